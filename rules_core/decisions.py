@@ -1,0 +1,180 @@
+"""Questions that the core asks, and the commands that answer them.
+
+Any answer built from the offered options is legal, so long as each option's `only_with` is met.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field as Tagged
+
+from rules_core.frozen import Frozen
+from rules_core.results import Result
+
+Price = dict[str, int]
+
+# What a field means, for whoever fills it in from prose without knowing the game.
+Role = Literal[
+    "",
+    "prose",  # the words of an opening shot, a description or an outcome
+    "approach",  # the potential or Aptitude used
+    "target",  # character ids
+    "stakes",  # tagged none, melee, ranged, wits or feat
+    "gear",  # a resource or item
+    "effect",  # tagged with an EffectKind, or none
+    "effect_name",
+    "goal",
+    "place",
+    "ending",
+    "cast",  # character ids
+    "achieved",  # who met the scene's goal, or yes and no
+    "subject",  # the name of a card
+    "fact",
+]
+
+# What a decision is for. heal, recover, aid and prepare are ways to spend a turn that prose may ask for.
+Purpose = Literal[
+    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "card",
+    "heal", "recover", "aid", "prepare",
+]  # fmt: skip
+
+
+class Option(Frozen):
+    value: str
+    label: str
+    note: str = ""
+    price: Price = Tagged(default_factory=dict)
+    tag: str = ""
+    # Values of earlier fields that this option needs; of a many-choice, every value picked must be listed.
+    only_with: dict[str, tuple[str, ...]] = Tagged(default_factory=dict)
+
+    def fits(self, earlier: Mapping[str, Any]) -> bool:
+        for name, allowed in self.only_with.items():
+            picked = earlier[name]
+            if not set([picked] if isinstance(picked, str) else picked or [""]) <= set(allowed):
+                return False
+        return True
+
+
+class _Field(Frozen):
+    name: str
+    label: str
+    role: Role = ""
+    rule: str = ""  # cited when the answer is refused; the move's own rule if empty
+
+
+class _Options(_Field):
+    options: tuple[Option, ...]
+
+    def fitting(self, earlier: Mapping[str, Any]) -> tuple[Option, ...]:
+        """The options still open, given the answers to the fields before this one."""
+        return tuple(option for option in self.options if option.fits(earlier))
+
+
+class Choice(_Options):
+    """Pick one. At least one option always fits; if the default does not, the first that does is the default."""
+
+    kind: Literal["choice"] = "choice"
+    default: str = ""
+
+    def default_for(self, earlier: Mapping[str, Any]) -> str:
+        values = [option.value for option in self.fitting(earlier)]
+        return self.default if self.default in values else values[0]
+
+
+class Choices(_Options):
+    """Pick several."""
+
+    kind: Literal["choices"] = "choices"
+    default: tuple[str, ...] = ()
+    least: int = 0
+    most: int | None = None
+
+    def default_for(self, earlier: Mapping[str, Any]) -> tuple[str, ...]:
+        values = {option.value for option in self.fitting(earlier)}
+        return tuple(value for value in self.default if value in values)
+
+
+class Number(_Field):
+    kind: Literal["number"] = "number"
+    low: int
+    high: int
+    default: int | None = None
+
+
+class Text(_Field):
+    """A player's words: a short name or phrase, or prose that becomes a line of the script. No default: required."""
+
+    kind: Literal["text"] = "text"
+    form: Literal["name", "prose"] = "name"
+    default: str | None = None
+
+
+class CardPick(_Field):
+    """The id of any card that the seat may see. There can be thousands, so they are not listed."""
+
+    kind: Literal["card"] = "card"
+    default: str | None = None
+
+
+class Sheet(_Field):
+    """A whole character sheet, in the game's own shape. `draft` makes a legal one."""
+
+    kind: Literal["sheet"] = "sheet"
+    default: None = None
+
+
+Field = Annotated[Choice | Choices | Number | Text | CardPick | Sheet, Tagged(discriminator="kind")]
+
+
+class Command(Frozen):
+    """A seat's answer to a decision. Fields that are left out take their defaults."""
+
+    seat: str
+    move: str
+    actor: str | None = None
+    values: dict[str, Any] = Tagged(default_factory=dict)
+    # The assistant's bookmarks, such as the beats that it has used. They are logged, so undo takes them back.
+    marks: dict[str, int] = Tagged(default_factory=dict)
+
+
+class Decision(Frozen):
+    """Something that a seat must decide (`pending`) or may do (`actions`)."""
+
+    move: str
+    seat: str
+    prompt: str
+    rule: str
+    actor: str | None = None
+    purpose: Purpose = ""
+    fields: tuple[Field, ...] = ()
+    price: Price = Tagged(default_factory=dict)
+    results: tuple[Result, ...] = ()
+
+    def answer(self, **values: Any) -> Command:
+        return Command(seat=self.seat, move=self.move, actor=self.actor, values=values)
+
+    def field(self, role: Role) -> Field | None:
+        return next((field for field in self.fields if field.role == role), None)
+
+    @property
+    def forced(self) -> bool:
+        """Whether there is only one legal answer, so that nobody need be asked."""
+        return all(has_one_answer(field) for field in self.fields)
+
+
+def has_one_answer(field: Field) -> bool:
+    match field:
+        case Choice():
+            return len(field.options) == 1
+        case Choices():
+            return len(field.options) == field.least
+        case Number():
+            return field.low == field.high
+        case _:
+            return False
+
+
+def yes_or_no(name: str, label: str, default: bool = False, price: Price | None = None, role: Role = "") -> Choice:
+    options = (Option(value="no", label="No"), Option(value="yes", label="Yes", price=price or {}))
+    return Choice(name=name, label=label, options=options, default="yes" if default else "no", role=role)

@@ -1,0 +1,129 @@
+"""The one interface to every game. All of it is pure."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rules_core.answers import Keep, check, refusal
+from rules_core.cards import CARD_MOVES
+from rules_core.decisions import Command, Decision
+from rules_core.dice import Dice
+from rules_core.errors import CuecardError
+from rules_core.events import Event, Marked
+from rules_core.game import Game, Move, Play, Rule
+from rules_core.games import GAMES
+from rules_core.seating import SEATING_MOVES, TABLE_RULES
+from rules_core.table import Table
+from rules_core.views import Outline, View
+
+_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES)
+_RULES = {None: TABLE_RULES} | {name: {**TABLE_RULES, **game.rules} for name, game in GAMES.items()}
+
+
+def decide(state: Table, command: Command, dice: Dice, keep: Keep | None = None) -> list[Event]:
+    """The events that follow from a command, up to the next real decision. Raises `Refusal` if it is illegal.
+
+    `keep` is given each piece of a player's words, and returns the reference that events hold in its place.
+    """
+    move, decision = _offered(state, command)
+    sheet = GAMES[state.game].sheet if state.game else None
+    play = Play(state, dice)
+    move.make(play, check(state, decision, command.values, rules(state), sheet, keep))
+    if command.marks:
+        play.emit(Marked(marks=command.marks))
+    while (due := _due(play.state)) and due[1][0].forced:
+        due[0].make(play, check(play.state, due[1][0], {}, rules(play.state), sheet))
+    return play.events
+
+
+def evolve(state: Table, event: Event) -> Table:
+    """The state after an event. Replaying a log needs no dice."""
+    after: Table = event.apply(state)
+    return after
+
+
+def pending(state: Table) -> list[Decision]:
+    """The open decisions, for any seats. Empty only before a game is chosen and after the story ends."""
+    due = _due(state)
+    return due[1] if due else []
+
+
+def actions(state: Table, seat: str) -> list[Decision]:
+    """The optional moves that a seat could make now."""
+    return [decision for move in _optional(state) for decision in move.offer(state) if decision.seat == seat]
+
+
+def view(state: Table, seat: str) -> View:
+    """What a seat may know."""
+    if state.game is None:
+        return View(game=None, seat=seat, seats=tuple(state.seats.values()))
+    return GAMES[state.game].view(state, seat)
+
+
+def advise(state: Table, dice: Dice) -> Command | None:
+    """What the assistant's seat does now under the solo rules, less any required words. None if it waits."""
+    if state.game is None or not any(seat.assistant for seat in state.seats.values()):
+        return None
+    return GAMES[state.game].advise(state, pending(state), dice)
+
+
+def draft(state: Table, outline: Outline) -> dict[str, Any]:
+    """A legal sheet for a character, sized to the story's leads."""
+    return _game(state).draft(state, outline)
+
+
+def rules(state: Table) -> dict[str, Rule]:
+    """Every rule of the story's game, by topic."""
+    return _RULES[state.game]
+
+
+def decision_for(state: Table, command: Command) -> Decision:
+    """The decision that a command answers. Raises `Refusal` if that move is not open to its seat now."""
+    return _offered(state, command)[1]
+
+
+def _game(state: Table) -> Game[Any]:
+    if state.game is None:
+        raise CuecardError("This story has no game yet. Choose one with: cuecard play STORY --game GAME")
+    return GAMES[state.game]
+
+
+def _flow(state: Table) -> Sequence[Move[Any]]:
+    return GAMES[state.game].flow if state.game else ()
+
+
+def _optional(state: Table) -> Sequence[Move[Any]]:
+    return (*(GAMES[state.game].actions if state.game else ()), *_TABLE_MOVES)
+
+
+def _due(state: Table) -> tuple[Move[Any], list[Decision]] | None:
+    for move in _flow(state):
+        if decisions := list(move.offer(state)):
+            return move, decisions
+    return None
+
+
+def _offered(state: Table, command: Command) -> tuple[Move[Any], Decision]:
+    def answered_by_command(decision: Decision) -> bool:
+        return decision.seat == command.seat and command.actor in (None, decision.actor)
+
+    due = _due(state)
+    if due and due[0].name == command.move and (decision := next(filter(answered_by_command, due[1]), None)):
+        return due[0], decision
+    for move in _optional(state):
+        if move.name == command.move and (decision := next(filter(answered_by_command, move.offer(state)), None)):
+            return move, decision
+    raise _not_now(state, command)
+
+
+def _not_now(state: Table, command: Command) -> CuecardError:
+    if command.seat not in state.seats:
+        return refusal("seats", rules(state), f"The seats are: {', '.join(state.seats)}.")
+    waiting = [f"{state.seats[decision.seat].name} has to decide: {decision.prompt}" for decision in pending(state)]
+    optional = dict.fromkeys(action.move for action in actions(state, command.seat) if action.purpose != "card")
+    instead = ". ".join(
+        [part.rstrip(".?") for part in waiting[:1]] + ([f"You may also: {', '.join(optional)}"] if optional else [])
+    )
+    move = next((move for move in (*_flow(state), *_optional(state)) if move.name == command.move), None)
+    if move is None:
+        return CuecardError(f"This game has no such move. {instead}.")
+    return refusal(move.rule, rules(state), f"That is not open now. {instead}.")

@@ -1,0 +1,55 @@
+"""Events: the facts that a story's log is made of.
+
+An event's class name and fields are part of the story file's format. Add fields with defaults; never rename.
+"""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, TypeVar
+
+from rules_core.frozen import Frozen, snake_case
+from rules_core.table import Table
+
+S = TypeVar("S", bound=Table)
+
+EVENT_TYPES: dict[str, type["Event"]] = {}
+
+
+class Event(Frozen):
+    type: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls.type = snake_case(cls.__name__)
+        if EVENT_TYPES.setdefault(cls.type, cls) is not cls:
+            raise TypeError(f"Two events are called {cls.type}.")
+
+    def apply(self, state: Any) -> Any:
+        """The state after this event. It rolls nothing and refuses nothing."""
+        return state
+
+    def tell(self, state: Any) -> str:
+        """The mechanics in a line, given the state before the event. Empty if there is nothing to say."""
+        return ""
+
+    def is_secret(self, state: Any) -> bool:
+        """Whether only the Director may hear of it."""
+        return False
+
+
+def read_event(kind: str, data: Mapping[str, Any]) -> Event:
+    return EVENT_TYPES[kind].model_validate(data)
+
+
+class Said(Event):
+    """A line of the script."""
+
+    kind: Literal["opening", "description", "outcome", "narration"]
+    seat: str
+    text: str
+    actor: str | None = None
+
+
+class Marked(Event):
+    marks: dict[str, int]
+
+    def apply(self, state: S) -> S:
+        return state.but(marks={**state.marks, **self.marks})

@@ -1,0 +1,29 @@
+"""What the rules settled, in a form that is the same for every game."""
+
+from typing import Literal
+
+from rules_core.frozen import Frozen
+
+# unopposed: no roll, so it works. mixed: it works, but on the other side's terms or at a cost.
+Grade = Literal["unopposed", "success", "mixed", "stalemate", "failure"]
+
+# hindrance: worse at something. loss: denied a thing or a move. belief: deceived. relief: healed, freed or helped.
+# helpless: beaten but present. out: gone from the scene. dead: gone from the story.
+EffectKind = Literal["harm", "hindrance", "loss", "belief", "relief", "helpless", "out", "dead"]
+
+
+class Effect(Frozen):
+    kind: EffectKind
+    who: str
+    name: str = ""
+    heavy: bool = False
+
+
+class Result(Frozen):
+    """One character's action and what came of it. An outcome must honour every result it is given."""
+
+    actor: str
+    description: str = ""
+    targets: tuple[str, ...] = ()
+    grade: Grade = "unopposed"
+    effects: tuple[Effect, ...] = ()

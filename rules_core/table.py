@@ -1,0 +1,62 @@
+"""What every story has, whatever its game: seats, index cards and a count of rolls."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules_core.frozen import Frozen
+
+DIRECTOR = "director"
+
+CardKind = Literal["person", "place", "thing", "fact"]
+
+
+class Seat(Frozen):
+    id: str
+    name: str
+    assistant: bool = False
+
+
+class Fact(Frozen):
+    text: str
+    line: int | None = None  # the id of the line that established it
+
+
+class Card(Frozen):
+    """An initiative. Its owner has the final say on it; a secret one is seen by its owner and the Director alone."""
+
+    id: str
+    name: str
+    kind: CardKind
+    owner: str
+    secret: bool = False
+    status: Literal["proposed", "confirmed", "struck"] = "confirmed"
+    key: bool = False  # a key initiative or a Keystone
+    facts: tuple[Fact, ...] = ()
+    links: dict[str, int] = Field(default_factory=dict)  # card id to the strength of the bond
+
+    def visible_to(self, seat: str) -> bool:
+        return self.status != "struck" and (not self.secret or seat in (DIRECTOR, self.owner))
+
+
+class Table(Frozen):
+    """The state of a story with no game yet. Each game's state extends it."""
+
+    game: str | None = None
+    seats: dict[str, Seat] = Field(default_factory=lambda: {DIRECTOR: Seat(id=DIRECTOR, name="Director")})
+    table_dice: bool = False
+    cards: dict[str, Card] = Field(default_factory=dict)
+    marks: dict[str, int] = Field(default_factory=dict)
+    scene_number: int = 0
+    rolls: dict[str, int] = Field(default_factory=dict)  # this scene's, by roller
+
+    @property
+    def writers(self) -> list[str]:
+        return [seat for seat in self.seats if seat != DIRECTOR]
+
+    def types_dice(self, seat: str) -> bool:
+        """Whether this seat rolls real dice and types the faces in."""
+        return self.table_dice and not self.seats[seat].assistant
+
+    def rolls_after(self, roller: str) -> dict[str, int]:
+        return {**self.rolls, roller: self.rolls.get(roller, 0) + 1}
