@@ -1,0 +1,48 @@
+"""Reading safetensors files one tensor at a time, without torch."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+# numpy has no BF16, so those are read as their bits.
+_STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+
+
+class Weights(Mapping[str, NDArray[np.float32]]):
+    """A safetensors file's tensors by name, as float32. Each look-up reads one tensor from disk."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with path.open("rb") as file:
+            header_size = int.from_bytes(file.read(8), "little")
+            self._entries = json.loads(file.read(header_size))
+        self._entries.pop("__metadata__", None)
+        self._data_start = 8 + header_size
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        """A tensor's shape, without reading it."""
+        return tuple(self._entries[name]["shape"])
+
+    def __getitem__(self, name: str) -> NDArray[np.float32]:
+        entry, shape = self._entries[name], self.shape(name)
+        offset = self._data_start + entry["data_offsets"][0]
+        stored = np.fromfile(self._path, _STORED_AS[entry["dtype"]], math.prod(shape), offset=offset).reshape(shape)
+        if entry["dtype"] == "BF16":
+            # A BF16 is the top half of a float32.
+            bits = stored.astype(np.uint32)
+            bits <<= 16
+            return bits.view(np.float32)
+        return stored.astype(np.float32, copy=False)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._entries
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
