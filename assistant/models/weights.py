@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ class Weights(Mapping[str, NDArray[np.float32]]):
         self._path = path
         with path.open("rb") as file:
             header_size = int.from_bytes(file.read(8), "little")
-            self._entries = json.loads(file.read(header_size))
+            self._entries: dict[str, Any] = json.loads(file.read(header_size))
         self._entries.pop("__metadata__", None)
         self._data_start = 8 + header_size
 
