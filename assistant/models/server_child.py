@@ -19,6 +19,12 @@ CONTEXT_TOKENS = 4096
 PROMPT_CACHE_MIB = 1536
 
 
+def _threads() -> int:
+    """About one for each physical core. More threads than cores is several times slower."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, max(4, usable // 2), 16)
+
+
 def parameters(model: str, key: str) -> Any:
     params = xllamacpp.CommonParams()
     params.model.path = model
@@ -30,6 +36,7 @@ def parameters(model: str, key: str) -> Any:
     params.offline = True
     params.verbosity = 0
     params.warmup = False
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1
     params.cache_ram_mib = PROMPT_CACHE_MIB
