@@ -1,0 +1,174 @@
+"""Transactions on a story's SQLite file, and what to tell the user when the disk lets us down."""
+
+import errno
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from memory.schema import APPLICATION_ID, FORMAT, format_of, migrate
+from rules_core.errors import CuecardError
+
+BUSY_SECONDS = 15.0
+
+_DAMAGED = "{path} is damaged, and has been left as it is. Restore it from a backup."
+_FOREIGN = "{path} is not a Cuecard story, or is damaged. Restore it from a backup, or choose another name."
+_NEWER = "{path} was saved by a newer Cuecard. Upgrade Cuecard to open it."
+_FULL = "There is no room on the disk to save {path}. Free some space and try again."
+_READ_ONLY = "Cuecard may not write to {path}. Make the file and its folder writable, or set CUECARD_HOME."
+_EXISTS = "There is already a story at {path}. Choose another name."
+_SQLITE_TROUBLES = {
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: "Cuecard cannot open {path}. Check that you may read and write the file and its folder.",
+    sqlite3.SQLITE_IOERR: "The disk failed while using {path}. Check that it is connected and has free space.",
+    sqlite3.SQLITE_BUSY: "Another program is holding {path}. Let it finish, or close it, and try again.",
+}
+_SYSTEM_TROUBLES: dict[int | None, str] = {errno.ENOSPC: _FULL, errno.EACCES: _READ_ONLY, errno.EROFS: _READ_ONLY}
+
+
+class Unreadable(Exception):
+    """A row that Cuecard cannot have written. The transaction reports it as damage."""
+
+
+class Database:
+    """One connection, which threads take in turn.
+
+    It keeps SQLite's rollback journal, not WAL: a story at rest is then one file, readable in a read-only folder.
+    """
+
+    def __init__(self, file: Path, path: Path) -> None:
+        self.path = path
+        self._turn = threading.RLock()
+        self._sound = False
+        with self._explained():
+            self._sql = sqlite3.connect(
+                f"{file.absolute().as_uri()}?mode=rw",
+                uri=True,
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            try:
+                for pragma in ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
+                    self._sql.execute(f"PRAGMA {pragma}")
+            except BaseException:
+                self._sql.close()
+                raise
+
+    @classmethod
+    def open(cls, path: Path) -> "Database":
+        with _explained_by_system(path):
+            if not path.is_file():
+                raise CuecardError(f"There is no story at {path}. Start one with: cuecard play STORY")
+        database = cls(path, path)
+        try:
+            with database.reading() as sql:
+                found = format_of(sql)
+                if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or found < 1:
+                    raise CuecardError(_FOREIGN.format(path=path))
+            if found > FORMAT:
+                raise CuecardError(_NEWER.format(path=path))
+            if found < FORMAT:
+                with database.writing() as sql:
+                    migrate(sql)
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    @classmethod
+    @contextmanager
+    def creating(cls, path: Path) -> Iterator["Database"]:
+        """A new database, which appears at `path` only if the block ends well."""
+        draft = path.with_name(f".{uuid4().hex}.draft")
+        with _explained_by_system(path):
+            if path.exists():
+                raise CuecardError(_EXISTS.format(path=path))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.touch()
+            try:
+                database = cls(draft, path)
+                try:
+                    with database.writing() as sql:
+                        migrate(sql)
+                        yield database
+                finally:
+                    database.close()
+                _publish(draft, path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """A view of the file that no other writer changes. It may be nested in any transaction."""
+        return self._transaction(writes=False)
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """All or nothing, and on the disk when the block ends. It may be nested only in another `writing`."""
+        return self._transaction(writes=True)
+
+    def close(self) -> None:
+        with self._turn:
+            self._sql.close()
+
+    @contextmanager
+    def _transaction(self, writes: bool) -> Iterator[sqlite3.Connection]:
+        with self._turn, self._explained():
+            if self._sql.in_transaction:
+                yield self._sql
+                return
+            try:
+                self._sql.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                if writes and not self._sound:
+                    # This reads the whole file, so it waits for the first write and those who only read never pay.
+                    if self._sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                        raise Unreadable
+                    self._sound = True
+                yield self._sql
+                self._sql.commit()
+            finally:
+                self._sql.rollback()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Unreadable as error:
+            raise CuecardError(_DAMAGED.format(path=self.path)) from error
+        except sqlite3.ProgrammingError:
+            raise
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # Missing tables and text that is not UTF-8 come with no code of their own.
+            trouble = _SQLITE_TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
+            raise CuecardError(trouble.format(path=self.path)) from error
+
+
+@contextmanager
+def _explained_by_system(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        trouble = _SYSTEM_TROUBLES.get(error.errno, "Cuecard cannot use {path}: {why}. Choose another name or folder.")
+        raise CuecardError(trouble.format(path=path, why=error.strerror)) from error
+
+
+def _publish(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)  # Unlike a rename, a link never replaces a file.
+    except OSError:
+        if path.exists():
+            raise CuecardError(_EXISTS.format(path=path)) from None
+        draft.rename(path)  # Memory sticks have no links.
+    # SQLite would play a journal left by a deleted story of this name into the new one.
+    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+    with suppress(OSError):  # Windows cannot sync a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

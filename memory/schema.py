@@ -1,0 +1,69 @@
+"""The tables of a story file, as numbered migrations. A file's format is the number of them that it has had."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+APPLICATION_ID = int.from_bytes(b"Cuec")
+
+_FORMAT_1 = """
+CREATE TABLE story (seed TEXT NOT NULL);
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE exchanges (id INTEGER PRIMARY KEY, exchange TEXT NOT NULL);
+
+-- An action is numbered by its first event, or 0 if it cannot be undone.
+-- Only `live` ever changes, and it follows from the undo events.
+CREATE TABLE events (
+    seq INTEGER PRIMARY KEY, action INTEGER NOT NULL, type TEXT NOT NULL, data TEXT NOT NULL,
+    told TEXT NOT NULL, secret INTEGER NOT NULL, line INTEGER, live INTEGER NOT NULL
+);
+CREATE INDEX live_events ON events (seq) WHERE live;
+
+CREATE TABLE names (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL);
+CREATE INDEX names_by_text ON names (text);
+CREATE TABLE lines (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, number INTEGER NOT NULL,
+    speaker TEXT NOT NULL, text TEXT NOT NULL, seat TEXT, action INTEGER,
+    secret INTEGER NOT NULL DEFAULT 0, live INTEGER NOT NULL DEFAULT 1
+);
+CREATE UNIQUE INDEX live_lines ON lines (source, number) WHERE live;
+CREATE INDEX lines_by_action ON lines (action);
+
+-- The rest is derived from the tables above.
+CREATE TABLE snapshots (seq INTEGER PRIMARY KEY, release TEXT NOT NULL, game TEXT, state TEXT NOT NULL);
+
+-- A passage is a line, or a card's fact. It never changes: new words make a new passage with a higher id.
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, line INTEGER, card TEXT, seat TEXT, secret INTEGER NOT NULL,
+    name TEXT NOT NULL, text TEXT NOT NULL
+);
+CREATE INDEX passages_by_card ON passages (card, line);
+CREATE TABLE vectors (
+    embedder TEXT NOT NULL, passage INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE, vector BLOB NOT NULL,
+    PRIMARY KEY (embedder, passage)
+);
+CREATE INDEX vectors_by_passage ON vectors (passage);
+CREATE VIRTUAL TABLE line_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE card_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2')
+"""
+
+
+def _format_1(sql: Connection) -> None:
+    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    # Not executescript, which would commit the caller's transaction.
+    for statement in _FORMAT_1.split(";\n"):
+        sql.execute(statement)
+
+
+MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1,)
+FORMAT = len(MIGRATIONS)
+
+
+def format_of(sql: Connection) -> int:
+    return int(sql.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(sql: Connection) -> None:
+    """Bring a file up to the current format, inside the caller's transaction."""
+    for migration in MIGRATIONS[format_of(sql) :]:
+        migration(sql)
+    sql.execute(f"PRAGMA user_version = {FORMAT}")
