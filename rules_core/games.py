@@ -3,5 +3,6 @@
 from typing import Any
 
 from rules_core.game import Game
+from rules_core.keystone import KEYSTONE
 
-GAMES: dict[str, Game[Any]] = {}
+GAMES: dict[str, Game[Any]] = {game.name: game for game in (KEYSTONE,)}

@@ -1,0 +1,78 @@
+"""Trials: a pool of d10s against a Threshold, the six results, and their exact odds."""
+
+import re
+from fractions import Fraction
+from math import comb
+from typing import Literal, NamedTuple
+
+from rules_core.errors import CuecardError
+from rules_core.frozen import Frozen
+from rules_core.results import Grade
+
+SIDES = 10
+DIFFICULTY = 8
+EASIEST = 5
+MOST_DICE = 30
+
+TrialResult = Literal["exceptional", "optimal", "minimum", "unsatisfactory", "debilitating", "failure"]
+
+
+class Row(NamedTuple):
+    margin: int  # successes less the Threshold; the first and last rows also take everything beyond them
+    grade: Grade
+    fiction_dice: int
+    stress: int
+
+
+RESULTS: dict[TrialResult, Row] = {
+    "exceptional": Row(2, "success", 2, 0),
+    "optimal": Row(1, "success", 1, 0),
+    "minimum": Row(0, "success", 0, 0),
+    "unsatisfactory": Row(-1, "mixed", 0, 0),
+    "debilitating": Row(-2, "mixed", 0, 1),
+    "failure": Row(-3, "failure", 0, 2),
+}
+
+
+class Trial(Frozen):
+    dice: int
+    difficulty: int = DIFFICULTY
+    threshold: int | None = None  # None until the player has chosen it
+    faces: tuple[int, ...] = ()
+
+    @property
+    def successes(self) -> int:
+        return sum(face >= self.difficulty for face in self.faces)
+
+
+def result_of(successes: int, threshold: int) -> TrialResult:
+    return next((result for result, row in RESULTS.items() if successes - threshold >= row.margin), "failure")
+
+
+def fiction_dice_for(result: TrialResult, threshold: int) -> int:
+    """The result's own reward, plus one for each point by which a met Threshold was raised."""
+    row = RESULTS[result]
+    return row.fiction_dice + (threshold - 1 if row.margin >= 0 else 0)
+
+
+def chances(dice: int, difficulty: int, threshold: int) -> dict[TrialResult, Fraction]:
+    hit = Fraction(SIDES + 1 - difficulty, SIDES)
+    by_result = dict.fromkeys(RESULTS, Fraction(0))
+    for hits in range(dice + 1):
+        by_result[result_of(hits, threshold)] += comb(dice, hits) * hit**hits * (1 - hit) ** (dice - hits)
+    return by_result
+
+
+def odds(dice: str, difficulty: int | None, threshold: int | None) -> dict[str, Fraction]:
+    """The chance of each result, for a pool typed as "4" or "4d10"."""
+    typed = re.fullmatch(r"(\d{1,3})(?:\s*d10)?|d10", dice.strip().lower())
+    pool = int(typed[1] or 1) if typed else 0
+    difficulty = DIFFICULTY if difficulty is None else difficulty
+    threshold = 1 if threshold is None else threshold
+    if not 1 <= pool <= MOST_DICE:
+        raise CuecardError(f"Keystone rolls a pool of d10s. Give their number, from 1 to {MOST_DICE}, as 4 or 4d10.")
+    if not EASIEST <= difficulty <= SIDES:
+        raise CuecardError(f"Give a difficulty from {EASIEST} to {SIDES}. The usual one is {DIFFICULTY}.")
+    if not 1 <= threshold <= MOST_DICE:
+        raise CuecardError(f"Give a Threshold from 1 to {MOST_DICE}.")
+    return {str(result): chance for result, chance in chances(pool, difficulty, threshold).items()}
