@@ -1,0 +1,82 @@
+"""A player of any game who knows only the core's interface, and chooses at random."""
+
+from random import Random
+from typing import Any, get_args
+
+from rules_core import actions, draft, pending, view
+from rules_core.decisions import CardPick, Choice, Choices, Command, Decision, Field, Number, Sheet, Text
+from rules_core.table import DIRECTOR, Table
+from rules_core.views import Outline, Rank
+
+MOST_CHARACTERS = 8
+CHANCE_OF_AN_ACTION = 0.12
+
+_WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
+
+
+def random_command(state: Table, rng: Random) -> Command:
+    """A legal command: mostly the answer to a pending decision, now and then some seat's optional move."""
+    decisions = pending(state)
+    if not decisions or rng.random() < CHANCE_OF_AN_ACTION:
+        decisions = open_actions(state) or decisions
+    # The move is drawn first, so that one offered to every seat does not crowd out the rare ones.
+    move = rng.choice(sorted({decision.move for decision in decisions}))
+    return random_answer(state, rng.choice([decision for decision in decisions if decision.move == move]), rng)
+
+
+def open_actions(state: Table) -> list[Decision]:
+    """Every seat's optional moves, less those that would overfill the cast or need a card that the seat lacks."""
+    full = len(view(state, DIRECTOR).characters) >= MOST_CHARACTERS
+
+    def can_fill(field: Field, seat: str) -> bool:
+        if isinstance(field, CardPick):
+            return bool(_cards(state, field, seat))
+        return not (full and isinstance(field, Sheet))
+
+    offered = (action for seat in state.seats for action in actions(state, seat))
+    return [action for action in offered if all(can_fill(field, action.seat) for field in action.fields)]
+
+
+def random_answer(state: Table, decision: Decision, rng: Random) -> Command:
+    """One of the answers that a decision offers."""
+    values: dict[str, Any] = {}
+    for field in decision.fields:
+        match field:
+            case Choice():
+                values[field.name] = rng.choice(field.fitting(values)).value
+            case Choices():
+                offered = [option.value for option in field.fitting(values)]
+                most = len(offered) if field.most is None else min(field.most, len(offered))
+                values[field.name] = rng.sample(offered, rng.randint(field.least, most))
+            case Number():
+                values[field.name] = rng.randint(field.low, field.high)
+            case Text():
+                values[field.name] = _phrase(rng)
+            case CardPick():
+                values[field.name] = rng.choice(_cards(state, field, decision.seat))
+            case Sheet():
+                # A Writer is asked for a sheet until they have a lead.
+                wants_lead = decision.seat != DIRECTOR and decision in pending(state)
+                values[field.name] = draft(state, _outline(rng, "lead" if wants_lead else rng.choice(get_args(Rank))))
+    return decision.answer(**values)
+
+
+def _cards(state: Table, field: CardPick, seat: str) -> list[str]:
+    visible = [card.id for card in state.cards.values() if card.visible_to(seat)]
+    return visible if field.default is None else [*visible, field.default]
+
+
+def _phrase(rng: Random) -> str:
+    return " ".join(rng.sample(_WORDS, 2))
+
+
+def _outline(rng: Random, rank: Rank) -> Outline:
+    return Outline(
+        name=_phrase(rng).title(),
+        rank=rank,
+        count=rng.choice((1, 1, 1, 3, 12)),
+        traits={_phrase(rng): rng.choice(("", _phrase(rng))) for _ in range(rng.randint(0, 6))},
+        gear=tuple(_phrase(rng) for _ in range(rng.randint(0, 3))),
+        drive=rng.choice(("", _phrase(rng))),
+        flaw=rng.choice(("", _phrase(rng))),
+    )
