@@ -8,6 +8,7 @@ from memory.words import spell
 from rules_core.table import DIRECTOR, Card, Table
 
 Shelf = Literal["line", "card"]
+ON_SHELF = {"line": "card IS NULL", "card": "card IS NOT NULL"}
 
 
 class Passage(NamedTuple):
@@ -66,6 +67,10 @@ def read(sql: Connection, ids: Iterable[int]) -> dict[int, Passage]:
     """Those of the passages that still exist, in the order asked for."""
     query = f"SELECT {_COLUMNS} FROM passages WHERE id = ?"
     return {passage: Passage(*row) for passage in ids if (row := sql.execute(query, (passage,)).fetchone())}
+
+
+def any_on(sql: Connection, shelf: Shelf) -> bool:
+    return sql.execute(f"SELECT 1 FROM passages WHERE {ON_SHELF[shelf]} LIMIT 1").fetchone() is not None
 
 
 def _of_card(card: Card | None) -> list[Passage]:

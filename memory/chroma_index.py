@@ -1,0 +1,124 @@
+"""Chroma, as a disposable index of the story file's vectors. It holds ids and vectors, and never any words.
+
+Chroma gives wrong answers, or crashes, if two programs share its folder or its files are damaged. So one program
+holds a lock, and the folder is used again only if it is byte for byte what a clean stop left.
+"""
+
+import shutil
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, get_args
+
+from filelock import FileLock
+
+from memory.passages import Shelf
+from memory.vectors import Floats, Vectors
+
+
+def index_folder(story: Path) -> Path:
+    return story.with_name(f"{story.name}.index")
+
+
+class ChromaIndex:
+    """Finds near passages in Chroma when this program can own it, and otherwise in the story file."""
+
+    def __init__(self, story: Path, vectors: Vectors) -> None:
+        folder = index_folder(story.resolve())
+        self._store = folder / "chroma"
+        self._seal = folder / "seal"
+        self._lock = FileLock(folder / "owner.lock", blocking=False, thread_local=False)
+        self._vectors = vectors
+        self._client: Any = None
+        self._shelves: dict[Shelf, Any] = {}
+        self._indexed = 0  # the highest passage id added
+        self._failed = False
+
+    def nearest(self, shelf: Shelf, query: Floats, count: int) -> list[int]:
+        """The closest passages' ids, best first. Some may have left the story since they were added."""
+        if self._own():
+            with self._dropped_on_failure():
+                if self._client is None:
+                    self._start()
+                self._catch_up()
+                found = self._shelves[shelf].query(query_embeddings=query[None], n_results=count, include=[])
+                return [int(passage) for passage in found["ids"][0]]
+        return self._vectors.nearest(shelf, query, count)
+
+    def forget(self, shelf: Shelf, ids: Sequence[int]) -> None:
+        if ids and self._client is not None:
+            with self._dropped_on_failure():
+                self._shelves[shelf].delete(ids=[str(passage) for passage in ids])
+
+    def close(self) -> None:
+        if self._client is not None:
+            with self._dropped_on_failure():
+                self._client.close()
+                self._seal.write_text(self._fingerprint(self._vectors.newest(self._indexed)[0]), encoding="utf-8")
+        self._let_go()
+
+    def _own(self) -> bool:
+        if not self._failed and not self._lock.is_locked:
+            with suppress(OSError):  # Another program has the lock, or the folder is read-only.
+                self._lock.acquire()
+        return self._lock.is_locked
+
+    def _start(self) -> None:
+        import chromadb
+        from chromadb.config import Settings
+
+        self._indexed = self._sealed_at()
+        self._seal.unlink(missing_ok=True)
+        if not self._indexed and self._store.exists():
+            shutil.rmtree(self._store)
+        self._client = chromadb.PersistentClient(self._store, Settings(anonymized_telemetry=False))
+        for shelf in get_args(Shelf):
+            self._shelves[shelf] = self._client.get_or_create_collection(
+                f"{shelf}s", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
+            )
+
+    def _catch_up(self) -> None:
+        newest = self._vectors.newest()[0]
+        for shelf, collection in self._shelves.items():
+            for ids, rows in self._vectors.batches(shelf, self._indexed, newest):
+                collection.upsert(ids=[str(passage) for passage in ids], embeddings=rows)
+        self._indexed = max(self._indexed, newest)
+
+    def _sealed_at(self) -> int:
+        """How far the folder had got when it was closed, or 0 if it cannot be trusted."""
+        with suppress(OSError, ValueError, OverflowError):
+            seal = self._seal.read_text(encoding="utf-8")
+            indexed = int(seal.partition(" ")[0])
+            if seal == self._fingerprint(indexed):
+                return indexed
+        return 0
+
+    def _fingerprint(self, indexed: int) -> str:
+        # The last vector ties the folder to this story: one restored from a backup may reuse ids for other words.
+        passage, vector = self._vectors.newest(indexed)
+        checksum = zlib.crc32(vector)
+        for file in sorted(filter(Path.is_file, self._store.rglob("*"))):
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    checksum = zlib.crc32(block, checksum)
+        return f"{passage} {checksum} {self._vectors.embedder.name}"
+
+    @contextmanager
+    def _dropped_on_failure(self) -> Iterator[None]:
+        """Chroma's errors share no base class. After any, the story file's own vectors give the same answers."""
+        try:
+            yield
+        except Exception:
+            self._failed = True
+            self._let_go()
+        except BaseException:
+            self._let_go()  # Stopped halfway, so it must not be sealed.
+            raise
+
+    def _let_go(self) -> None:
+        client, self._client = self._client, None
+        if client is not None:
+            with suppress(Exception):
+                client.close()
+        self._lock.release()

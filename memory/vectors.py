@@ -1,0 +1,94 @@
+"""The passages' vectors, as the story file keeps them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory import passages
+from memory.database import Database
+from memory.passages import ON_SHELF, Shelf
+from rules_core.errors import CuecardError
+
+Floats = NDArray[np.float32]
+
+_STORED_AS = np.dtype("<f4")
+_EMBED_BATCH = 256
+_READ_BATCH = 2000
+
+
+class Embeds(Protocol):
+    name: str
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit row for each text."""
+
+
+class Vectors:
+    """One embedder's vectors. Passages are embedded in order of id, so the highest id says how far it has got."""
+
+    def __init__(self, database: Database, embedder: Embeds) -> None:
+        self.embedder = embedder
+        self._database = database
+
+    def catch_up(self) -> None:
+        """Embed the passages that are new. No transaction is open while the model runs."""
+        while waiting := self._waiting():
+            rows = self.embedder.embed([passage.in_full for passage in waiting.values()]).astype(_STORED_AS)
+            try:
+                with self._database.writing() as sql:
+                    sql.executemany(
+                        "INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM passages WHERE id = ?",
+                        [(self.embedder.name, row.tobytes(), id_) for id_, row in zip(waiting, rows, strict=True)],
+                    )
+            except CuecardError:
+                return  # A story that cannot be written to can still be searched: keywords find the rest.
+
+    def newest(self, until: int = 2**62) -> tuple[int, bytes]:
+        """The last passage embedded, up to an id, with its vector."""
+        with self._database.reading() as sql:
+            row = sql.execute(
+                "SELECT passage, vector FROM vectors WHERE embedder = ? AND passage <= ? ORDER BY passage DESC LIMIT 1",
+                (self.embedder.name, until),
+            ).fetchone()
+        return (row[0], row[1]) if row else (0, b"")
+
+    def batches(self, shelf: Shelf, after: int, until: int) -> Iterator[tuple[list[int], Floats]]:
+        """A shelf's passage ids in a range, with their vectors, a few thousand at a time."""
+        while True:
+            with self._database.reading() as sql:
+                rows = sql.execute(
+                    "SELECT passage, vector FROM vectors CROSS JOIN passages ON id = passage WHERE embedder = ? "
+                    f"AND passage > ? AND passage <= ? AND {ON_SHELF[shelf]} ORDER BY passage LIMIT ?",
+                    (self.embedder.name, after, until, _READ_BATCH),
+                ).fetchall()
+            if not rows:
+                return
+            ids, blobs = zip(*rows, strict=True)
+            yield list(ids), np.frombuffer(b"".join(blobs), _STORED_AS).reshape(len(ids), -1)
+            after = ids[-1]
+
+    def nearest(self, shelf: Shelf, query: Floats, count: int) -> list[int]:
+        """The closest passages, by reading every vector."""
+        best: list[tuple[float, int]] = []
+        for ids, rows in self.batches(shelf, 0, self.newest()[0]):
+            best = sorted([*best, *zip((rows @ query).tolist(), ids, strict=True)], reverse=True)[:count]
+        return [passage for _, passage in best]
+
+    def likeness(self, query: Floats, ids: Iterable[int]) -> dict[int, float]:
+        """How close each passage is to a query, from -1 to 1."""
+        select = "SELECT vector FROM vectors WHERE embedder = ? AND passage = ?"
+        with self._database.reading() as sql:
+            return {
+                passage: float(np.frombuffer(row[0], _STORED_AS) @ query)
+                for passage in ids
+                if (row := sql.execute(select, (self.embedder.name, passage)).fetchone())
+            }
+
+    def _waiting(self) -> dict[int, passages.Passage]:
+        with self._database.reading() as sql:
+            rows = sql.execute(
+                "SELECT id FROM passages WHERE id > ? ORDER BY id LIMIT ?", (self.newest()[0], _EMBED_BATCH)
+            )
+            return passages.read(sql, [passage for (passage,) in rows])
