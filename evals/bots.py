@@ -1,7 +1,7 @@
 """A player of any game who knows only the core's interface, and chooses at random."""
 
 from random import Random
-from typing import Any, get_args
+from typing import Any
 
 from rules_core import actions, draft, pending, view
 from rules_core.decisions import CardPick, Choice, Choices, Command, Decision, Field, Number, Sheet, Text
@@ -11,6 +11,8 @@ from rules_core.views import Outline, Rank
 MOST_CHARACTERS = 8
 CHANCE_OF_AN_ACTION = 0.12
 
+_WRITERS_RANKS: tuple[Rank, ...] = ("lead", "ally")
+_DIRECTORS_RANKS: tuple[Rank, ...] = ("villain", "rival", "extra")
 _WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
 
 
@@ -56,8 +58,9 @@ def random_answer(state: Table, decision: Decision, rng: Random) -> Command:
                 values[field.name] = rng.choice(_cards(state, field, decision.seat))
             case Sheet():
                 # A Writer is asked for a sheet until they have a lead.
-                wants_lead = decision.seat != DIRECTOR and decision in pending(state)
-                values[field.name] = draft(state, _outline(rng, "lead" if wants_lead else rng.choice(get_args(Rank))))
+                ranks = _DIRECTORS_RANKS if decision.seat == DIRECTOR else _WRITERS_RANKS
+                rank = "lead" if decision in pending(state) else rng.choice(ranks)
+                values[field.name] = draft(state, _outline(rng, rank))
     return decision.answer(**values)
 
 

@@ -28,6 +28,9 @@ Role = Literal[
     "ending",
     "cast",  # character ids
     "achieved",  # who met the scene's goal, or yes and no
+    "genre",
+    "style",
+    "rating",
     "subject",  # the name of a card
     "fact",
 ]
@@ -39,13 +42,8 @@ Purpose = Literal[
 ]  # fmt: skip
 
 
-class Option(Frozen):
-    value: str
-    label: str
-    note: str = ""
-    price: Price = Tagged(default_factory=dict)
-    tag: str = ""
-    # Values of earlier fields that this option needs; of a many-choice, every value picked must be listed.
+class _Conditional(Frozen):
+    # Values of earlier fields that this needs; of a many-choice, every value picked must be listed.
     only_with: dict[str, tuple[str, ...]] = Tagged(default_factory=dict)
 
     def fits(self, earlier: Mapping[str, Any]) -> bool:
@@ -56,10 +54,21 @@ class Option(Frozen):
         return True
 
 
-class _Field(Frozen):
+class Option(_Conditional):
+    value: str
+    label: str
+    note: str = ""
+    price: Price = Tagged(default_factory=dict)
+    tag: str = ""
+
+
+class _Field(_Conditional):
+    """A field that does not fit the earlier answers has no effect, so shells leave it at its default."""
+
     name: str
     label: str
     role: Role = ""
+    optional: bool = False  # a fine point: shells take its default unless the player brings it up
     rule: str = ""  # cited when the answer is refused; the move's own rule if empty
 
 
@@ -173,6 +182,21 @@ def has_one_answer(field: Field) -> bool:
             return field.low == field.high
         case _:
             return False
+
+
+def choose(name: str, label: str, labels: Mapping[str, str], **more: Any) -> Choice:
+    """A choice among plain values, each with its label."""
+    options = tuple(Option(value=value, label=text) for value, text in labels.items())
+    return Choice(name=name, label=label, options=options, **more)
+
+
+def choose_several(name: str, label: str, labels: Mapping[str, str], **more: Any) -> Choices:
+    options = tuple(Option(value=value, label=text) for value, text in labels.items())
+    return Choices(name=name, label=label, options=options, **more)
+
+
+def prose(label: str) -> Text:
+    return Text(name="text", label=label, form="prose", role="prose")
 
 
 def yes_or_no(name: str, label: str, default: bool = False, price: Price | None = None, role: Role = "") -> Choice:

@@ -25,5 +25,6 @@ class Result(Frozen):
     actor: str
     description: str = ""
     targets: tuple[str, ...] = ()
+    stakes: str = "none"  # none, melee, ranged, wits or feat
     grade: Grade = "unopposed"
     effects: tuple[Effect, ...] = ()

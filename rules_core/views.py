@@ -72,3 +72,4 @@ class Outline(Frozen):
     gear: tuple[str, ...] = ()
     drive: str = ""
     flaw: str = ""
+    peaceful: bool = False  # under the solo rules, fights only once provoked

@@ -224,7 +224,11 @@ class ResolveCiak(Move[Keystone]):
                 settled = _settle(play.state.actors[who], declared.trial)
                 play.emit(settled)
                 grade = RESULTS[settled.result].grade
-            results.append(Result(actor=who, description=declared.text, targets=declared.targets, grade=grade))
+            results.append(
+                Result(
+                    actor=who, description=declared.text, targets=declared.targets, stakes=declared.stakes, grade=grade
+                )
+            )
         play.emit(CiakResolved(results=tuple(results)))
 
 

@@ -1,0 +1,213 @@
+"""A character's description, and the details that it may hold."""
+
+from collections.abc import Iterator
+
+from rules_core.decisions import Choice, Choices, Decision, Field, Option, choose_several, prose
+from rules_core.events import Event, Said
+from rules_core.game import Answer, Move, Play
+from rules_core.screenplay import steps
+from rules_core.screenplay.characters import names
+from rules_core.screenplay.state import ScreenPlay, Turn
+from rules_core.screenplay.turns import best_details
+
+MANNERS = {"melee": "Hand to hand", "ranged": "Shot or thrown", "wits": "By words or wits"}
+COMBINED = "+"
+
+
+def allowances(state: ScreenPlay, turn: Turn) -> dict[str, int]:
+    """The details that each potential allows on this turn."""
+    character = state.cast[turn.actor]
+    if turn.fired:
+        return {turn.fired.potential: turn.fired.banked if character.stamina else 1}
+    keys = (*character.potentials, steps.NO_POTENTIAL)
+    if not character.stamina or state.here.kind == "dialogue":
+        return dict.fromkeys(keys, best_details(state, turn.actor))
+    return {key: steps.details(steps.ongoing_step(state, turn.actor, key)) for key in keys}
+
+
+def details_left(state: ScreenPlay, turn: Turn) -> int:
+    return max(allowances(state, turn).values()) - turn.spent
+
+
+def potential_option(state: ScreenPlay, who: str, key: str, rating: str) -> Option:
+    potential = state.cast[who].potentials.get(key)
+    if potential is None:
+        return Option(value=key, label=f"No fitting potential ({rating})", tag="none")
+    return Option(value=key, label=f"{potential.name} ({rating})", note=potential.about)
+
+
+def potential_field(state: ScreenPlay, who: str, allowed: dict[str, int]) -> Choice:
+    best_first = sorted(allowed, key=lambda key: -steps.ongoing_step(state, who, key))
+    options = tuple(
+        potential_option(state, who, key, steps.die_name(*steps.die(steps.ongoing_step(state, who, key))))
+        for key in best_first
+    )
+    return Choice(name="potential", label="Potential", role="approach", rule="details", options=options)
+
+
+def can_be_readied(state: ScreenPlay, who: str, key: str) -> bool:
+    count = state.cast[who].resources[key].count
+    return not steps.is_ready(state, who, key) and (count is None or state.stance(who).drawn.get(key, 0) < count)
+
+
+def combine_price(state: ScreenPlay, seat: str) -> int:
+    return state.combines.get(seat, 0) + 1
+
+
+class PropReadied(Event):
+    who: str
+    resource: str
+
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        stance = state.stance(self.who)
+        drawn = {**stance.drawn, self.resource: stance.drawn.get(self.resource, 0) + 1}
+        return state.with_stance(self.who, readied=(*stance.readied, self.resource), drawn=drawn)
+
+    def tell(self, state: ScreenPlay) -> str:
+        return f"{state.name(self.who)} readies {state.cast[self.who].resources[self.resource].name} (1 detail)."
+
+
+class DetailsSpent(Event):
+    """Details that go on something other than the key detail, which breaks any preparation."""
+
+    count: int
+
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        return state.with_turn(spent=state.turn.spent + self.count).with_stance(state.turn.actor, prepared=0)
+
+
+class Described(Event):
+    text: str
+    potential: str = ""  # empty for a full description
+    details: int = 0
+    targets: tuple[str, ...] = ()
+    stakes: str = "none"
+    resource: str = ""
+    combined: bool = False
+    roles: tuple[int, ...] = ()
+
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        declared = {name: value for name, value in self if name != "text"}
+        state = state.with_turn(stage="call" if self.potential else "outcome", description=self.text, **declared)
+        # Several targets of one roll may each retaliate.
+        provoked = state.here.provoked if state.turn.kind == "retaliation" else {}
+        return state.with_scene(described=True, provoked=provoked, fresh=None)
+
+
+def say(play: Play[ScreenPlay], answer: Answer) -> None:
+    play.emit(Said(kind="description", seat=answer.seat, actor=answer.actor, text=answer["text"]))
+
+
+class Describe(Move[ScreenPlay]):
+    rule = "descriptions"
+    purpose = "describe"
+
+    def offer(self, state: ScreenPlay) -> Iterator[Decision]:
+        turn = state.turn_at("describe")
+        if turn is None:
+            return
+        character = state.cast[turn.actor]
+        allowed = allowances(state, turn)
+        roomy = {key: most for key, most in allowed.items() if most > turn.spent}
+        if roomy:
+            fields = [
+                potential_field(state, turn.actor, roomy),
+                _details(turn, roomy),
+                *_key_detail(state, turn, roomy),
+            ]
+        else:
+            best = {key: most for key, most in allowed.items() if most == max(allowed.values())}
+            fields = [potential_field(state, turn.actor, best)]
+        verb = {"turn": "do", "retaliation": "do in return", "trigger": "do as the trigger goes off"}[turn.kind]
+        prompt = f"What does {character.name} {verb}?"
+        yield self.ask(character.seat, prompt, prose("Description"), *fields, actor=turn.actor)
+
+    def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
+        resource = answer.get("resource", "none")
+        key = "" if resource == "none" else resource.removesuffix(COMBINED)
+        say(play, answer)
+        if key and not steps.is_ready(play.state, answer.actor, key):
+            play.emit(PropReadied(who=answer.actor, resource=key))
+            play.emit(DetailsSpent(count=1))
+        play.emit(
+            Described(
+                text=answer["text"],
+                potential=answer["potential"],
+                details=int(answer.get("details", play.state.turn.spent)),
+                targets=answer.get("targets", ()),
+                stakes=answer.get("stakes", "none"),
+                resource=key,
+                combined=resource.endswith(COMBINED),
+                roles=tuple(map(int, answer.get("roles", ()))),
+            )
+        )
+
+
+def _details(turn: Turn, roomy: dict[str, int]) -> Field:
+    options = tuple(
+        Option(
+            value=str(count),
+            label=str(count),
+            only_with={"potential": tuple(key for key, most in roomy.items() if most >= count)},
+        )
+        for count in range(max(roomy.values()), turn.spent, -1)
+    )
+    return Choice(name="details", label="Details in all", rule="details", options=options, optional=True)
+
+
+def _key_detail(state: ScreenPlay, turn: Turn, roomy: dict[str, int]) -> Iterator[Field]:
+    character = state.cast[turn.actor]
+    if not character.stamina:
+        return
+    others = names(each for each in state.in_play() if each.id != turn.actor)
+    if turn.kind == "retaliation":
+        others = {who: name for who, name in others.items() if who in turn.targets}
+    if others:
+        fixed = tuple(others) if turn.kind == "retaliation" else ()
+        yield choose_several("targets", "Against", others, role="target", default=fixed, least=len(fixed))
+        yield _stakes(state, turn, list(others), must_roll=bool(fixed))
+    yield _resource(state, turn, max(roomy.values()))
+    used = state.stance(turn.actor).roles_used
+    roles = tuple(
+        Option(value=str(index), label=role.name, note=role.benefit)
+        for index, role in enumerate(character.roles)
+        if not (role.once_per_round and index in used)
+    )
+    if roles:
+        yield Choices(name="roles", label="Role benefits", rule="roles", options=roles, optional=True)
+
+
+def within_reach(state: ScreenPlay, who: str, manner: str, targets: list[str]) -> tuple[str, ...]:
+    furthest = 0 if manner == "melee" else steps.IMPOSSIBLE - 1
+    return tuple(target for target in targets if steps.band(state, who, target) <= furthest)
+
+
+def _stakes(state: ScreenPlay, turn: Turn, others: list[str], must_roll: bool) -> Choice:
+    options = [
+        Option(value=manner, label=label, tag=manner, only_with={"targets": reached})
+        for manner, label in MANNERS.items()
+        if (reached := within_reach(state, turn.actor, manner, others))
+    ]
+    if not (must_roll and options):
+        options.insert(0, Option(value="none", label="No complication at stake", tag="none"))
+    return Choice(name="stakes", label="Going for a complication", role="stakes", rule="range", options=tuple(options))
+
+
+def _resource(state: ScreenPlay, turn: Turn, most: int) -> Choice:
+    character = state.cast[turn.actor]
+    options = [Option(value="none", label="No resource", tag="none")]
+    price = combine_price(state, character.seat)
+    for key, resource in steps.usable_resources(character).items():
+        note = "+1 step" if resource.bonus == "step" else f"+{resource.damage} damage"
+        option = Option(value=key, label=resource.name, note=note)
+        if not steps.is_ready(state, turn.actor, key):
+            if most < turn.spent + 2 or not can_be_readied(state, turn.actor, key):
+                continue
+            room = tuple(str(count) for count in range(turn.spent + 2, most + 1))
+            option = option.but(price={"details": 1}, only_with={"details": room})
+        options.append(option)
+        if state.milestones.get(character.seat, 0) >= price:
+            both = {"value": key + COMBINED, "label": f"{resource.name}, both bonuses", "tag": "extra"}
+            note = f"+1 step and +{resource.damage} damage"
+            options.append(option.but(**both, note=note, price={**option.price, "milestones": price}))
+    return Choice(name="resource", label="Resource", role="gear", rule="resources", options=tuple(options))

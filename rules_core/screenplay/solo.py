@@ -1,0 +1,86 @@
+"""House rules for a Director played by the assistant: a fair opponent with a sense of pace."""
+
+from collections.abc import Sequence
+
+from rules_core.decisions import Choice, Command, Decision
+from rules_core.dice import Dice
+from rules_core.screenplay import steps
+from rules_core.screenplay.complications import stake
+from rules_core.screenplay.scenes import Cut, at_rest, looks_won, standing
+from rules_core.screenplay.shifts import gains
+from rules_core.screenplay.state import ScreenPlay
+from rules_core.screenplay.turns import Pass
+from rules_core.table import DIRECTOR
+
+STAMINA_KEPT = 2
+IDLE_ROUNDS = 2
+LONG_SCENE = 6
+
+
+def advise(state: ScreenPlay, pending: Sequence[Decision], dice: Dice) -> Command | None:
+    if _should_cut(state):
+        return Command(seat=DIRECTOR, move=Cut.name)
+    decision = next((each for each in pending if each.seat == DIRECTOR), None)
+    if decision is None:
+        return None
+    match decision.move:
+        case "describe":
+            return _attack(state, decision, dice)
+        case "answer_roll":
+            return _answer_roll(state, decision)
+        case "complicate":
+            return _complicate(state, decision, dice)
+    return decision.answer()
+
+
+def _whim(state: ScreenPlay, dice: Dice, about: str, sides: int) -> int:
+    """A draw from 0 to sides - 1 on the oracle's own stream, so it never disturbs a character's rolls."""
+    return dice.roll(state.scene_number, f"oracle/{about}/{state.here.round}", sum(state.rolls.values()), sides)[0] - 1
+
+
+def _should_cut(state: ScreenPlay) -> bool:
+    if not at_rest(state) or any(turn.kind != "turn" for turn in state.here.turns):
+        return False
+    scene = state.here
+    if not scene.described or scene.round <= scene.last_proposal + bool(scene.last_proposal):
+        return False
+    idle = scene.round - scene.last_change > IDLE_ROUNDS + 1
+    return looks_won(state) or not standing(state, writers=True) or idle or scene.round > LONG_SCENE
+
+
+def _attack(state: ScreenPlay, decision: Decision, dice: Dice) -> Command:
+    turn = state.turn
+    foe = state.cast[turn.actor]
+    marks = [each.id for each in state.in_play() if each.writers and each.status == "active"]
+    marks = [who for who in marks if steps.band(state, foe.id, who) < steps.IMPOSSIBLE]
+    marks = [who for who in marks if who in turn.targets] if turn.kind == "retaliation" else marks
+    unprovoked = foe.peaceful and foe.stamina == foe.most and not foe.complications
+    if unprovoked or not marks or decision.field("target") is None:
+        return Command(seat=DIRECTOR, move=Pass.name)
+    target = marks[_whim(state, dice, "target", len(marks))]
+    melee = steps.band(state, foe.id, target) == 0
+    return decision.answer(targets=[target], stakes="melee" if melee else "wits")
+
+
+def _answer_roll(state: ScreenPlay, decision: Decision) -> Command:
+    assert decision.actor is not None
+    direction, gain = next(iter(gains(state, decision.actor).items()), ("keep", 0))
+    affordable = state.cast[decision.actor].stamina > STAMINA_KEPT and state.here.shifted_in < state.here.round
+    return decision.answer(answer=direction if gain > 0 and affordable else "keep")
+
+
+def _complicate(state: ScreenPlay, decision: Decision, dice: Dice) -> Command:
+    due, field = stake(state), decision.field("effect")
+    assert due is not None and isinstance(field, Choice)
+    free = [option.value for option in field.options if not option.price]
+    victim = state.cast[due.victim]
+    if "nothing" in free:
+        return decision.answer(kind="nothing")
+    # Hurt when it counts; and a foe choosing for itself takes damage once it is already hampered, so fights end.
+    hurts = due.damage >= 2 or bool(victim.complications)
+    if "damage" in free and (hurts if victim.writers else due.damage < victim.stamina or bool(victim.complications)):
+        return decision.answer(kind="damage")
+    usable = list(steps.usable_resources(victim))
+    if usable and _whim(state, dice, "complication", 3):
+        return decision.answer(kind="restriction", on=usable[0])
+    return decision.answer(kind=("restriction", "inception")[state.roll.manner == "wits"])
