@@ -13,4 +13,6 @@ def stories_folder() -> Path:
 
 def models_folder() -> Path:
     """Converted models, which can always be fetched again: `CUECARD_CACHE`, or the user's cache folder."""
-    return Path(os.environ.get("CUECARD_CACHE") or platformdirs.user_cache_path("cuecard", appauthor=False)).expanduser()
+    return Path(
+        os.environ.get("CUECARD_CACHE") or platformdirs.user_cache_path("cuecard", appauthor=False)
+    ).expanduser()

@@ -15,7 +15,9 @@ KIND = Choice(
     default="thing",
 )
 NAME = Text(name="name", label="Name", role="subject")
-_LINE = Number(name="line", label="Id of the line that established it (0 for none)", low=0, high=2**53, default=0)
+_LINE = Number(
+    name="line", label="Id of the line that established it (0 for none)", low=0, high=2**53, default=0, optional=True
+)
 
 
 def next_card_id(state: Table) -> str:
@@ -33,7 +35,7 @@ class CardAdded(Event):
         return with_card(state, self.card)
 
     def tell(self, state: Table) -> str:
-        return f"New card: {self.card.name} ({state.seats[self.card.owner].name} has the final say)."
+        return f"New card: {self.card.name} (final say: {state.seats[self.card.owner].name})."
 
     def is_secret(self, state: Table) -> bool:
         return self.card.secret

@@ -12,6 +12,7 @@ from rules_core.screenplay import (
     shifts,
     stamina,
     turns,
+    upkeep,
 )
 from rules_core.screenplay.odds import odds
 from rules_core.screenplay.rulebook import RULES
@@ -37,6 +38,8 @@ SCREENPLAY = Game(
         scenes.Wrap(),
         stamina.DecideFate(),
         turns.LapseTurn(),
+        upkeep.LapseUpkeep(),
+        upkeep.KeepUp(),
         descriptions.Describe(),
         rolls.CallRoll(),
         rolls.Defend(),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules_core.decisions import Choice, Decision, Field, Number, Option, Price, Text
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
-from rules_core.results import Effect, EffectKind, Grade
+from rules_core.results import Effect, EffectKind, Grade, Result
 from rules_core.screenplay import steps
 from rules_core.screenplay.characters import next_character_id
 from rules_core.screenplay.pools import ChallengesChanged, StaminaChanged, one_stamina
@@ -14,6 +14,7 @@ from rules_core.screenplay.rolls import rolling
 from rules_core.screenplay.sheets import BUILDS, ComplicationKind
 from rules_core.screenplay.stamina import Damaged
 from rules_core.screenplay.state import Character, Complication, Mark, ScreenPlay, Stance, Upkeep
+from rules_core.screenplay.upkeep import UpkeepBegan
 from rules_core.table import DIRECTOR
 
 EFFECTS: dict[str, EffectKind] = {
@@ -30,7 +31,7 @@ GRADES: dict[tuple[bool, bool], Grade] = {
     (False, False): "failure",
 }
 BURST_SIDES = 4
-NAME = Text(name="name", label="Name it", role="effect_name", default="")
+NAME = Text(name="name", label="Name it", role="effect_name", default="", optional=True)
 
 
 class Stake(NamedTuple):
@@ -124,19 +125,6 @@ def place(play: Play[ScreenPlay], who: str, kind: ComplicationKind, name: str, o
     return complication
 
 
-class UpkeepBegan(Event):
-    who: str
-    upkeep: Upkeep
-
-    def apply(self, state: ScreenPlay) -> ScreenPlay:
-        return state.with_stance(self.who, upkeep=(*state.stance(self.who).upkeep, self.upkeep))
-
-    def tell(self, state: ScreenPlay) -> str:
-        kept = self.upkeep
-        kind = {"hold": "holds", "trigger": "waits for"}.get(kept.kind, f"gives a {kept.kind} advantage:")
-        return f"{state.name(self.who)} {kind} {kept.name} ({kept.details} detail(s) a turn to keep up)."
-
-
 class SplitOff(Event):
     group: str
     member: str
@@ -208,7 +196,9 @@ class Complicate(Move[ScreenPlay]):
             kinds.insert(0, Option(value="nothing", label="Nothing happens", tag="none"))
         kind = Choice(name="kind", label="Complication", role="effect", options=tuple(kinds))
         fields = kind, what_it_hits(victim, kinds), NAME, *self._fine_points(state, due, seat)
-        yield self.ask(seat, f"Choose the complication for {victim.name}", *fields, actor=due.chooser)
+        prompt = f"Choose the complication for {victim.name}"
+        at_stake = Result(actor=state.turn.actor, targets=(victim.id,), stakes=state.roll.manner or "feat")
+        yield self.ask(seat, prompt, *fields, actor=due.chooser, results=[at_stake])
 
     def _fine_points(self, state: ScreenPlay, due: Stake, seat: str) -> Iterator[Field]:
         victim = state.cast[due.victim]

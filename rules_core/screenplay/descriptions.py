@@ -64,7 +64,7 @@ class PropReadied(Event):
         return state.with_stance(self.who, readied=(*stance.readied, self.resource), drawn=drawn)
 
     def tell(self, state: ScreenPlay) -> str:
-        return f"{state.name(self.who)} readies {state.cast[self.who].resources[self.resource].name} (1 detail)."
+        return f"Readied by {state.name(self.who)} for 1 detail: {state.cast[self.who].resources[self.resource].name}."
 
 
 class DetailsSpent(Event):

@@ -114,7 +114,7 @@ class Rolled(Event):
             f"{count:+} {reason}" for reason, count in steps.roll_modifiers(state, turn, state.roll).items()
         ]
         return (
-            f"{state.name(turn.actor)} rolls {steps.die_name(self.sides, self.flat)} ({', '.join(reasons)}): "
+            f"Roll for {state.name(turn.actor)}, {steps.die_name(self.sides, self.flat)} ({', '.join(reasons)}): "
             f"{against(state, state.roll, self.face + self.flat)}.{' An absolute!' * (self.face == self.sides)}"
         )
 

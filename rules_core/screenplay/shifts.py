@@ -89,7 +89,7 @@ class Shifted(Event):
         return state.with_roll(shift=roll.shift + self.by, shifted=(*roll.shifted, _side(state, self.who)), passed=())
 
     def tell(self, state: ScreenPlay) -> str:
-        return f"{state.name(self.who)} shifts the roll: {against(state, state.roll, state.roll.total + self.by)}."
+        return f"Shifted by {state.name(self.who)}: {against(state, state.roll, state.roll.total + self.by)}."
 
 
 class RollAccepted(Event):
@@ -122,7 +122,7 @@ class AnswerRoll(Move[ScreenPlay]):
             if options:
                 keep = Option(value="keep", label=f"Keep the {roll.total}", note=meaning(state, roll.total))
                 answers = Choice(name="answer", label="The roll", options=(keep, *options))
-                yield self.ask(state.cast[who].seat, f"Does {state.name(who)} let the roll stand?", answers, actor=who)
+                yield self.ask(state.cast[who].seat, f"{state.name(who)}: let the roll stand?", answers, actor=who)
                 return
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:

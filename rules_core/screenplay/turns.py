@@ -70,7 +70,7 @@ class TurnEnded(Event):
 
     def tell(self, state: ScreenPlay) -> str:
         character = state.cast[state.turn.actor]
-        return f"{character.name} passes." if self.passed and character.status == "active" else ""
+        return f"{character.name}: no action." if self.passed and character.status == "active" else ""
 
 
 class BeginRound(Move[ScreenPlay]):

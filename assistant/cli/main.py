@@ -1,0 +1,171 @@
+"""The `cuecard` command."""
+
+import io
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from assistant.cli.play import Session
+from assistant.cli.screen import Screen
+from assistant.cli.sheets import show_view
+from assistant.models.loaded import Models
+from assistant.shelf import find_treatment
+from assistant.story import Story
+from rules_core.errors import CuecardError
+from rules_core.games import GAMES
+
+app = typer.Typer(
+    help="A voice and text game master's assistant for ScreenPlay and Keystone Project.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Model = Annotated[str | None, typer.Option(help="builtin, none, or a .gguf file.", show_default="builtin")]
+Whisper = Annotated[str | None, typer.Option(help="The speech model: tiny, base or small.", show_default="small")]
+Seat = Annotated[str | None, typer.Option(help="Whose view: director, or a player's name.")]
+
+
+def listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
+
+
+def check_game(game: str) -> str:
+    if game.casefold() not in GAMES:
+        raise CuecardError(f"There is no such game. Choose {' or '.join(GAMES)}.")
+    return game.casefold()
+
+
+@app.command()
+def play(
+    name: StoryName,
+    game: Annotated[str | None, typer.Option(help=f"For a new story: {' or '.join(GAMES)}.")] = None,
+    treatment: Annotated[str | None, typer.Option(help="For a new story: a bundled treatment or a TOML file.")] = None,
+    seed: Annotated[int | None, typer.Option(help="For a new story: fixes the dice.")] = None,
+    director: Annotated[Literal["assistant", "human"], typer.Option(help="For a new story.")] = "assistant",
+    dice: Annotated[Literal["seeded", "table"], typer.Option(help="For a new story: table is real dice.")] = "seeded",
+    writers: Annotated[str, typer.Option(help="For a new story: the players' names, with commas.")] = "You",
+    auto: Annotated[bool, typer.Option("--auto", help="Take every default, so each line is a description.")] = False,
+    model: Model = None,
+    whisper: Whisper = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play in the terminal, creating the story if it is new."""
+    screen = Screen(as_json)
+    game = game and check_game(game)
+    with Models(model, whisper, screen.progress) as models:
+        if Story.exists(name):
+            story = Story.open(name, models)
+        else:
+            # A mistake in the flags or a failed download must not leave a half-wanted story behind.
+            find_treatment(treatment, game)
+            _ = models.chat
+            setup = {"game": game, "treatment": treatment, "seed": seed, "director": director, "dice": dice}
+            story = Story.create(name, models, writers=listed(writers) or ["You"], **setup)  # type: ignore[arg-type]
+        with story:
+            if game not in (None, story.view().game):
+                raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
+            _ = models.chat, models.embedder
+            Session(story, screen, auto).run()
+
+
+@app.command()
+def show(name: StoryName, seat: Seat = None, as_json: AsJson = False) -> None:
+    """Show the sheets, the pools and the pending decision."""
+    screen = Screen(as_json)
+    with Story.open(name) as story:
+        view, pending = story.view(seat), story.pending()
+        if as_json:
+            decisions = [decision.model_dump(mode="json") for decision in pending]
+            screen.json({**view.model_dump(mode="json"), "pending": decisions, "events": story.version})
+            return
+        show_view(screen, view)
+        for decision in pending[:1]:
+            screen.say(f"Waiting for: {decision.prompt}", "bold cyan")
+
+
+@app.command()
+def recall(
+    name: StoryName,
+    query: Annotated[str | None, typer.Argument(help="Without it, a query on each line of standard input.")] = None,
+    limit: Annotated[int, typer.Option(help="How many hits.")] = 5,
+    seat: Seat = None,
+    model: Model = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search the story."""
+    screen = Screen(as_json)
+    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
+        if query is not None and not query.strip():
+            raise CuecardError("The query is empty. Say what to look for.")
+        queries: Iterable[str] = sys.stdin if query is None else [query]
+        for each in queries:
+            hits = story.recall(each, limit, seat)
+            if as_json:
+                screen.json({"hits": [hit.model_dump() for hit in hits]})
+                continue
+            for hit in hits:
+                where = f"{hit.source}, line {hit.first_line}" if hit.first_line else hit.source
+                screen.say(f"{hit.text}  [{where}{f'; owner: {hit.owner}' if hit.owner else ''}]")
+            if not hits:
+                screen.say("Nothing in the story matches that.")
+
+
+@app.command()
+def transcribe(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Audio or video.")],
+    names: Annotated[str, typer.Option(help="Names to listen for, with commas.")] = "",
+    whisper: Whisper = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a recording as lines."""
+    screen = Screen(as_json)
+    transcriber = Models(whisper=whisper, progress=screen.progress).transcriber
+    lines = [line for file in files for line in transcriber.lines(file, listed(names))]
+    if not lines:
+        raise CuecardError("No speech was heard. Check that this is the right file and that the microphone was on.")
+    screen.end_progress()
+    if as_json:
+        screen.json({"lines": [asdict(line) for line in lines]})
+        return
+    for line in lines:
+        screen.say(line.text)
+
+
+@app.command()
+def odds(
+    game: Annotated[str, typer.Argument(help=" or ".join(GAMES))],
+    dice: Annotated[str, typer.Argument(help="A die such as d8+1, or the size of a pool.")],
+    difficulty: Annotated[int | None, typer.Option(help="The number to reach.")] = None,
+    threshold: Annotated[int | None, typer.Option(help="The successes aimed for.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the exact chance of each result."""
+    screen = Screen(as_json)
+    chances = GAMES[check_game(game)].odds(dice, difficulty, threshold)
+    if as_json:
+        screen.json({result: float(chance) for result, chance in chances.items()})
+        return
+    for result, chance in chances.items():
+        screen.say(f"{result.replace('_', ', '):<18}{float(chance):>7.1%}  {chance}")
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = app(standalone_mode=False)
+    except CuecardError as error:
+        Screen().error(error)
+        status = 2
+    except typer.TyperException as error:
+        Screen().error(CuecardError(f"{error.format_message()} See cuecard --help."))
+        status = 2
+    sys.exit(status)

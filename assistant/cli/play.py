@@ -1,0 +1,103 @@
+"""The loop of play in a terminal."""
+
+from contextlib import suppress
+
+from assistant.cli.questions import Questions, SlashCommand
+from assistant.cli.screen import Screen
+from assistant.cli.sheets import status_line
+from assistant.cli.slash import Slash, in_prose
+from assistant.story import Story
+from rules_core.decisions import Decision, Number
+from rules_core.errors import CuecardError
+
+RECENT_EVENTS = 25
+
+
+class Session:
+    def __init__(self, story: Story, screen: Screen, auto: bool) -> None:
+        self._story = story
+        self._screen = screen
+        self._auto = auto
+        self._questions = Questions(story, screen)
+        self._slash = Slash(story, screen, self._questions, auto)
+        self._announced = -1
+
+    def run(self) -> None:
+        with suppress(ImportError):
+            import readline  # noqa: F401  (gives input() a history and line editing, where there is one)
+        story, screen = self._story, self._screen
+        if not screen.as_json:
+            screen.say(story.treatment.title or story.name, "bold")
+            screen.say(f"{story.treatment.premise}\n/help lists the commands.\n", "dim")
+            screen.show(story.script(RECENT_EVENTS) if story.view().characters else [])
+        try:
+            while self._step():
+                pass
+        except (EOFError, KeyboardInterrupt):
+            if not screen.as_json:
+                screen.say(f'\nSaved. Carry on with: cuecard play "{story.name}"', "dim")
+
+    def _step(self) -> bool:
+        self._screen.show(self._story.resume())
+        version, pending = self._story.version, self._story.pending()
+        if not pending:
+            return False
+        if self._auto and self._take_default(pending[0], version):
+            return True
+        try:
+            self._decide(pending[0], version)
+        except CuecardError as error:
+            self._screen.error(error)
+        return True
+
+    def _take_default(self, decision: Decision, version: int) -> bool:
+        needs_dice = any(isinstance(field, Number) and field.default is None for field in decision.fields)
+        if decision.purpose == "describe" or needs_dice:
+            return False
+        if decision.purpose != "enrol":
+            self._screen.show(self._story.delegate(decision, version, follows=True))
+        elif leads := self._story.ready_leads():
+            self._screen.show(self._story.play(decision.answer(sheet=self._story.lead_sheet(leads[0])), version))
+        else:
+            return False
+        return True
+
+    def _decide(self, decision: Decision, version: int) -> None:
+        self._announce(decision, version)
+        try:
+            self._answer(decision, version)
+        except SlashCommand as typed:
+            line = str(typed)
+            # A slash command typed at one of another command's questions replaces it.
+            while line:
+                try:
+                    self._slash.run(line)
+                    line = ""
+                except SlashCommand as another:
+                    line = str(another)
+
+    def _announce(self, decision: Decision, version: int) -> None:
+        if self._screen.as_json:
+            self._screen.json({"type": "decision", **decision.model_dump(mode="json")})
+            return
+        view = self._story.view()
+        self._screen.say("")
+        if decision.purpose == "describe" and version != self._announced:
+            self._screen.say(status_line(view), "dim")
+        people = {seat.id: seat.name for seat in view.seats if not seat.assistant}
+        self._screen.say(f"{people[decision.seat]}: " * (len(people) > 1) + decision.prompt, "bold cyan")
+        self._announced = version
+
+    def _answer(self, decision: Decision, version: int) -> None:
+        story = self._story
+        if decision.purpose not in ("describe", "opening", "outcome"):
+            self._screen.show(story.play(self._questions.command(decision, {}), version))
+            return
+        may_delegate = decision.purpose != "describe"
+        text = self._questions.line("(Enter leaves it to Cuecard) " * may_delegate)
+        if text:
+            self._screen.show(in_prose(story, decision, text, version), text)
+        elif may_delegate:
+            self._screen.show(story.delegate(decision, version))
+        else:
+            raise CuecardError("That line was empty. Type what your character does, or /help.")

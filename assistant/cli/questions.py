@@ -1,0 +1,119 @@
+"""Asking a decision's fields, one line at a time."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text as Styled
+
+from assistant.cli.screen import Screen, price_tag
+from assistant.shelf import read_toml
+from assistant.story import Story
+from assistant.typed import value_of
+from rules_core.decisions import Choice, Choices, Command, Decision, Field, Number, Option, Sheet
+from rules_core.errors import CuecardError
+
+
+class SlashCommand(Exception):
+    """A slash command typed in place of an answer."""
+
+
+class Questions:
+    def __init__(self, story: Story, screen: Screen) -> None:
+        self._story = story
+        self._screen = screen
+
+    def line(self, prompt: str = "") -> str:
+        """Raises EOFError when the input ends."""
+        self._screen.end_progress()
+        if self._screen.as_json or not sys.stdin.isatty():
+            typed = input().strip()
+            if not self._screen.as_json:
+                self._screen.say(f"{prompt}> {typed[:200]}")
+        else:
+            typed = input(f"{prompt}> ").strip()
+        if typed.startswith("/"):
+            raise SlashCommand(typed)
+        return typed
+
+    def command(self, decision: Decision, given: Mapping[str, str], *, defaults: bool = False) -> Command:
+        """Ask for whatever was not `given`. With `defaults`, ask only for what has no default."""
+        names = [field.name for field in decision.fields]
+        if unknown := given.keys() - set(names):
+            raise CuecardError(
+                f"There is no {min(unknown)[:40]} to set here. You can set: {', '.join(names) or 'nothing'}."
+            )
+        values: dict[str, Any] = {}
+        for field in decision.fields:
+            default = field.default_for(values) if isinstance(field, Choice | Choices) else field.default
+            if field.name in given:
+                values[field.name] = self._value(field, given[field.name], values)
+            elif default is not None and (defaults or not _worth_asking(field, values)):
+                values[field.name] = default
+            else:
+                values[field.name] = self._ask(field, values, default)
+        return decision.answer(**values)
+
+    def _ask(self, field: Field, earlier: Mapping[str, Any], default: Any) -> Any:
+        hint = f" [{default}]" if default not in (None, "") else " (or Enter)" * (default == "")
+        if isinstance(field, Choice | Choices):
+            self._list(field.fitting(earlier), [default] if isinstance(default, str) else default)
+            hint = " (several, or none)" * isinstance(field, Choices)
+        elif isinstance(field, Number):
+            hint = f" ({field.low} to {field.high}){hint}"
+        elif isinstance(field, Sheet):
+            leads = self._ready_leads()
+            self._list(leads, [leads[0].value] if leads else [])
+            hint, default = " (a TOML file)", self._value(field, "1", earlier) if leads else None
+            hint = " (a number, or a TOML file)" if leads else hint
+        while True:
+            typed = self.line(f"{field.label}{hint}")
+            try:
+                if typed:
+                    return self._value(field, typed, earlier)
+                if default is None:
+                    raise CuecardError(f"{field.label}: this needs an answer. Type one, or /help.")
+                return default
+            except CuecardError as error:
+                self._screen.error(error)
+
+    def _value(self, field: Field, typed: str, earlier: Mapping[str, Any]) -> Any:
+        if not isinstance(field, Sheet):
+            return value_of(field, typed, earlier, self._story.cards())
+        leads = self._ready_leads()
+        if typed.strip("\"'").lower().endswith(".toml") or not leads:
+            return read_toml(path_from(typed))
+        picked = value_of(Choice(name=field.name, label=field.label, options=leads), typed, {}, [])
+        return self._story.lead_sheet(self._story.ready_leads()[int(picked) - 1])
+
+    def _ready_leads(self) -> tuple[Option, ...]:
+        leads = enumerate(self._story.ready_leads(), 1)
+        return tuple(Option(value=str(number), label=lead.name, note=lead.pitch) for number, lead in leads)
+
+    def _list(self, options: tuple[Option, ...], defaults: list[str]) -> None:
+        for number, option in enumerate(() if self._screen.as_json else options, 1):
+            self._screen.out.print(
+                Styled.assemble(
+                    (f" {'*' if option.value in defaults else ' '}{number}. ", "cyan"),
+                    option.label,
+                    (f" [{price_tag(option.price)}]" if option.price else "", "yellow"),
+                    (f"  {option.note}" if option.note else "", "dim"),
+                )
+            )
+
+
+def path_from(typed: str) -> Path:
+    """A path as it is typed or dragged into a terminal, perhaps in quotes."""
+    path = typed.strip().strip("\"'")
+    if not path or "\0" in path or len(path) > 1000:
+        raise CuecardError("That is not a file's path. Give one, as in notes/line.wav.")
+    return Path(path).expanduser() if path.startswith(("~/", "~\\")) else Path(path)
+
+
+def _worth_asking(field: Field, earlier: Mapping[str, Any]) -> bool:
+    if field.optional or not field.fits(earlier):
+        return False
+    if isinstance(field, Choice | Choices):
+        return len(field.fitting(earlier)) > (1 if isinstance(field, Choice) else field.least)
+    return not isinstance(field, Number) or field.low < field.high

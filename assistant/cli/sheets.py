@@ -1,0 +1,54 @@
+"""Sheets, pools and cards, laid out for the terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from assistant.cli.screen import Screen
+from rules_core.table import Card
+from rules_core.views import CharacterView, Meter, View
+
+
+def meter(each: Meter) -> str:
+    return f"{each.label} {each.value}" + (f"/{each.most}" if each.most is not None else "")
+
+
+def status_line(view: View) -> str:
+    """Who is in the scene and how they stand."""
+    return "  |  ".join(
+        f"{each.name}: {', '.join([*map(meter, each.meters[:2]), *each.conditions])}"
+        for each in view.characters
+        if each.present and each.status in ("active", "helpless")
+    )
+
+
+def show_view(screen: Screen, view: View) -> None:
+    if view.scene:
+        screen.say(f"Scene {view.scene.number}: {view.scene.place}", "bold")
+        screen.say(f"Goal: {view.scene.goal}")
+    for character in view.characters:
+        _show_sheet(screen, character)
+    screen.say("")
+    screen.say(" · ".join([*map(meter, view.pools), *(f"{label}: {note}" for label, note in view.notes.items())]))
+
+
+def _show_sheet(screen: Screen, character: CharacterView) -> None:
+    status = [] if character.status == "active" else [character.status]
+    summary = ", ".join([character.title, *map(meter, character.meters), *status])
+    screen.out.print(Text.assemble("\n", (character.name, "bold"), f"  {summary}"))
+    for heading, traits in groupby(character.traits, lambda trait: trait.heading):
+        listed = "; ".join(f"{trait.name} ({trait.rating})" if trait.rating else trait.name for trait in traits)
+        screen.say(f"  {heading}: {listed}")
+    for condition in character.conditions:
+        screen.say(f"  {condition}", "yellow")
+
+
+def show_cards(screen: Screen, view: View, cards: Sequence[Card]) -> None:
+    owners = {seat.id: seat.name for seat in view.seats}
+    for card in cards:
+        screen.say(f"{card.name} ({card.kind}, {owners[card.owner]}{', secret' * card.secret})", "bold")
+        for fact in card.facts:
+            screen.say(f"  {fact.text}")
+    if not cards:
+        screen.say("No cards yet. Name a person, place or thing in a description, or use /add_card.")

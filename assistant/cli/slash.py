@@ -1,0 +1,153 @@
+"""Slash commands in play. Besides these, every move that the rules offer is a command of its own name."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from assistant.cli.questions import Questions, path_from
+from assistant.cli.screen import Screen, price_tag
+from assistant.cli.sheets import show_cards, show_view
+from assistant.happenings import PROSE, Happening
+from assistant.story import Story
+from assistant.typed import value_of
+from rules_core.decisions import Choice, Command, Decision, Option
+from rules_core.errors import CuecardError
+
+_SETTING = re.compile(r"""\s*(\w+)=(?:"([^"]*)"|(\S+))""")
+
+
+def settings(typed: str) -> tuple[dict[str, str], str]:
+    """Leading field=value pairs, and the rest of the line."""
+    given = {}
+    while found := _SETTING.match(typed):
+        given[found[1]] = found[2] or found[3] or ""
+        typed = typed[found.end() :]
+    return given, typed.strip()
+
+
+def in_prose(story: Story, decision: Decision, text: str, version: int) -> Iterator[Happening]:
+    if decision.purpose == "describe":
+        return story.describe(decision, text, version)
+    return story.play(decision.answer(text=text), version)
+
+
+class Slash:
+    BUILT_IN: ClassVar = ("say", "fix", "undo", "moves", "show", "cards", "recall", "help", "quit")
+
+    def __init__(self, story: Story, screen: Screen, questions: Questions, auto: bool) -> None:
+        self._story = story
+        self._screen = screen
+        self._questions = questions
+        self._auto = auto
+
+    def run(self, line: str) -> None:
+        name, _, rest = line[1:].partition(" ")
+        name = name.casefold().replace("-", "_")
+        if name in self.BUILT_IN:
+            command: Callable[[str], None] = getattr(self, name)
+            command(rest.strip())
+        else:
+            self._move(name, rest)
+
+    def say(self, rest: str) -> None:
+        """FILE: speak your line from a recording."""
+        version = self._story.version
+        decision = next((each for each in self._story.pending() if each.field("prose")), None)
+        if decision is None:
+            raise CuecardError("This question takes a typed answer. Use /say when you are asked for prose.")
+        self._screen.show(in_prose(self._story, decision, self._story.hear(path_from(rest)), version))
+
+    def fix(self, rest: str) -> None:
+        """[FIELD=VALUE…]: correct the last reading. The dice fall the same way."""
+        given, extra = settings(rest)
+        if extra:
+            raise CuecardError("Give each correction as field=value, as in /fix stakes=none, or just type /fix.")
+        changes = {}
+        if last := self._story.last_reading:
+            decision, command = last
+            kept = [
+                field.but(default=command.values[field.name], optional=bool(given) or field.role == "prose")
+                if field.name in command.values
+                else field
+                for field in decision.fields
+            ]
+            changes = self._questions.command(decision.but(fields=kept), given).values
+        self._screen.show(self._story.fix(changes))
+
+    def undo(self, rest: str) -> None:
+        """take back your last move and what came of it."""
+        cancelled = self._story.undo()
+        first = next((each for each in cancelled if each.type in PROSE), next(iter(cancelled), None))
+        self._screen.show(
+            [Happening(type="undone", text=f"Taken back: {first.text if first else 'your last answer.'}")]
+        )
+
+    def moves(self, rest: str) -> None:
+        """list what the rules let you do right now."""
+        listed = {action.move: action for action in reversed(self._story.actions())}
+        for action in reversed(listed.values()):
+            self._screen.say(
+                f"  /{action.move:<18}{action.prompt}{f' [{price_tag(action.price)}]' * bool(action.price)}"
+            )
+
+    def show(self, rest: str) -> None:
+        """sheets and pools."""
+        if self._screen.as_json:
+            self._screen.json({"type": "view", **self._story.view().model_dump(mode="json")})
+        else:
+            show_view(self._screen, self._story.view())
+
+    def cards(self, rest: str) -> None:
+        """the story's index cards, and who owns each."""
+        show_cards(self._screen, self._story.view(), self._story.cards())
+
+    def recall(self, rest: str) -> None:
+        """WORDS: search the story."""
+        if not rest:
+            raise CuecardError("Say what to look for, as in /recall the lighthouse.")
+        hits = self._story.recall(rest)
+        for text in [hit.text for hit in hits] or ["Nothing in the story matches that."]:
+            self._screen.say(f"  {text}")
+
+    def help(self, rest: str) -> None:
+        """this list."""
+        self._screen.say("Type what your character does. At a numbered question, Enter takes the starred answer.")
+        for name in self.BUILT_IN:
+            usage, _, job = getattr(self, name).__doc__.rpartition(": ")
+            self._screen.say(f"  {f'/{name} {usage}':<22}{job[0].upper()}{job[1:]}")
+
+    def quit(self, rest: str) -> None:
+        """stop here. The story is always saved."""
+        raise EOFError
+
+    def _move(self, name: str, rest: str) -> None:
+        story, version = self._story, self._story.version
+        offers = [each for each in (*story.pending(), *story.actions()) if each.move == name]
+        if not offers:
+            # The core knows why not, and which rule says so.
+            seat = next((each.seat for each in story.pending()), story.seat)
+            self._screen.show(story.play(Command(seat=seat, move=name), version))
+            return
+        given, text = settings(rest)
+        decision = self._whose(offers, given.pop("as", ""))
+        if text:
+            words = decision.field("prose") or next((each for each in decision.fields if each.name not in given), None)
+            given[words.name if words else "text"] = text
+        self._screen.show(story.play(self._questions.command(decision, given, defaults=self._auto), version), text)
+
+    def _whose(self, offers: list[Decision], typed: str) -> Decision:
+        """Which character or seat makes a move that is open to several."""
+        if len(offers) == 1:
+            return offers[0]
+        view = self._story.view()
+        seats = {seat.id: seat.name for seat in view.seats}
+        several_seats = len({offer.seat for offer in offers}) > 1 and len({offer.actor for offer in offers}) == 1
+        labels = [
+            view.character(each.actor).name if each.actor and not several_seats else seats[each.seat] for each in offers
+        ]
+        options = tuple(Option(value=str(number), label=label) for number, label in enumerate(labels, 1))
+        who = Choice(name="who", label="Who", options=options)
+        if typed:
+            return offers[int(value_of(who, typed, {}, [])) - 1]
+        command = self._questions.command(offers[0].but(fields=(who,)), {}, defaults=self._auto)
+        return offers[int(command.values["who"]) - 1]

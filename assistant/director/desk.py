@@ -1,0 +1,62 @@
+"""What every step of a turn works from: the story file, its treatment, its memory and the models."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import rules_core
+from assistant.happenings import Happening, from_entries
+from assistant.models.loaded import Models
+from memory.story_file import StoryFile
+from prompts.treatment import Treatment
+from rules_core.decisions import Command
+from rules_core.table import DIRECTOR
+from rules_core.views import View
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
+    from memory.search import Search
+
+
+class Desk:
+    def __init__(self, file: StoryFile, models: Models) -> None:
+        self.file = file
+        self.models = models
+
+    @property
+    def treatment(self) -> Treatment:
+        """The story's own copy, so that it never changes under the players."""
+        return Treatment.model_validate(self.file.setting("treatment") or {"title": "", "premise": ""})
+
+    @property
+    def seat(self) -> str:
+        state = self.file.state
+        return state.writers[0] if state.seats[DIRECTOR].assistant else DIRECTOR
+
+    @property
+    def writer(self) -> str:
+        """The seat whose knowledge a prompt may hold, when a Writer will read the reply."""
+        return next(iter(self.file.state.writers), DIRECTOR)
+
+    @property
+    def chat(self) -> "Chat | None":
+        chat = self.models.chat
+        if chat:
+            chat.on_exchange = lambda exchange: self.file.log_exchange(asdict(exchange))
+        return chat
+
+    @cached_property
+    def search(self) -> "Search":
+        from memory.search import Search
+
+        return Search(self.file, self.models.embedder)
+
+    def view(self, seat: str) -> View:
+        return self.file.spell(rules_core.view(self.file.state, seat))
+
+    def apply(self, command: Command, version: int, *, follows: bool) -> list[Happening]:
+        return from_entries(self.file.apply(command, version, follows=follows), secrets=self.seat == DIRECTOR)
+
+    def close(self) -> None:
+        if "search" in vars(self):
+            self.search.close()

@@ -1,0 +1,64 @@
+"""The models that a table uses, each fetched and started when it is first needed."""
+
+import os
+import threading
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from assistant.progress import Progress, Step, quietly
+from rules_core.errors import CuecardError
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
+    from assistant.speech.transcriber import Transcriber
+    from memory.search import Embeds
+
+
+class Models:
+    """One set can serve many stories. `chat` is what `--model` takes, and `whisper` is tiny, base or small."""
+
+    def __init__(self, chat: str | None = None, whisper: str | None = None, progress: Progress = quietly) -> None:
+        self._spec = chat or os.environ.get("CUECARD_MODEL")
+        self._whisper = whisper or os.environ.get("CUECARD_WHISPER") or "small"
+        self._opened: list[Chat | None] = []
+        self._opening = threading.Lock()
+        self.progress = progress
+
+    @property
+    def chat(self) -> "Chat | None":
+        from assistant.models.chat import open_chat
+
+        with self._opening:
+            if not self._opened:
+                self._opened.append(open_chat(self._spec, self.progress))
+            return self._opened[0]
+
+    @cached_property
+    def embedder(self) -> "Embeds | None":
+        """None if search has to go by keywords: the embedder is not here, and is not to be or cannot be fetched."""
+        from assistant.models.embedder import embedder_is_cached, open_embedder
+
+        if self._spec == "none" and not embedder_is_cached():
+            return None
+        try:
+            return open_embedder(self.progress)
+        except CuecardError as error:
+            self.progress(Step(f"Searching by keywords alone. {error}"))
+            return None
+
+    @cached_property
+    def transcriber(self) -> "Transcriber":
+        from assistant.speech.transcriber import Transcriber
+
+        return Transcriber(self._whisper, self.progress)
+
+    def close(self) -> None:
+        for chat in filter(None, self._opened):
+            chat.close()
+        self._opened.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

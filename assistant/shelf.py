@@ -1,0 +1,68 @@
+"""Finding stories by name, and reading the TOML files that users write."""
+
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from assistant.folders import stories_folder
+from prompts.treatment import Treatment, bundled_treatments
+from rules_core.errors import CuecardError
+
+SUFFIX = ".cuecard"
+LONGEST_STORY_NAME = 60
+LARGEST_TOML = 1_000_000
+
+_UNFIT = re.compile(r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+
+
+def story_path(name: str) -> Path:
+    """Names are held to what every system allows in a file's name, so that a story can move between them."""
+    if not name or len(name) > LONGEST_STORY_NAME or len(name.encode(errors="replace")) > 200 or _UNFIT.search(name):
+        raise CuecardError(
+            f"A story's name is not a path: use up to {LONGEST_STORY_NAME} letters, digits, spaces or dashes, "
+            "as in low-water."
+        )
+    return stories_folder() / (unicodedata.normalize("NFC", name) + SUFFIX)
+
+
+def story_names() -> list[str]:
+    """The stories on this machine, the most recently played first."""
+    files = sorted(stories_folder().glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime)
+    return [file.name.removesuffix(SUFFIX) for file in files]
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > LARGEST_TOML:
+            raise CuecardError(f"{path.name} is over {LARGEST_TOML // 10**6} MB. Give a TOML file smaller than that.")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise CuecardError(f"Cannot read {str(path)[:200]}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise CuecardError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise CuecardError(f"{path.name} is not valid TOML: {error}. Mend that line.") from error
+
+
+def find_treatment(name: str | None, game: str | None) -> Treatment:
+    """A bundled treatment by name, a user's by path, or else the first that was written for the game."""
+    bundled = bundled_treatments()
+    if name is None:
+        first = bundled["low-water"]
+        return next((each for each in (first, *bundled.values()) if game in (None, each.game)), first)
+    if name in bundled:
+        return bundled[name]
+    if not name.lower().endswith(".toml"):
+        raise CuecardError(f"There is no such treatment. Use a .toml file or one of: {', '.join(bundled)}.")
+    try:
+        return Treatment.model_validate(read_toml(Path(name).expanduser()))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"]) or "its scenes"
+        raise CuecardError(
+            f"Mend {Path(name).name} at {where}: {fault['msg'].removeprefix('Value error, ')}."
+        ) from None

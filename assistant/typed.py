@@ -1,0 +1,50 @@
+"""Turning what a player types for a field into its value."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rules_core.decisions import CardPick, Choice, Choices, Field, Number, Option
+from rules_core.errors import CuecardError
+from rules_core.table import Card
+
+
+def value_of(field: Field, typed: str, earlier: Mapping[str, Any], cards: Sequence[Card]) -> Any:
+    """An option may be given by its number in the list, its value, or enough of its label."""
+    typed = typed.strip()
+    match field:
+        case Choice():
+            return _option(field.label, field.fitting(earlier), typed)
+        case Choices():
+            options = field.fitting(earlier)
+            if typed.casefold() in ("none", "nobody", "-"):
+                return []
+            if typed.casefold() == "all":
+                return [option.value for option in options]
+            parts = typed.split() if re.fullmatch(r"[\d ]+", typed) else typed.split(",")
+            return [_option(field.label, options, part.strip()) for part in parts]
+        case Number():
+            if not re.fullmatch(r"[+-]?[0-9]{1,16}", typed) or not field.low <= int(typed) <= field.high:
+                raise CuecardError(f"{field.label}: give a whole number from {field.low} to {field.high}.")
+            return int(typed)
+        case CardPick():
+            return _option(field.label, [Option(value=card.id, label=card.name) for card in cards], typed)
+        case _:
+            return typed
+
+
+def _option(label: str, options: Sequence[Option], typed: str) -> str:
+    wanted = typed.casefold()
+    numbered = {str(number): option for number, option in enumerate(options, 1)}
+    for found in (
+        [option for option in options if wanted == option.label.casefold()],
+        [numbered[wanted]] if wanted in numbered else [],
+        [option for option in options if wanted == option.value],
+        [option for option in options if option.label.casefold().startswith(wanted)],
+        [option for option in options if wanted in option.label.casefold()],
+    ):
+        if wanted and len(found) == 1:
+            return found[0].value
+        if wanted and found:
+            raise CuecardError(f"{label}: that could be {' or '.join(each.label for each in found[:5])}. Say which.")
+    raise CuecardError(f"{label}: choose from: {'; '.join(option.label for option in options[:12]) or 'nothing'}.")

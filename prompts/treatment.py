@@ -1,0 +1,89 @@
+"""Treatments: a premise, a cast and some scenes to start from, but never an ending."""
+
+import tomllib
+from importlib.resources import files
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+_BUNDLED = files("prompts") / "treatments"
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, str_max_length=2000)
+
+
+class Move(_Part):
+    """Something that a character does to a lead, who is written as {lead}."""
+
+    text: str
+    stakes: Literal["melee", "ranged", "wits"] = "melee"
+    trait: str = ""
+
+
+class Person(_Part):
+    name: str = Field(min_length=1, max_length=100)
+    pronoun: Literal["he", "she", "they", "it"] = "they"
+    traits: dict[str, str] = Field(default_factory=dict)
+    gear: tuple[str, ...] = ()
+
+
+class Lead(Person):
+    pitch: str = ""
+    drive: str = ""
+    flaw: str = ""
+
+
+class CastMember(Person):
+    rank: Literal["villain", "rival", "extra"] = "rival"
+    count: int = Field(default=1, ge=1, le=50)
+    peaceful: bool = False
+    want: str = ""
+    moves: tuple[Move, ...] = ()
+    says: tuple[str, ...] = ()
+
+
+class Lore(_Part):
+    name: str = Field(min_length=1, max_length=100)
+    kind: Literal["person", "place", "thing", "fact"] = "thing"
+    fact: str = Field(max_length=500)
+
+
+class ScenePlan(_Part):
+    place: str = Field(min_length=1, max_length=500)
+    goal: str = Field(min_length=1, max_length=500)
+    opening: str = Field(min_length=1)
+    ending: str = Field(default="", max_length=500)
+    cast: tuple[str, ...] = ()
+    finds: tuple[Lore, ...] = ()
+
+
+class Treatment(_Part):
+    title: str
+    premise: str
+    game: str | None = None
+    genre: str = ""
+    style: str = ""
+    rating: str = "PG-13"
+    leads: tuple[Lead, ...] = ()
+    cast: tuple[CastMember, ...] = ()
+    cards: tuple[Lore, ...] = ()
+    scenes: tuple[ScenePlan, ...] = ()
+
+    def member(self, name: str) -> CastMember | None:
+        return next((member for member in self.cast if member.name == name), None)
+
+    @model_validator(mode="after")
+    def _scenes_use_the_cast(self) -> Self:
+        for scene in self.scenes:
+            for name in scene.cast:
+                if self.member(name) is None:
+                    raise ValueError(f"the scene at {scene.place!r} names {name!r}, who is not in [[cast]]")
+        return self
+
+
+def bundled_treatments() -> dict[str, Treatment]:
+    return {
+        file.name.removesuffix(".toml"): Treatment.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
+        for file in sorted(_BUNDLED.iterdir(), key=lambda file: file.name)
+    }
