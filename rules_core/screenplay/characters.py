@@ -103,7 +103,7 @@ class EnrolLead(Enrol):
             leading = {character.seat for character in state.cast.values() if character.type == "lead"}
             for seat in state.writers:
                 if seat not in leading:
-                    yield self.ask(seat, f"Who does {state.seats[seat].name} play?", SHEET)
+                    yield self.ask(seat, "Choose a lead character", SHEET)
 
 
 def draft(state: ScreenPlay, outline: Outline) -> dict[str, Any]:

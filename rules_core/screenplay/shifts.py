@@ -66,9 +66,9 @@ def meaning(state: ScreenPlay, total: int) -> str:
         if effective and mark.target is None:
             meanings.append(f"{roller} gets through")
         elif effective:
-            meanings.append(f"it lands on {other}, and {roller if even else other} picks how")
+            meanings.append(f"it lands on {other}; {roller if even else other} to pick how")
         else:
-            meanings.append("it comes to nothing" if even else f"it backfires on {roller}, and {other} picks how")
+            meanings.append("it comes to nothing" if even else f"it backfires on {roller}; {other} to pick how")
     return "; ".join(meanings)
 
 

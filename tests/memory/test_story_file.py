@@ -27,7 +27,7 @@ def test_a_reopened_story_is_the_same_story(story, play):
     with StoryFile.open(story.path) as again:
         assert (again.state, again.version, again.dice) == (story.state, 3, story.dice)
         assert again.script(last=1) == again.script(after=2) == entries
-        assert entries[0].told == "New card: Key (Ann has the final say)."
+        assert entries[0].told == "New card: Key (final say: Ann)."
         assert [again.setting(key) for key in ("treatment", "voice", "other")] == ["harbour", {"on": True}, None]
         assert again.exchanges(1) == [{"reply": "two\ud800"}]
     assert list(story.path.parent.iterdir()) == [story.path]
