@@ -1,0 +1,124 @@
+"""Who plays whom, who has the final say, and what the table agrees before play."""
+
+import pytest
+
+from rules_core import pending, view
+from rules_core.errors import Refusal
+
+
+def kill(story, who):
+    """The Director's d12 takes a lead from 15 Stamina to 0 in two blows."""
+    for _ in range(2):
+        story.until("describe")
+        while story.pending.actor != "c1":
+            story.do("pass")
+            story.until("describe")
+        story.do("describe", targets=[who], stakes="melee")
+        story.do("call_roll", steps=3, guard=-2)
+        story.do("defend", faces=[12])
+        story.do("complicate", kind="damage")
+    story.do("decide_fate", fate="dead")
+    story.until("describe", "wrap")
+
+
+def roll(story, **description):
+    story.do("describe", targets=["c2"], stakes="melee", **description)
+    story.do("call_roll")
+    story.do("defend", faces=[4])
+    return story.state.roll
+
+
+def test_no_scene_is_set_until_every_writer_has_a_lead(sitting):
+    story = sitting(writers=2)
+    story.enrol(seat="w1")
+    story.enrol("supporting", seat="w2")
+    assert [(each.move, each.seat) for each in pending(story.state)] == [("enrol_lead", "w2")]
+    story.enrol(seat="w2")
+    assert story.pending.move == "set_scene"
+
+
+def test_a_writer_may_have_several_leads_and_supporting_characters(sitting):
+    story = sitting()
+    for type in ("lead", "lead", "supporting", "supporting", "supporting"):
+        story.enrol(type, seat="w1")
+    assert [each.seat for each in view(story.state, "w1").characters] == ["w1"] * 5
+
+
+@pytest.mark.parametrize(("type", "seat"), [("lead", "director"), ("extra", "w1")])
+def test_leads_belong_to_writers_and_extras_to_the_director(sitting, type, seat):
+    with pytest.raises(Refusal):
+        sitting().enrol(type, seat=seat)
+
+
+def test_a_character_is_described_only_by_its_own_player(sitting):
+    story = sitting(writers=2)
+    story.enrol(seat="w1"), story.enrol(seat="w2")
+    story.open_scene()
+    story.do("name_next", who="c1")
+    for seat in ("w2", "director"):
+        with pytest.raises(Refusal):
+            story.do("describe", actor="c1", seat=seat, text="They run.")
+
+
+@pytest.mark.parametrize(("leads", "ended"), [(1, True), (2, False)])
+def test_the_story_ends_when_every_lead_is_eliminated(sitting, leads, ended):
+    story = sitting()
+    story.enrol("extra")
+    for _ in range(leads):
+        story.enrol()
+    story.open_scene(cast=["c1", "c2"])
+    kill(story, "c2")
+    story.do("wrap", c2="missed")
+    assert view(story.state, "w1").ended == ended
+
+
+def test_whoever_introduces_an_element_is_its_initiator(sitting):
+    story = sitting(writers=2)
+    story.do("add_card", seat="w2", name="The ferry")
+    story.do("add_fact", seat="director", card="k1", fact="It leaks")
+    assert story.state.cards["k1"].owner == "w2"
+
+
+def test_formats_are_agreed_before_characters_are_made(sitting):
+    story = sitting(genre="Mystery", style="Wry", rating="PG")
+    notes = view(story.state, "w1").notes
+    assert [notes[label] for label in ("Genre", "Style", "Rating")] == ["Mystery", "Wry", "PG"]
+    story.state = story.state.but(formats=None)
+    with pytest.raises(Refusal):
+        story.enrol()
+
+
+@pytest.mark.parametrize(
+    ("length", "guide"), [("episode", ("3 sessions", "10 to 12 scenes")), ("film", ("10 sessions", "30 scenes"))]
+)
+def test_the_pacing_guide_is_shown(sitting, length, guide):
+    shown = view(sitting(length=length).state, "w1").notes["Length"]
+    assert all(part in shown for part in guide)
+
+
+def test_the_pacing_guide_is_only_advice(sitting):
+    story = sitting(length="episode")
+    story.enrol()
+    for _ in range(13):
+        story.open_scene()
+        story.do("cut")
+        story.do("wrap")
+    assert story.pending.move == "set_scene"
+
+
+@pytest.mark.parametrize(("roles", "sides"), [([], 8), (["0"], 10), (["0", "1"], 12)])
+def test_a_role_and_a_secondary_role_may_each_add_a_step(sitting, roles, sides):
+    story = sitting()
+    story.enrol(roles=[{"name": "Scout", "steps": 1}, {"name": "Medic", "steps": 1}]), story.enrol("extra")
+    story.open_scene()
+    assert roll(story, roles=roles).sides == sides
+
+
+@pytest.mark.parametrize(("bonus", "allowed"), [("step", True), ("unslotted", False)])
+def test_a_power_has_no_effect_unless_it_is_slotted(sitting, bonus, allowed):
+    story = sitting()
+    story.enrol(resources=[{"name": "Spell", "kind": "skill", "potential": "Potential 1", "bonus": bonus}])
+    story.enrol("extra")
+    story.open_scene()
+    assert ("r1" in [option.value for option in story.pending.field("gear").options]) == allowed
+    assert roll(story, text="A bolt of raw magic.").sides == 8
