@@ -1,38 +1,67 @@
 """A player of any game who knows only the core's interface, and chooses at random."""
 
+import tomllib
+from collections import Counter
+from functools import cache
+from pathlib import Path
 from random import Random
 from typing import Any
 
-from rules_core import actions, draft, pending, view
+from rules_core import actions, advise, decision_for, draft, pending, view
 from rules_core.decisions import CardPick, Choice, Choices, Command, Decision, Field, Number, Sheet, Text
+from rules_core.dice import Dice
 from rules_core.table import DIRECTOR, Table
 from rules_core.views import Outline, Rank
 
 MOST_CHARACTERS = 8
-CHANCE_OF_AN_ACTION = 0.12
+CHANCE_OF_AN_ACTION = 0.15
+CHANCE_OF_AN_EXAMPLE = 0.5
 
 _WRITERS_RANKS: tuple[Rank, ...] = ("lead", "ally")
 _DIRECTORS_RANKS: tuple[Rank, ...] = ("villain", "rival", "extra")
 _WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
 
 
-def random_command(state: Table, rng: Random) -> Command:
-    """A legal command: mostly the answer to a pending decision, now and then some seat's optional move."""
+def seating(game: str, director: str, dice: str, writers: int) -> list[Command]:
+    """The commands that seat a table and choose its game."""
+    players = [Command(seat=DIRECTOR, move="add_writer", values={"name": f"Player {n + 1}"}) for n in range(writers)]
+    choice = Command(seat=DIRECTOR, move="choose_game", values={"game": game, "director": director, "dice": dice})
+    return [*players, choice]
+
+
+def random_command(state: Table, rng: Random, made: Counter[str] | None = None, hurry: bool = False) -> Command:
+    """A legal command: mostly the answer to a pending decision, now and then some seat's optional move.
+
+    Moves that are rare in `made` are favoured. In a `hurry`, the scene is cut when it can be.
+    """
     decisions = pending(state)
-    if not decisions or rng.random() < CHANCE_OF_AN_ACTION:
+    if hurry and (cuts := [action for action in actions(state, DIRECTOR) if action.purpose == "cut"]):
+        decisions = cuts
+    elif not decisions or rng.random() < CHANCE_OF_AN_ACTION:
         decisions = open_actions(state) or decisions
     # The move is drawn first, so that one offered to every seat does not crowd out the rare ones.
-    move = rng.choice(sorted({decision.move for decision in decisions}))
+    moves = sorted({decision.move for decision in decisions})
+    [move] = rng.choices(moves, [1 / (1 + made[move]) for move in moves] if made else None)
     return random_answer(state, rng.choice([decision for decision in decisions if decision.move == move]), rng)
+
+
+def advised_command(state: Table, dice: Dice, rng: Random) -> Command | None:
+    """What the assistant does now, with the words that a model would supply."""
+    command = advise(state, dice)
+    if command is None:
+        return None
+    fields = decision_for(state, command).fields
+    words = {field.name: _phrase(rng) for field in fields if isinstance(field, Text) and field.default is None}
+    return command.but(values=words | command.values)
 
 
 def open_actions(state: Table) -> list[Decision]:
     """Every seat's optional moves, less those that would overfill the cast or need a card that the seat lacks."""
-    full = len(view(state, DIRECTOR).characters) >= MOST_CHARACTERS
+    full = sum(character.status != "dead" for character in view(state, DIRECTOR).characters) >= MOST_CHARACTERS
 
     def can_fill(field: Field, seat: str) -> bool:
         if isinstance(field, CardPick):
-            return bool(_cards(state, field, seat))
+            return field.default is not None or any(card.visible_to(seat) for card in state.cards.values())
         return not (full and isinstance(field, Sheet))
 
     offered = (action for seat in state.seats for action in actions(state, seat))
@@ -59,9 +88,21 @@ def random_answer(state: Table, decision: Decision, rng: Random) -> Command:
             case Sheet():
                 # A Writer is asked for a sheet until they have a lead.
                 ranks = _DIRECTORS_RANKS if decision.seat == DIRECTOR else _WRITERS_RANKS
-                rank = "lead" if decision in pending(state) else rng.choice(ranks)
-                values[field.name] = draft(state, _outline(rng, rank))
+                rank = "lead" if decision.seat != DIRECTOR and decision in pending(state) else rng.choice(ranks)
+                values[field.name] = _sheet(state, rank, rng)
     return decision.answer(**values)
+
+
+@cache
+def _example_sheets() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("sheets.toml").read_text(encoding="utf-8"))
+
+
+def _sheet(state: Table, rank: Rank, rng: Random) -> dict[str, Any]:
+    examples: list[dict[str, Any]] = _example_sheets().get(state.game or "", {}).get(rank, [])
+    if examples and rng.random() < CHANCE_OF_AN_EXAMPLE:
+        return rng.choice(examples) | {"name": _phrase(rng).title()}
+    return draft(state, _outline(rng, rank))
 
 
 def _cards(state: Table, field: CardPick, seat: str) -> list[str]:
