@@ -13,10 +13,12 @@ from rules_core.dice import Dice
 from rules_core.table import DIRECTOR, Table
 from rules_core.views import Outline, Rank
 
-MOST_CHARACTERS = 8
+MOST_ON_A_SIDE = 3  # living characters, beyond which the bot adds none of its own accord
 CHANCE_OF_AN_ACTION = 0.15
 CHANCE_OF_AN_EXAMPLE = 0.5
 
+# Even odds seldom finish a fight, and many rules wait at the end of one.
+_WEIGHT_OF_A_TAG = {"harm": 4, "dead": 3, "melee": 3}
 _WRITERS_RANKS: tuple[Rank, ...] = ("lead", "ally")
 _DIRECTORS_RANKS: tuple[Rank, ...] = ("villain", "rival", "extra")
 _WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
@@ -37,8 +39,10 @@ def random_command(state: Table, rng: Random, made: Counter[str] | None = None, 
     decisions = pending(state)
     if hurry and (cuts := [action for action in actions(state, DIRECTOR) if action.purpose == "cut"]):
         decisions = cuts
-    elif not decisions or rng.random() < CHANCE_OF_AN_ACTION:
-        decisions = open_actions(state) or decisions
+    elif not decisions:
+        decisions = open_actions(state)
+    elif rng.random() < CHANCE_OF_AN_ACTION:
+        decisions = open_actions(state, rng.choice((DIRECTOR, rng.choice(state.writers)))) or decisions
     # The move is drawn first, so that one offered to every seat does not crowd out the rare ones.
     moves = sorted({decision.move for decision in decisions})
     [move] = rng.choices(moves, [1 / (1 + made[move]) for move in moves] if made else None)
@@ -55,16 +59,17 @@ def advised_command(state: Table, dice: Dice, rng: Random) -> Command | None:
     return command.but(values=words | command.values)
 
 
-def open_actions(state: Table) -> list[Decision]:
-    """Every seat's optional moves, less those that would overfill the cast or need a card that the seat lacks."""
-    full = sum(character.status != "dead" for character in view(state, DIRECTOR).characters) >= MOST_CHARACTERS
+def open_actions(state: Table, *seats: str) -> list[Decision]:
+    """Some seats' optional moves, or every seat's, less those that would overfill the cast or need a missing card."""
+    living = [character for character in view(state, DIRECTOR).characters if character.status != "dead"]
+    directed = Counter(character.seat == DIRECTOR for character in living)
 
     def can_fill(field: Field, seat: str) -> bool:
         if isinstance(field, CardPick):
             return field.default is not None or any(card.visible_to(seat) for card in state.cards.values())
-        return not (full and isinstance(field, Sheet))
+        return not isinstance(field, Sheet) or directed[seat == DIRECTOR] < MOST_ON_A_SIDE
 
-    offered = (action for seat in state.seats for action in actions(state, seat))
+    offered = (action for seat in seats or state.seats for action in actions(state, seat))
     return [action for action in offered if all(can_fill(field, action.seat) for field in action.fields)]
 
 
@@ -74,7 +79,9 @@ def random_answer(state: Table, decision: Decision, rng: Random) -> Command:
     for field in decision.fields:
         match field:
             case Choice():
-                values[field.name] = rng.choice(field.fitting(values)).value
+                options = field.fitting(values)
+                weights = [_WEIGHT_OF_A_TAG.get(option.tag, 1) for option in options]
+                values[field.name] = rng.choices(options, weights)[0].value
             case Choices():
                 offered = [option.value for option in field.fitting(values)]
                 most = len(offered) if field.most is None else min(field.most, len(offered))

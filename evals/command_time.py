@@ -1,7 +1,8 @@
 """How long a command takes early and late in one long story, in the core alone and through the story file."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import reduce
 from pathlib import Path
 from random import Random
@@ -12,10 +13,10 @@ from typing import NamedTuple
 
 from evals.bots import random_command, seating
 from memory.story_file import StoryFile
-from rules_core import decide, evolve, view
+from rules_core import decide, evolve, pending
 from rules_core.decisions import Command
 from rules_core.dice import SeededDice
-from rules_core.table import DIRECTOR, Table
+from rules_core.table import Table
 
 EARLY = 1_000
 COMMANDS_TIMED = 500
@@ -42,19 +43,29 @@ def long_story(game: str, seed: int, events: int) -> list[Step]:
         made[command.move] += 1
         new = decide(state, command, dice)
         steps.append(Step(command, reduce(evolve, new, state), length + len(new)))
-        if view(steps[-1].after, DIRECTOR).ended:
+        if len(steps) > len(setup) and not pending(steps[-1].after):
             retakes += 1
             if retakes > MOST_RETAKES:
                 raise RuntimeError(f"The bot cannot keep a {game} story going past event {length:,}.")
-            del steps[-rng.randint(1, 4 * SCENE_LENGTH) :]
+            del steps[max(len(setup), len(steps) - rng.randint(1, 4 * SCENE_LENGTH)) :]
     return steps
 
 
-def command_times(game: str, seed: int, late: int) -> dict[str, dict[int, float]]:
-    """Median milliseconds, by the way in and the event from which COMMANDS_TIMED commands were timed."""
+@contextmanager
+def stopwatch(game: str, seed: int, late: int) -> Iterator[Callable[[], dict[str, dict[int, float]]]]:
+    """Play and save the long story, which is slow, and yield the quick timing for when the machine is quiet.
+
+    That gives median milliseconds, by the way in and the event from which COMMANDS_TIMED commands were timed.
+    """
     steps = long_story(game, seed, late)
+    commands = [step.command for step in steps]
     starts = {mark: next(n + 1 for n, step in enumerate(steps) if step.events >= mark) for mark in (EARLY, late)}
-    return {"core": _in_the_core(steps, starts, seed), "story file": _in_a_file(steps, starts, seed)}
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        files = {
+            mark: stack.enter_context(StoryFile.create(Path(folder, str(mark)), seed, {}, commands[:start]))
+            for mark, start in starts.items()
+        }
+        yield lambda: {"core": _in_the_core(steps, starts, seed), "story file": _in_files(commands, starts, files)}
 
 
 def _in_the_core(steps: Sequence[Step], starts: dict[int, int], seed: int) -> dict[int, float]:
@@ -70,17 +81,12 @@ def _in_the_core(steps: Sequence[Step], starts: dict[int, int], seed: int) -> di
     return {mark: 1000 * median(taken) for mark, taken in times.items()}
 
 
-def _in_a_file(steps: Sequence[Step], starts: dict[int, int], seed: int) -> dict[int, float]:
-    commands = [step.command for step in steps]
+def _in_files(commands: Sequence[Command], starts: dict[int, int], files: Mapping[int, StoryFile]) -> dict[int, float]:
     times: dict[int, list[float]] = {mark: [] for mark in starts}
-    with TemporaryDirectory() as folder:
-        files = {mark: StoryFile.create(Path(folder, str(mark)), seed, {}, commands[:n]) for mark, n in starts.items()}
-        for offset in range(COMMANDS_TIMED):
-            for mark, file in files.items():
-                version = file.version
-                began = perf_counter()
-                file.apply(commands[starts[mark] + offset], version)
-                times[mark].append(perf_counter() - began)
-        for file in files.values():
-            file.close()
+    for offset in range(COMMANDS_TIMED):
+        for mark, file in files.items():
+            version = file.version
+            began = perf_counter()
+            file.apply(commands[starts[mark] + offset], version)
+            times[mark].append(perf_counter() - began)
     return {mark: 1000 * median(taken) for mark, taken in times.items()}

@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 from evals import RUNS
 from evals.bots import advised_command, random_command, seating
-from evals.command_time import EARLY, command_times
+from evals.command_time import EARLY, stopwatch
 from evals.promises import broken_promises
 from rules_core import decide, evolve, view
 from rules_core.cards import CARD_MOVES
@@ -31,7 +31,7 @@ from rules_core.table import DIRECTOR, Table
 
 BATCH = 250  # scenes; each batch has its own seed, so the result does not depend on the number of cores
 STORY_LENGTHS = (3, 10, 40)
-SCENE_LENGTHS = (4, 4, 8, 8, 12, 12, 20, 80)  # commands before the bot looks for a way to cut
+SCENE_LENGTHS = (3, 4, 6, 6, 8, 8, 10, 12, 16, 80)  # commands before the bot looks for a way to cut
 STUCK = 2_000  # commands without finishing a scene
 SECOND_THOUGHTS = 8  # about ending a story early
 
@@ -55,6 +55,14 @@ class Tally:
         self.faults += other.faults
         for fault, example in other.examples.items():
             self.keep_example(fault, example)
+
+    def keep_fault(self, error: Exception, seed: int, commands: list[Command]) -> None:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        crash = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}: {str(error)[:120]}"
+        fault = str(error) if isinstance(error, Violation) else crash
+        self.faults[fault] += 1
+        log = [command.model_dump(mode="json") for command in commands]
+        self.keep_example(fault, {"seed": seed, "traceback": traceback.format_exception(error), "commands": log})
 
     def keep_example(self, fault: str, example: dict[str, Any]) -> None:
         self.examples[fault] = min(self.examples.get(fault, example), example, key=lambda each: len(each["commands"]))
@@ -124,28 +132,29 @@ def play_batch(game: str, seed: str, scenes: int) -> Tally:
             try:
                 play_story(game, story, min(left, rng.choice(STORY_LENGTHS)), tally, commands)
             except Exception as error:  # any crash is a finding, and the other stories may hold more
-                frame = traceback.extract_tb(error.__traceback__)[-1]
-                where = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}: "
-                fault = str(error) if isinstance(error, Violation) else where + str(error)[:120]
-                tally.faults[fault] += 1
-                log = [command.model_dump(mode="json") for command in commands]
-                tally.keep_example(fault, {"seed": story, "traceback": traceback.format_exc(), "commands": log})
+                tally.keep_fault(error, story, commands)
     return tally
 
 
-def play_scenes(game: str, seed: int, scenes: int) -> Tally:
-    tally = Tally()
-    with ProcessPoolExecutor() as pool:
-        sizes = {f"{seed}/{start}": min(BATCH, scenes - start) for start in range(0, scenes, BATCH)}
-        for batch in pool.map(partial(play_batch, game), sizes, sizes.values()):
+def measure(game: str, seed: int, scenes: int, late: int) -> tuple[Tally, dict[str, dict[int, float]]]:
+    """The long story is played alongside the scenes, and timed once they are done."""
+    tally, timing = Tally(), None
+    sizes = {f"{seed}/{start}": min(BATCH, scenes - start) for start in range(0, scenes, BATCH)}
+    with ProcessPoolExecutor() as pool, ExitStack() as stack:
+        batches = pool.map(partial(play_batch, game), sizes, sizes.values())
+        try:
+            timing = stack.enter_context(stopwatch(game, seed, late)) if late else None
+        except Exception as error:
+            tally.keep_fault(error, seed, [])
+        for batch in batches:
             tally.add(batch)
-    return tally
+        return tally, timing() if timing else {}
 
 
 def report(game: str, seed: int, scenes: int, late: int) -> bool:
     """Print a game's figures and save its raw tallies. True if nothing broke and everything was exercised."""
     began = perf_counter()
-    tally = play_scenes(game, seed, scenes)
+    tally, times = measure(game, seed, scenes, late)
     counts = ", ".join(f"{count:,} {name}" for name, count in sorted(tally.counts.items()))
     print(f"{GAMES[game].title}: {counts}, in {perf_counter() - began:.0f} s")
     print(f"  Violations and dead ends: {tally.faults.total()}")
@@ -157,13 +166,10 @@ def report(game: str, seed: int, scenes: int, late: int) -> bool:
     print(f"  Event types never seen, of {len(events)}: {', '.join(unseen) or 'none'}", flush=True)
     RUNS.mkdir(exist_ok=True)
     path = RUNS / f"rules-{game}.json"
-    path.write_text(json.dumps(vars(tally), indent=1), encoding="utf-8")
-    if late and not tally.faults:
-        times = command_times(game, seed, late)
-        for way, medians in times.items():
-            figures = ", ".join(f"{taken:.2f} ms at event {mark:,}" for mark, taken in medians.items())
-            print(f"  Median command, {way}: {figures}")
-        path.write_text(json.dumps(vars(tally) | {"milliseconds": times}, indent=1), encoding="utf-8")
+    path.write_text(json.dumps(vars(tally) | {"milliseconds": times}, indent=1), encoding="utf-8")
+    for way, medians in times.items():
+        figures = ", ".join(f"{taken:.2f} ms at event {mark:,}" for mark, taken in medians.items())
+        print(f"  Median command, {way}: {figures}")
     print(f"  Tallies, and a story that shows each fault: {path}")
     return not (tally.faults or unmade or unseen)
 
