@@ -101,8 +101,8 @@ def _card(field: CardPick, value: Any, state: Table, seat: str) -> str:
     if not value and field.default is not None:
         return field.default
     card = state.cards.get(value) if isinstance(value, str) else None
-    if card is None or not card.visible_to(seat):
-        raise _Unfit(f"{field.label}: there is no such card. Name one of the story's cards.")
+    if card is None or not field.allows(card, seat):
+        raise _Unfit(f"{field.label}: name one of {'your own' if field.owned else 'this story’s'} cards.")
     return card.id
 
 

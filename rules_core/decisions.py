@@ -10,6 +10,7 @@ from pydantic import Field as Tagged
 
 from rules_core.frozen import Frozen
 from rules_core.results import Result
+from rules_core.table import Card
 
 Price = dict[str, int]
 
@@ -68,6 +69,7 @@ class _Field(_Conditional):
     name: str
     label: str
     role: Role = ""
+    about: str = ""  # an earlier field that this one says more about: if that is left empty, this is not asked
     optional: bool = False  # a fine point: shells take its default unless the player brings it up
     rule: str = ""  # cited when the answer is refused; the move's own rule if empty
 
@@ -124,6 +126,10 @@ class CardPick(_Field):
 
     kind: Literal["card"] = "card"
     default: str | None = None
+    owned: bool = False  # only the seat's own
+
+    def allows(self, card: Card, seat: str) -> bool:
+        return card.visible_to(seat) and (card.owner == seat or not self.owned)
 
 
 class Sheet(_Field):

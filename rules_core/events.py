@@ -4,12 +4,14 @@ An event's class name and fields are part of the story file's format. Add fields
 """
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rules_core.frozen import Frozen, snake_case
-from rules_core.table import Table
+from rules_core.table import Saying, Table
 
 S = TypeVar("S", bound=Table)
+
+RECENT_LINES = 4
 
 EVENT_TYPES: dict[str, type["Event"]] = {}
 
@@ -39,13 +41,11 @@ def read_event(kind: str, data: Mapping[str, Any]) -> Event:
     return EVENT_TYPES[kind].model_validate(data)
 
 
-class Said(Event):
+class Said(Event, Saying):
     """A line of the script."""
 
-    kind: Literal["opening", "description", "outcome", "narration"]
-    seat: str
-    text: str
-    actor: str | None = None
+    def apply(self, state: S) -> S:
+        return state.but(recent=(*state.recent, Saying(**dict(self)))[-RECENT_LINES:])
 
 
 class Marked(Event):

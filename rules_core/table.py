@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from rules_core.frozen import Frozen
+from rules_core.results import Result
 
 DIRECTOR = "director"
 
@@ -39,6 +40,16 @@ class Card(Frozen):
         return self.status != "struck" and (not self.secret or seat in (DIRECTOR, self.owner))
 
 
+class Saying(Frozen):
+    """A recent line of the script, which can still be sent back."""
+
+    kind: Literal["opening", "description", "outcome", "narration"]
+    seat: str
+    text: str
+    actor: str | None = None
+    results: tuple[Result, ...] = ()
+
+
 class Table(Frozen):
     """The state of a story with no game yet. Each game's state extends it."""
 
@@ -47,6 +58,8 @@ class Table(Frozen):
     table_dice: bool = False
     cards: dict[str, Card] = Field(default_factory=dict)
     marks: dict[str, int] = Field(default_factory=dict)
+    recent: tuple[Saying, ...] = ()
+    rewriting: Saying | None = None
     scene_number: int = 0
     rolls: dict[str, int] = Field(default_factory=dict)  # this scene's, by roller
 

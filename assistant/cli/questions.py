@@ -65,8 +65,8 @@ class Questions:
         elif isinstance(field, Sheet):
             leads = self._ready_leads()
             self._list(leads, [leads[0].value] if leads else [])
-            hint, default = " (a TOML file)", self._value(field, "1", earlier) if leads else None
-            hint = " (a number, or a TOML file)" if leads else hint
+            hint = f" ({'a number, ' * bool(leads)}a TOML file, or /create_lead)"
+            default = self._value(field, "1", earlier) if leads else None
         while True:
             typed = self.line(f"{field.label}{hint}")
             try:
@@ -112,7 +112,7 @@ def path_from(typed: str) -> Path:
 
 
 def _worth_asking(field: Field, earlier: Mapping[str, Any]) -> bool:
-    if field.optional or not field.fits(earlier):
+    if field.optional or (field.about and not earlier[field.about]) or not field.fits(earlier):
         return False
     if isinstance(field, Choice | Choices):
         return len(field.fitting(earlier)) > (1 if isinstance(field, Choice) else field.least)

@@ -1,17 +1,19 @@
 """Slash commands in play. Besides these, every move that the rules offer is a command of its own name."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
 from assistant.cli.questions import Questions, path_from
 from assistant.cli.screen import Screen, price_tag
 from assistant.cli.sheets import show_cards, show_view
+from assistant.director.wording import stems
 from assistant.happenings import PROSE, Happening
 from assistant.story import Story
 from assistant.typed import value_of
 from rules_core.decisions import Choice, Command, Decision, Option
 from rules_core.errors import CuecardError
+from rules_core.game import Rule
 
 _SETTING = re.compile(r"""\s*(\w+)=(?:"([^"]*)"|(\S+))""")
 
@@ -25,6 +27,20 @@ def settings(typed: str) -> tuple[dict[str, str], str]:
     return given, typed.strip()
 
 
+def explain(rules: Mapping[str, Rule], topic: str) -> list[Rule]:
+    """The rule of that name, or else the few whose titles or words come nearest."""
+    wanted = stems(topic.replace("-", ""))
+    titles = {key: stems(rule.title.replace("-", "")) for key, rule in rules.items()}
+    for fits in (
+        lambda key: wanted in (stems(key), titles[key]),
+        lambda key: wanted <= stems(key) | titles[key],
+        lambda key: wanted <= stems(f"{rules[key].text} {rules[key].ruling}"),
+    ):
+        if wanted and (found := [rules[key] for key in filter(fits, rules)]):
+            return found[:3]
+    return []
+
+
 def in_prose(story: Story, decision: Decision, text: str, version: int) -> Iterator[Happening]:
     if decision.purpose == "describe":
         return story.describe(decision, text, version)
@@ -32,7 +48,7 @@ def in_prose(story: Story, decision: Decision, text: str, version: int) -> Itera
 
 
 class Slash:
-    BUILT_IN: ClassVar = ("say", "fix", "undo", "moves", "show", "cards", "recall", "help", "quit")
+    BUILT_IN: ClassVar = ("say", "fix", "undo", "moves", "rules", "show", "cards", "recall", "help", "quit")
 
     def __init__(self, story: Story, screen: Screen, questions: Questions, auto: bool) -> None:
         self._story = story
@@ -89,6 +105,19 @@ class Slash:
             self._screen.say(
                 f"  /{action.move:<18}{action.prompt}{f' [{price_tag(action.price)}]' * bool(action.price)}"
             )
+
+    def rules(self, rest: str) -> None:
+        """[TOPIC]: explain a rule."""
+        rules = self._story.rules()
+        found = explain(rules, rest)
+        for rule in found:
+            self._screen.say(rule.title + " (house rule)" * rule.house, "bold")
+            self._screen.say(rule.text)
+            if rule.ruling:
+                self._screen.say(f"Our ruling: {rule.ruling}", "dim")
+        if not found:
+            topics = ", ".join(sorted(rule.title for rule in rules.values()))
+            self._screen.say(f"{'No rule mentions that. ' * bool(rest)}Topics: {topics}")
 
     def show(self, rest: str) -> None:
         """sheets and pools."""

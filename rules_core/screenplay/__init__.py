@@ -1,19 +1,8 @@
 """ScreenPlay, by Todd Crapper."""
 
 from rules_core.game import Game
-from rules_core.screenplay import (
-    characters,
-    complications,
-    descriptions,
-    formats,
-    outcomes,
-    rolls,
-    scenes,
-    shifts,
-    stamina,
-    turns,
-    upkeep,
-)
+from rules_core.screenplay.characters import draft
+from rules_core.screenplay.moves import ACTIONS, FLOW
 from rules_core.screenplay.odds import odds
 from rules_core.screenplay.rulebook import RULES
 from rules_core.screenplay.seen import view
@@ -28,33 +17,10 @@ SCREENPLAY = Game(
     state=ScreenPlay,
     sheet=CharacterSheet,
     rules=RULES,
-    flow=(
-        formats.SetFormats(),
-        scenes.LeadsEliminated(),
-        characters.EnrolLead(),
-        scenes.NextScene(),
-        scenes.SetScene(),
-        scenes.OpeningShot(),
-        scenes.Wrap(),
-        stamina.DecideFate(),
-        turns.LapseTurn(),
-        upkeep.LapseUpkeep(),
-        upkeep.KeepUp(),
-        descriptions.Describe(),
-        rolls.CallRoll(),
-        rolls.Defend(),
-        rolls.RollDie(),
-        shifts.AnswerRoll(),
-        complications.Complicate(),
-        complications.SettleRoll(),
-        outcomes.Outcome(),
-        scenes.NobodyLeft(),
-        turns.BeginRound(),
-        turns.NameNext(),
-    ),
-    actions=(turns.Pass(), shifts.Shift(), shifts.Reroll(), scenes.Cut(), characters.Enrol()),
+    flow=FLOW,
+    actions=ACTIONS,
     view=view,
-    draft=characters.draft,
+    draft=draft,
     advise=advise,
     odds=odds,
 )

@@ -7,7 +7,7 @@ from rules_core.events import Event, Said
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
 from rules_core.screenplay.characters import names
-from rules_core.screenplay.state import ScreenPlay, Turn
+from rules_core.screenplay.state import Character, ScreenPlay, Turn
 from rules_core.screenplay.turns import best_details
 
 MANNERS = {"melee": "Hand to hand", "ranged": "Shot or thrown", "wits": "By words or wits"}
@@ -27,6 +27,19 @@ def allowances(state: ScreenPlay, turn: Turn) -> dict[str, int]:
 
 def details_left(state: ScreenPlay, turn: Turn) -> int:
     return max(allowances(state, turn).values()) - turn.spent
+
+
+def with_detail(state: ScreenPlay) -> Character | None:
+    """The character who is describing, if they have a detail to spend on something priced."""
+    turn = state.turn_at("describe")
+    return state.cast[turn.actor] if turn and turn.kind != "retaliation" and details_left(state, turn) > 0 else None
+
+
+def with_whole_turn(state: ScreenPlay) -> Character | None:
+    """The character who is describing, if they can still give a full description to one thing."""
+    turn = state.turn_at("describe")
+    untouched = turn and turn.kind == "turn" and not turn.spent and state.cast[turn.actor].stamina
+    return state.cast[turn.actor] if turn and untouched else None
 
 
 def potential_option(state: ScreenPlay, who: str, key: str, rating: str) -> Option:
@@ -96,6 +109,12 @@ class Described(Event):
 
 def say(play: Play[ScreenPlay], answer: Answer) -> None:
     play.emit(Said(kind="description", seat=answer.seat, actor=answer.actor, text=answer["text"]))
+
+
+def describe_in_full(play: Play[ScreenPlay], answer: Answer) -> None:
+    say(play, answer)
+    play.emit(DetailsSpent(count=details_left(play.state, play.state.turn)))
+    play.emit(Described(text=answer["text"]))
 
 
 class Describe(Move[ScreenPlay]):

@@ -58,7 +58,7 @@ class Outcome(Move[ScreenPlay]):
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         turn, character = play.state.turn, play.state.cast[answer.actor]
-        play.emit(Said(kind="outcome", seat=answer.seat, text=answer["text"]))
+        play.emit(Said(kind="outcome", seat=answer.seat, text=answer["text"], results=answer.decision.results))
         potential = character.potentials.get(turn.potential)
         if character.type == "lead" and potential and not potential.introduced:
             play.emit(PotentialIntroduced(who=character.id, potential=turn.potential))

@@ -23,6 +23,12 @@ def rolling(state: ScreenPlay) -> Roll | None:
     return turn.roll if turn else None
 
 
+def can_cut_in(state: ScreenPlay) -> bool:
+    """Whether someone may act out of turn: at any time, except once a die is cast or a challenge has called for it."""
+    roll = rolling(state)
+    return state.playing and (roll is None or (roll.manner is not None and not roll.sides))
+
+
 def against(state: ScreenPlay, roll: Roll, total: int) -> str:
     """A total beside each Difficulty, with how it reads."""
     return "; ".join(

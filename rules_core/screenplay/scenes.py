@@ -77,7 +77,7 @@ class SceneEnded(Event):
                 continue
             lasting = tuple(each for each in character.complications if each.lock == "session")
             cast[who] = character.but(complications=lasting, status="dead" if character.status == "dead" else "active")
-        return state.but(cast=cast, scene=None, ready=not state.solo)
+        return state.but(cast=cast, scene=None, ready=not state.solo, recent=())
 
     def tell(self, state: ScreenPlay) -> str:
         met = f"Goal met by {', '.join(map(state.name, self.achievers))}." if self.achievers else "Goal missed."

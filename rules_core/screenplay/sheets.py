@@ -89,7 +89,6 @@ class CharacterSheet(Frozen):
             f"this type starts with the potentials {', '.join(build.dice)}": (
                 sorted(potential.die for potential in self.potentials) != sorted(build.dice)
             ),
-            "give each potential its own name": len(set(names)) < len(names),
             "only extras come in groups": self.count > 1 and self.type != "extra",
             f"this character starts with {self.base_stamina} Stamina; only the Director's supporting cast has more": (
                 self.stamina is not None

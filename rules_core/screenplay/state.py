@@ -153,7 +153,7 @@ class Turn(Frozen):
 class Chase(Frozen):
     quarry: tuple[str, ...]
     faster: Literal["nobody", "quarry", "pursuers"]
-    clear: bool = False  # the quarry has been out of reach since this round began
+    clear_since: int | None = None  # the first whole round that the quarry has been out of reach
 
 
 class Cutaway(Frozen):
