@@ -14,7 +14,7 @@ from rules_core.table import DIRECTOR, Table
 from rules_core.views import Outline, Rank
 
 MOST_ON_A_SIDE = 3  # living characters, beyond which the bot adds none of its own accord
-CHANCE_OF_AN_ACTION = 0.15
+CHANCE_OF_AN_ACTION = 0.25
 CHANCE_OF_AN_EXAMPLE = 0.5
 
 # Even odds seldom finish a fight, and many rules wait at the end of one.
@@ -45,7 +45,7 @@ def random_command(state: Table, rng: Random, made: Counter[str] | None = None, 
         decisions = open_actions(state, rng.choice((DIRECTOR, rng.choice(state.writers)))) or decisions
     # The move is drawn first, so that one offered to every seat does not crowd out the rare ones.
     moves = sorted({decision.move for decision in decisions})
-    [move] = rng.choices(moves, [1 / (1 + made[move]) for move in moves] if made else None)
+    [move] = rng.choices(moves, [(1 + made[move]) ** -2 for move in moves] if made else None)
     return random_answer(state, rng.choice([decision for decision in decisions if decision.move == move]), rng)
 
 
@@ -66,7 +66,7 @@ def open_actions(state: Table, *seats: str) -> list[Decision]:
 
     def can_fill(field: Field, seat: str) -> bool:
         if isinstance(field, CardPick):
-            return field.default is not None or any(card.visible_to(seat) for card in state.cards.values())
+            return field.default is not None or any(field.allows(card, seat) for card in state.cards.values())
         return not isinstance(field, Sheet) or directed[seat == DIRECTOR] < MOST_ON_A_SIDE
 
     offered = (action for seat in seats or state.seats for action in actions(state, seat))
@@ -113,8 +113,8 @@ def _sheet(state: Table, rank: Rank, rng: Random) -> dict[str, Any]:
 
 
 def _cards(state: Table, field: CardPick, seat: str) -> list[str]:
-    visible = [card.id for card in state.cards.values() if card.visible_to(seat)]
-    return visible if field.default is None else [*visible, field.default]
+    allowed = [card.id for card in state.cards.values() if field.allows(card, seat)]
+    return allowed if field.default is None else [*allowed, field.default]
 
 
 def _phrase(rng: Random) -> str:
