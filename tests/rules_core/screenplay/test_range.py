@@ -64,3 +64,41 @@ def test_words_carry_to_far_without_penalty(apart):
 
 def test_long_range_goes_below_d4_as_a_flat_modifier(apart):
     assert die_for(apart(FAR, CLUB), "ranged", potential="p2", resource="r1") == (4, -1)
+
+
+def in_melee(table):
+    return "melee" in {option.value for option in table.pending.field("stakes").options}
+
+
+def next_turn(table):
+    table.until("outcome")
+    table.until("describe")
+    table.do("pass", FOE)
+
+
+def test_a_detail_moves_one_band_and_more_details_move_no_further(apart):
+    table = apart(FAR)
+    table.do("go", way="toward")
+    assert (in_melee(table), table.offer("go")) == (False, None)
+    next_turn(table)
+    table.do("go", way="toward")
+    assert die_for(table, "melee") == (8, 0)
+
+
+def test_a_full_description_moves_two_bands(apart):
+    table = apart(FAR)
+    table.do("dash", way="toward")
+    assert table.pending.move == "outcome"
+    next_turn(table)
+    assert in_melee(table)
+
+
+def test_the_director_sets_how_many_descriptions_it_takes_to_leave_impossible(apart):
+    table = apart(IMPOSSIBLE, RIFLE)
+    table.do("set_approach", LEAD, descriptions=2)
+    table.do("dash", way="toward")
+    next_turn(table)
+    with pytest.raises(Refusal):
+        die_for(table, "wits")
+    table.do("go", way="toward")
+    assert die_for(table, "ranged", resource="r1") == (8, 0)

@@ -146,3 +146,23 @@ def test_gear_outside_a_slot_gives_nothing(armed):
 def test_slots_that_break_the_rules_are_refused(armed, gear):
     with pytest.raises(Refusal):
         armed(*gear)
+
+
+def test_a_slot_changes_its_bonus_between_scenes_only(armed):
+    table = armed(ARMOUR)
+    assert (table.offer("slot"), table.offer("acquire")) == (None, None)
+    table.do("cut")
+    table.until("set_scene")
+    table.do("slot", LEAD, resource="r1", bonus="damage")
+    table.open_scene()
+    turn_of(table, LEAD)
+    roll = attack(table, 4, resource="r1")
+    assert (roll.sides, roll.bonus) == (8, 1)
+
+
+def test_a_full_set_of_slots_takes_no_more(armed):
+    table = armed(SWORD, ARMOUR, SKILL, BOMB | {"bonus": "unslotted"})
+    table.do("cut")
+    table.until("set_scene")
+    with pytest.raises(Refusal):
+        table.do("slot", LEAD, resource="r4", bonus="step")

@@ -177,3 +177,30 @@ def test_a_real_die_is_asked_for_after_steps_and_before_flat_modifiers(duel):
     table.do("defend")
     table.do("roll_die", face=12)
     assert table.state.roll.total == 13
+
+
+def challenge(table, face):
+    """The lead's next description meets a forced roll of Difficulty 5."""
+    table.do("force_roll", level="1", faces=[face])
+    table.until("complicate", "outcome")
+    return table
+
+
+@pytest.mark.parametrize(("face", "left"), [(6, 12), (7, 11), (5, 11)])
+def test_an_effective_challenge_roll_avoids_it_and_an_even_one_gains_a_stamina(duel, face, left):
+    table = roll(duel(), 1)
+    table.until("complicate")
+    table.do("complicate", kind="damage")
+    table.until("describe")
+    table.do("pass", FOE)
+    table.do("describe", LEAD)
+    challenge(table, face)
+    assert (table.pending.move, stamina(table)) == ("outcome", (left, 7))
+
+
+@pytest.mark.parametrize(("face", "seat"), [(4, "w1"), (3, "director")])
+def test_an_ineffective_challenge_roll_is_the_rollers_pick_if_even_and_the_directors_if_odd(duel, face, seat):
+    table = challenge(duel(), face)
+    assert (table.pending.seat, "nothing" in offered(table.pending, "kind")) == (seat, seat == "w1")
+    table.do("complicate", kind="damage")
+    assert stamina(table) == (15 - (5 - face), 7)

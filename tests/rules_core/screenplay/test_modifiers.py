@@ -1,0 +1,135 @@
+import pytest
+
+from rules_core.errors import Refusal
+
+ANA, BEN, FOE, MOB = "c1", "c2", "c3", "c4"
+
+
+@pytest.fixture
+def table(sitting):
+    table = sitting(writers=2)
+    table.enrol(resources=[{"name": "Sword"}])
+    table.enrol(seat="w2")
+    table.enrol("supporting")
+    table.enrol("extra", count=4)
+    table.open_scene()
+    table.do("name_next", who=ANA)
+    return table
+
+
+def turn_of(table, who):
+    """Everyone else passes, and keeps up what they can, until this character is to describe."""
+    table.until("describe")
+    while table.pending.actor != who:
+        table.do("pass")
+        table.until("describe")
+
+
+def attack(table, *targets, face=2, stakes="melee", **description):
+    table.do("describe", targets=list(targets or [FOE]), stakes=stakes, faces=[face], **description)
+    while table.pending.move in ("call_roll", "defend"):
+        table.do(table.pending.move)
+    return table.state.roll
+
+
+def test_aid_takes_the_helpers_turn_and_adds_a_step_to_one_roll(table):
+    table.do("aid", who=BEN)
+    assert table.pending.move == "outcome"
+    turn_of(table, BEN)
+    with pytest.raises(Refusal):
+        attack(table, potential="p2", details="3")
+    assert attack(table).sides == 10
+    turn_of(table, BEN)
+    assert attack(table).sides == 8
+
+
+@pytest.mark.parametrize(("targets", "sides"), [([MOB], 8), ([FOE, MOB], 6), ([FOE, MOB, BEN], 4)])
+def test_each_target_after_the_first_costs_a_step_and_a_group_is_one(table, targets, sides):
+    assert attack(table, *targets).sides == sides
+
+
+def test_one_roll_is_compared_with_each_targets_difficulty(table):
+    assert [mark.difficulty for mark in attack(table, FOE, MOB, face=6).marks] == [5, 3]
+    for _ in range(2):
+        table.until("complicate")
+        table.do("complicate", kind="damage")
+    assert (table.state.cast[FOE].stamina, table.state.cast[MOB].stamina) == (6, 9)
+
+
+@pytest.mark.parametrize(("cover", "difficulty"), [("0", 5), ("1", 7), ("2", 9)])
+def test_the_director_judges_cover_as_one_step_or_two(table, cover, difficulty):
+    table.do("take_cover")
+    table.do("judge_cover", seat="director", cover=cover)
+    turn_of(table, FOE)
+    assert attack(table, ANA, stakes="ranged").marks[0].difficulty == difficulty
+
+
+@pytest.mark.parametrize(("turns", "sides"), [(1, 10), (2, 12)])
+def test_each_description_spent_preparing_adds_a_step_to_one_roll(table, turns, sides):
+    for _ in range(turns):
+        table.do("prepare")
+        turn_of(table, ANA)
+    assert attack(table).sides == sides
+    turn_of(table, ANA)
+    assert attack(table).sides == 8
+
+
+@pytest.mark.parametrize("distraction", ["take_cover", "ready", "describe", "aid"])
+def test_a_detail_spent_elsewhere_loses_the_preparation(table, distraction):
+    table.do("prepare")
+    turn_of(table, ANA)
+    table.do(distraction)
+    turn_of(table, ANA)
+    assert attack(table).sides == 8
+
+
+@pytest.mark.parametrize(("steps", "die", "difficulty"), [(-3, (4, -1), 1), (1, (10, 0), 7), (3, (12, 1), 11)])
+def test_the_director_may_improvise_steps(table, steps, die, difficulty):
+    table.do("describe", targets=[FOE], stakes="melee")
+    table.do("call_roll", steps=steps, guard=steps)
+    table.do("defend", faces=[2])
+    roll = table.state.roll
+    assert ((roll.sides, roll.flat), roll.marks[0].difficulty) == (die, difficulty)
+
+
+def test_a_step_advantage_costs_one_stamina_and_lifts_the_die_and_the_details(table):
+    table.do("advantage", name="High ground", who=[BEN], kind="step")
+    assert table.state.cast[ANA].stamina == 14
+    turn_of(table, BEN)
+    assert attack(table, potential="p1", details="4").sides == 10
+
+
+def test_a_damage_advantage_adds_one(table):
+    table.do("advantage", name="Covering fire", who=[BEN], kind="damage")
+    turn_of(table, BEN)
+    assert attack(table, face=6).sides == 8
+    table.until("complicate")
+    table.do("complicate", kind="damage")
+    assert table.state.cast[FOE].stamina == 5
+
+
+@pytest.mark.parametrize(("keep", "spent", "sides"), [("yes", 2, 10), ("no", 0, 8)])
+def test_an_advantage_is_kept_up_for_its_details_again_and_no_stamina(table, keep, spent, sides):
+    table.do("advantage", name="High ground", who=[BEN], details=2)
+    table.until("keep_up")
+    table.do("keep_up", keep=keep)
+    assert (table.state.turn.spent, table.state.cast[ANA].stamina) == (spent, 14)
+    turn_of(table, BEN)
+    assert attack(table).sides == sides
+
+
+def test_an_advantage_stacks_with_aid_and_a_resource(table):
+    turn_of(table, BEN)
+    table.do("aid", who=ANA)
+    turn_of(table, BEN)
+    table.do("advantage", name="High ground", who=[ANA])
+    turn_of(table, ANA)
+    roll = attack(table, resource="r1")
+    assert (roll.sides, roll.flat) == (12, 1)
+
+
+def test_an_advantage_cannot_be_given_to_oneself_or_by_a_plain_extra(table):
+    with pytest.raises(Refusal):
+        table.do("advantage", name="High ground", who=[ANA])
+    turn_of(table, MOB)
+    assert table.offer("advantage") is None
