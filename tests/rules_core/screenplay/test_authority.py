@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules_core import pending, view
+from rules_core import pending, rules, view
 from rules_core.errors import Refusal
 
 
@@ -122,3 +122,91 @@ def test_a_power_has_no_effect_unless_it_is_slotted(sitting, bonus, allowed):
     story.open_scene()
     assert ("r1" in [option.value for option in story.pending.field("gear").options]) == allowed
     assert roll(story, text="A bolt of raw magic.").sides == 8
+
+
+def test_a_once_per_round_ability_returns_with_the_next_round(sitting):
+    story = sitting()
+    story.enrol(roles=[{"name": "Scout", "steps": 1, "once_per_round": True}]), story.enrol("extra")
+    story.open_scene()
+    roll(story, roles=["0"])
+    story.do("complicate", kind="restriction")
+    story.do("outcome")
+    story.do("describe", targets=["c1"], stakes="melee")
+    story.do("call_roll")
+    story.do("defend", faces=[2])
+    story.until("outcome")
+    story.do("retaliate", actor="c1")
+    story.until("describe")
+    with pytest.raises(Refusal):
+        roll(story, roles=["0"])
+    story.do("pass")
+    story.until("describe")
+    assert (story.state.scene.round, roll(story, roles=["0"]).sides) == (2, 10)
+
+
+@pytest.fixture
+def ferry(sitting):
+    """Two Writers; the second introduced the ferry, and the first has just described sinking it."""
+    story = sitting(writers=2)
+    story.enrol(seat="w1"), story.enrol(seat="w2")
+    story.do("add_card", seat="w2", name="The ferry")
+    story.open_scene()
+    story.do("name_next", who="c1")
+    story.do("describe", text="I sink the ferry.")
+    return story
+
+
+def test_an_initiator_may_veto_a_description_that_uses_their_element(ferry):
+    ferry.do("veto", seat="w2", card="k1")
+    assert (ferry.pending.move, ferry.pending.actor) == ("describe", "c1")
+
+
+def test_an_initiator_may_veto_an_outcome_too(ferry):
+    ferry.do("outcome", text="The ferry burns.")
+    ferry.do("veto", seat="w2", card="k1")
+    assert (ferry.pending.move, ferry.pending.seat) == ("rewrite", "director")
+    ferry.do("rewrite", text="The ferry lists.")
+    assert (ferry.pending.move, ferry.pending.actor) == ("describe", "c2")
+
+
+@pytest.mark.parametrize("seat", ["w1", "director"])
+def test_nobody_else_may_veto_in_the_name_of_an_element(ferry, seat):
+    ferry.do("outcome", text="The ferry burns.")
+    with pytest.raises(Refusal):
+        ferry.do("veto", seat=seat, card="k1")
+
+
+def test_only_the_director_may_reject_a_breach_of_the_facts(ferry):
+    with pytest.raises(Refusal):
+        ferry.do("deny", seat="w2")
+    ferry.do("deny", seat="director")
+    assert (ferry.pending.move, ferry.pending.actor) == ("describe", "c1")
+
+
+def test_a_rejected_description_earns_no_introduction(ferry):
+    ferry.do("deny")
+    ferry.do("describe", potential="none")
+    ferry.do("outcome")
+    ferry.do("cut")
+    ferry.do("wrap", c1="missed", c2="missed")
+    assert ferry.state.milestones.get("w1", 0) == 0
+
+
+@pytest.mark.parametrize("seat", ["director", "w1"])
+def test_each_player_has_one_key_initiative_and_may_save_it(ferry, seat):
+    ferry.do("key_initiative", seat=seat, name="The tide", fact="It never turns")
+    card = ferry.state.cards["k2"]
+    assert (card.key, card.owner) == (True, seat)
+    with pytest.raises(Refusal):
+        ferry.do("key_initiative", seat=seat, name="The moon", fact="There are two")
+
+
+def test_the_director_has_the_first_chance_at_a_key_initiative(sitting):
+    story = sitting()
+    story.state = story.state.but(formats=None)
+    assert story.offer("key_initiative", seat="director")
+    assert not story.offer("key_initiative", seat="w1")
+
+
+def test_the_rules_say_that_a_treatment_gives_no_ending(sitting):
+    assert "never an ending" in rules(sitting().state)["treatments"].text

@@ -36,6 +36,14 @@ def cut(story):
     story.do("wrap", c1="missed")
 
 
+@pytest.fixture
+def driven(sitting):
+    """A lead with a second motivation, which the Director has yet to approve."""
+    story = sitting()
+    story.enrol(motivations=["Home", "Debt"], hindrances=["Limp"])
+    return story
+
+
 @pytest.mark.parametrize(
     ("type", "ladder", "slots", "stamina"),
     [
@@ -153,3 +161,56 @@ def test_a_drafted_rival_is_sized_to_the_leads(sitting, leads, stamina):
     for _ in range(leads):
         story.enrol()
     assert draft(story.state, Outline(name="Rival", rank="rival"))["stamina"] == stamina
+
+
+@pytest.mark.parametrize(("agree", "motivations", "hindrances"), [("yes", 2, ("Limp",)), ("no", 1, ())])
+def test_a_further_motivation_needs_the_directors_approval(driven, agree, motivations, hindrances):
+    with pytest.raises(Refusal):
+        driven.do("agree_motivation", seat="w1")
+    driven.do("agree_motivation", seat="director", agree=agree)
+    lead = driven.state.cast["c1"]
+    assert (len(lead.motivations), lead.hindrances) == (motivations, hindrances)
+
+
+def test_a_motivation_taken_later_brings_a_hindrance_too(sitting):
+    story = sitting()
+    story.enrol()
+    with pytest.raises(Refusal):
+        story.do("add_motivation", motivation="Debt")
+    story.do("add_motivation", motivation="Debt", hindrance="Limp")
+    story.do("agree_motivation")
+    assert story.state.cast["c1"].hindrances == ("Limp",)
+
+
+@pytest.mark.parametrize(("agree", "paid"), [("yes", 1), ("no", 0)])
+def test_a_motivation_closes_by_agreement_and_pays_at_the_cut(driven, agree, paid):
+    driven.do("agree_motivation")
+    driven.open_scene()
+    driven.do("close_motivation")
+    driven.do("agree_motivation", seat="director", agree=agree)
+    assert driven.state.milestones.get("w1", 0) == 0
+    cut(driven)
+    assert driven.state.milestones.get("w1", 0) == paid
+
+
+def test_a_waived_closing_sheds_the_linked_hindrance_and_still_counts(driven):
+    driven.do("agree_motivation")
+    driven.open_scene()
+    with pytest.raises(Refusal):
+        driven.do("close_motivation", motivation="0", reward="hindrance")
+    for motivation, reward in (("1", "hindrance"), ("0", "milestones")):
+        driven.do("close_motivation", motivation=motivation, reward=reward)
+        driven.do("agree_motivation")
+    cut(driven)
+    assert (driven.state.cast["c1"].hindrances, driven.state.milestones["w1"]) == ((), 2)
+
+
+def test_closed_motivations_are_counted_for_each_character(sitting):
+    story = sitting()
+    leads = story.enrol(), story.enrol()
+    story.open_scene()
+    for who in leads:
+        story.do("close_motivation", actor=who)
+        story.do("agree_motivation")
+    cut(story)
+    assert story.state.milestones["w1"] == 2

@@ -122,3 +122,19 @@ def test_penalties_lower_one_potential_and_its_details_as_far_as_d4(duel):
     story.until("complicate")
     with pytest.raises(Refusal):
         story.do("complicate", kind="penalty", on="p1")
+
+
+@pytest.mark.parametrize(("kind", "details"), [("step", 4), ("damage", 3)])
+def test_an_ongoing_step_advantage_adds_a_detail(duel, kind, details):
+    story = duel()
+    story.do("advantage", name="A boost", who=["c2"], kind=kind)
+    story.do("describe")
+    story.do("outcome")
+    assert most_details(story, "p1") == details
+
+
+def test_aid_adds_no_detail(duel):
+    story = duel()
+    story.do("aid", who="c2")
+    story.do("outcome")
+    assert most_details(story, "p1") == 3

@@ -16,7 +16,7 @@ def facts(story):
     seen, due = view(story.state, "director"), story.pending
     known = {"challenges": story.state.challenges, "milestones": story.state.milestones.get("w1", 0)}
     known |= {"pending": due.move, "seat": due.seat, "actor": due.actor}
-    known |= {"grade": result.grade for result in due.results}
+    known["grade"] = due.results[0].grade if due.results else None
     for field in due.fields:
         if field.name == "details":
             known["most_details"] = max(int(option.value) for option in field.options)
@@ -24,6 +24,7 @@ def facts(story):
         known |= {
             f"{each.id}_stamina": each.meters[0].value,
             f"{each.id}_status": each.status,
+            f"{each.id}_conditions": list(each.conditions),
             f"{each.id}_potentials": [trait.rating for trait in each.traits if trait.heading == "Potentials"],
             f"{each.id}_complications": [one.kind for one in story.state.cast[each.id].complications],
         }
@@ -60,8 +61,7 @@ def play(story, step):
             story.open_scene(**scene)
         case {"roll": face, "by": who, "at": target, **more}:
             call = {key: more.pop(key) for key in ("steps", "guard") if key in more}
-            if (story.pending.move, story.pending.actor) != ("describe", who):
-                reach_turn(story, who)
+            reach_turn(story, who)
             story.do("describe", targets=[target], **{"stakes": "melee", **more})
             story.do("call_roll", **call)
             story.do("defend", faces=[face])
