@@ -92,8 +92,7 @@ def test_a_denied_description_is_written_again_with_its_details_back(table):
     table.do("describe", targets=[FOE], stakes="melee", resource="r1")
     table.do("deny", seat="director")
     assert (table.pending.move, table.pending.actor) == ("describe", ANA)
-    table.do("describe", potential="none")
-    assert table.pending.move == "outcome"
+    assert (table.state.turn.spent, table.state.stance(ANA).readied) == (0, ())
 
 
 @pytest.mark.parametrize("keep", ["yes", "no"])

@@ -150,6 +150,8 @@ def test_slots_that_break_the_rules_are_refused(armed, gear):
 
 def test_a_slot_changes_its_bonus_between_scenes_only(armed):
     table = armed(ARMOUR)
+    table.do("describe")
+    table.until("describe")
     assert (table.offer("slot"), table.offer("acquire")) == (None, None)
     table.do("cut")
     table.until("set_scene")
