@@ -37,7 +37,9 @@ def random_command(state: Table, rng: Random, made: Counter[str] | None = None, 
     Moves that are rare in `made` are favoured. In a `hurry`, the scene is cut when it can be.
     """
     decisions = pending(state)
-    if hurry and (cuts := [action for action in actions(state, DIRECTOR) if action.purpose == "cut"]):
+    # Listing actions is slow, so a cut is looked for only where one is likely.
+    between_turns = any(decision.purpose == "describe" for decision in decisions)
+    if hurry and between_turns and (cuts := [action for action in actions(state, DIRECTOR) if action.purpose == "cut"]):
         decisions = cuts
     elif not decisions:
         decisions = open_actions(state)
