@@ -69,9 +69,10 @@ def open_actions(state: Table, *seats: str) -> list[Decision]:
     def can_fill(field: Field, seat: str) -> bool:
         if isinstance(field, CardPick):
             return field.default is not None or any(field.allows(card, seat) for card in state.cards.values())
-        return not isinstance(field, Sheet) or directed[seat == DIRECTOR] < MOST_ON_A_SIDE
+        return True
 
     offered = (action for seat in seats or state.seats for action in actions(state, seat))
+    offered = (each for each in offered if each.purpose != "enrol" or directed[each.seat == DIRECTOR] < MOST_ON_A_SIDE)
     return [action for action in offered if all(can_fill(field, action.seat) for field in action.fields)]
 
 
