@@ -52,8 +52,8 @@ RULES = {
         text="A Writer's character has one motivation free; each further one takes a hindrance and the Director's "
         "approval. Closing one, when Writer and Director agree, pays 1 milestone for a character's first, 2 for "
         "the second, and so on.",
-        ruling="Only leads must have one. It pays at the end of the scene. Giving up the pay closes the hindrance "
-        "taken with that motivation, and the closing still counts.",
+        ruling="Only leads must have one. It pays at the end of the scene, or at once between scenes. Giving up the "
+        "pay closes the hindrance taken with that motivation, and the closing still counts.",
     ),
     "hindrances": Rule(
         title="Hindrances",
@@ -146,6 +146,7 @@ RULES = {
         title="Cover",
         text="Taking cover or hiding costs 1 detail. Light cover adds 1 step to the Difficulty and heavy cover 2, as "
         "the Director judges.",
+        ruling="It is no help against words or wits, and is lost on moving.",
     ),
     "preparing": Rule(
         title="Preparing",
@@ -172,7 +173,8 @@ RULES = {
     "movement": Rule(
         title="Movement",
         text="Moving one range band costs 1 detail, once in a description. Moving two takes a full description.",
-        ruling="More details do not carry a character further.",
+        ruling="More details do not carry a character further. The Director sets how many descriptions it takes to "
+        "leave Impossible range.",
     ),
     "scenes": Rule(
         title="Scenes",
@@ -182,8 +184,8 @@ RULES = {
     ),
     "sessions": Rule(
         title="Sessions",
-        text="A session ends between scenes. Complications locked for the session then lift, and combining a "
-        "resource's bonuses costs 1 milestone again.",
+        text="A session ends between turns or scenes, and the story only between scenes. With the session, its "
+        "locked complications lift and combining bonuses costs 1 milestone again.",
         ruling="Milestones and challenges carry over.",
     ),
     "turns": Rule(
@@ -195,7 +197,7 @@ RULES = {
     ),
     "hand_off": Rule(
         title="Handing off",
-        text="A character named to open a round may hand that turn to another, for 1 detail.",
+        text="A Writer whom the Director names to open a round may hand that turn to another Writer, for 1 detail.",
         ruling="The detail comes out of their own turn later in that round.",
     ),
     "outcomes": Rule(
@@ -213,8 +215,8 @@ RULES = {
     ),
     "director_triggers": Rule(
         title="The Director's triggers",
-        text="The Director's triggers may be hidden, and characters may avoid or alter them. Making one up during a "
-        "scene costs 1 challenge.",
+        text="The Director's triggers may be hidden, and characters may avoid or alter them. One is free before the "
+        "opening shot, and costs 1 challenge after it.",
     ),
     "damage_triggers": Rule(
         title="Damage triggers",
@@ -295,7 +297,7 @@ RULES = {
         title="Recovery",
         text="When a scene ends, or the Director grants a rest, characters regain half of their current Stamina, "
         "rounded down, up to the maximum. A survivor on 0 starts the next scene on 3.",
-        ruling="So a character who ends on 1 stays on 1.",
+        ruling="So a character who ends on 1 stays on 1. House rule: extras who end a scene on 0 leave the cast.",
     ),
     "milestones": Rule(
         title="Milestones",
@@ -361,12 +363,14 @@ RULES = {
         title="Set pieces",
         text="For 1 challenge, the Director turns part of the setting into a danger, even in the middle of a "
         "description. Getting past it takes a full description.",
-        ruling="It moves people and blocks routes, but deals no damage and places no complication itself.",
+        ruling="It moves people, and stops them moving until they pass it, but deals no damage and places no "
+        "complication itself.",
     ),
     "entrances": Rule(
         title="Entrances",
-        text="For 1 challenge, the Director brings foes into a scene that is under way.",
-        ruling="Foes whom a Writer brings in cost nothing.",
+        text="Bringing a new threat into a scene costs the Director 1 challenge; anyone else enters free. The "
+        "Director may send a character off between turns, and anyone but a lead may be retired between scenes.",
+        ruling="Foes whom a Writer brought up cost nothing.",
     ),
     "dialogue": Rule(
         title="Dialogue scenes",
@@ -378,6 +382,7 @@ RULES = {
         title="Cutaways",
         text="Each Writer in turn gets an equal run of 3 or more descriptions. The Director's characters who are "
         "involved act in between, and everyone else waits.",
+        ruling="House rule: a run is 8 at most.",
     ),
     "chases": Rule(
         title="Chases",
@@ -396,6 +401,7 @@ RULES = {
         title="Corrections",
         text="The Director may correct a sheet or a pool, to a value that the rules allow. Everyone sees it in the "
         "log as a correction.",
+        ruling="Not while a roll is being settled. When Cuecard directs, the Writers may correct too.",
         house=True,
     ),
     "solo": Rule(
