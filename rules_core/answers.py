@@ -59,7 +59,7 @@ def check(
 def _pick(field: Field, value: Any, earlier: Mapping[str, Any]) -> Any:
     if isinstance(field, Number):
         number = field.default if value is None else value
-        if number is None and field.low == field.high:
+        if number is None and (field.low == field.high or not field.fits(earlier)):
             return field.low
         if type(number) is not int or not field.low <= number <= field.high:
             raise _Unfit(f"{field.label}: give a whole number from {field.low} to {field.high}.")
@@ -109,7 +109,9 @@ def _card(field: CardPick, value: Any, state: Table, seat: str) -> str:
 def _sheet(field: Sheet, value: Any, model: type[BaseModel], keep: Keep | None) -> BaseModel:
     as_name = Text(name=field.name, label=field.label)
     try:
-        return model.model_validate(value, context={"keep": lambda words: keep(words, as_name)} if keep else None)
+        # In plain words first, since only those can be compared without regard to case.
+        sheet = model.model_validate(value)
+        return model.model_validate(value, context={"keep": lambda words: keep(words, as_name)}) if keep else sheet
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])

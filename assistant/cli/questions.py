@@ -1,5 +1,6 @@
 """Asking a decision's fields, one line at a time."""
 
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -33,7 +34,7 @@ class Questions:
                 self._screen.say(f"{prompt}> {typed[:200]}")
         else:
             typed = input(f"{prompt}> ").strip()
-        if typed.startswith("/"):
+        if re.match(r"/[\w-]*(\s|$)", typed):
             raise SlashCommand(typed)
         return typed
 
@@ -49,6 +50,8 @@ class Questions:
             default = field.default_for(values) if isinstance(field, Choice | Choices) else field.default
             if field.name in given:
                 values[field.name] = self._value(field, given[field.name], values)
+            elif default is None and isinstance(field, Number) and not field.fits(values):
+                continue
             elif default is not None and (defaults or not _worth_asking(field, values)):
                 values[field.name] = default
             else:

@@ -166,6 +166,10 @@ class Slash:
 
     def _whose(self, offers: list[Decision], typed: str) -> Decision:
         """Which character or seat makes a move that is open to several."""
+        # Whoever is being asked something is taken to be the one at the keyboard.
+        asked = {each.seat for each in self._story.pending()[:1]}
+        if not typed and all(offer.actor is None for offer in offers):
+            offers = [offer for offer in offers if offer.seat in asked] or offers
         if len(offers) == 1:
             return offers[0]
         view = self._story.view()

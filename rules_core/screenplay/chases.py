@@ -86,8 +86,8 @@ class StartChase(Move[ScreenPlay]):
             return
         waiting = [each for each in yet_to_act(state) if each in cast]
         starts = [Option(value="none", label="None")]
-        if leads := tuple(each.id for each in waiting if each.writers):
-            starts.insert(0, Option(value="free", label="The Writers flee first", only_with={"quarry": leads}))
+        if leads := tuple(each.id for each in waiting if each.type == "lead"):
+            starts.insert(0, Option(value="free", label="The leads flee first", only_with={"quarry": leads}))
         if state.challenges and (foes := tuple(each.id for each in waiting if not each.writers)):
             price = {"challenges": 1}
             starts.append(

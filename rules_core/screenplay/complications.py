@@ -13,7 +13,7 @@ from rules_core.screenplay.pools import ChallengesChanged, StaminaChanged, one_s
 from rules_core.screenplay.rolls import rolling
 from rules_core.screenplay.sheets import BUILDS, ComplicationKind
 from rules_core.screenplay.stamina import Damaged
-from rules_core.screenplay.state import Character, Complication, Mark, ScreenPlay, Stance, Upkeep
+from rules_core.screenplay.state import Character, Complication, Mark, ScreenPlay, Upkeep
 from rules_core.screenplay.upkeep import UpkeepBegan
 from rules_core.table import DIRECTOR
 
@@ -131,13 +131,15 @@ class SplitOff(Event):
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         group, share = state.cast[self.group], BUILDS["extra"].stamina
-        member = group.but(id=self.member, count=1, stamina=share, most=share, complications=())
+        borne = tuple(each.but(id=n) for n, each in enumerate(group.complications, state.complications + 1))
+        member = group.but(id=self.member, count=1, stamina=share, most=share, complications=borne)
         state = state.but(cast={**state.cast, self.member: member}, enrolled=state.enrolled + 1)
+        state = state.but(complications=state.complications + len(borne))
         state = state.with_character(
             self.group, count=group.count - 1, most=group.most - share, stamina=group.stamina - share
         )
         scene = state.here
-        present = {**scene.present, self.member: Stance(spot=state.stance(self.group).spot)}
+        present = {**scene.present, self.member: state.stance(self.group).but(upkeep=())}
         cutaway = scene.cutaway and scene.cutaway.but(cast=(*scene.cutaway.cast, self.member))
         acted = (*scene.acted, self.member) if self.group in scene.acted else scene.acted
         return state.with_scene(present=present, cutaway=cutaway, acted=acted)
@@ -207,7 +209,8 @@ class Complicate(Move[ScreenPlay]):
         if victim.count > 1 and victim.stamina > BUILDS["extra"].stamina and due.victim != state.turn.actor:
             yield _if_lasting("split", "Split one of the group off to bear it", "groups")
         if due.bursts and state.types_dice(seat):
-            yield Number(name="burst", label="The explosion's d4 shows", low=1, high=BURST_SIDES, rule="dice")
+            label, damage = "The explosion's d4 shows", {"kind": ("damage",)}
+            yield Number(name="burst", label=label, low=1, high=BURST_SIDES, rule="dice", only_with=damage)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         due, roller, kind = stake(play.state), play.state.turn.actor, answer["kind"]

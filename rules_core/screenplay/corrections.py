@@ -1,6 +1,7 @@
 """The Director putting a sheet or a pool right. A correction is logged as one, and can only give a valid sheet."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rules_core.decisions import Decision, Field, Number, Text, choose, choose_several
 from rules_core.events import Event
@@ -23,6 +24,12 @@ def _correctors(state: ScreenPlay) -> list[str]:
 
 def _rating(step: int) -> str:
     return steps.die_name(*steps.die(step))
+
+
+@lru_cache(maxsize=1024)
+def _die_field(key: str, name: str, now: int) -> Field:
+    dice = {_rating(step): _rating(step) for step in range(1, max(HIGHEST_STEP, now) + 1)}
+    return choose(key, name, dice, default=_rating(now))
 
 
 class SheetCorrected(Event):
@@ -83,8 +90,7 @@ class Correct(Move[ScreenPlay]):
             name="slots", label="Slots", low=max(slotted, build.slots), high=max(MOST_RESOURCES, slots), default=slots
         )
         for key, each in character.potentials.items():
-            dice = {_rating(step): _rating(step) for step in range(1, max(HIGHEST_STEP, each.step) + 1)}
-            yield choose(key, each.name, dice, default=_rating(each.step))
+            yield _die_field(key, each.name, each.step)
         lifted = {str(each.id): describe(character, each) for each in character.complications}
         yield choose_several("lift", "Complications to lift", lifted)
         if character.status == "dead":

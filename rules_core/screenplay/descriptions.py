@@ -96,6 +96,7 @@ class Described(Event):
     targets: tuple[str, ...] = ()
     stakes: str = "none"
     resource: str = ""
+    drew: bool = False
     combined: bool = False
     roles: tuple[int, ...] = ()
 
@@ -127,16 +128,12 @@ class Describe(Move[ScreenPlay]):
             return
         character = state.cast[turn.actor]
         allowed = allowances(state, turn)
-        roomy = {key: most for key, most in allowed.items() if most > turn.spent}
-        if roomy:
-            fields = [
-                potential_field(state, turn.actor, roomy),
-                _details(turn, roomy),
-                *_key_detail(state, turn, roomy),
-            ]
-        else:
-            best = {key: most for key, most in allowed.items() if most == max(allowed.values())}
-            fields = [potential_field(state, turn.actor, best)]
+        # Priced details may fill a potential exactly, which leaves no key detail to roll for.
+        least = max(turn.spent, 1 + (state.stance(turn.actor).used if turn.kind == "turn" else 0))
+        roomy = {key: most for key, most in allowed.items() if most >= min(least, max(allowed.values()))}
+        fields: list[Field] = [potential_field(state, turn.actor, roomy)]
+        if max(roomy.values()) > turn.spent:
+            fields += [_details(least, roomy), *_key_detail(state, turn, roomy)]
         verb = {"turn": "do", "retaliation": "do in return", "trigger": "do as the trigger goes off"}[turn.kind]
         prompt = f"What does {character.name} {verb}?"
         yield self.ask(character.seat, prompt, prose("Description"), *fields, actor=turn.actor)
@@ -145,7 +142,8 @@ class Describe(Move[ScreenPlay]):
         resource = answer.get("resource", "none")
         key = "" if resource == "none" else resource.removesuffix(COMBINED)
         say(play, answer)
-        if key and not steps.is_ready(play.state, answer.actor, key):
+        drew = bool(key) and not steps.is_ready(play.state, answer.actor, key)
+        if drew:
             play.emit(PropReadied(who=answer.actor, resource=key))
             play.emit(DetailsSpent(count=1))
         play.emit(
@@ -156,20 +154,21 @@ class Describe(Move[ScreenPlay]):
                 targets=answer.get("targets", ()),
                 stakes=answer.get("stakes", "none"),
                 resource=key,
+                drew=drew,
                 combined=resource.endswith(COMBINED),
                 roles=tuple(map(int, answer.get("roles", ()))),
             )
         )
 
 
-def _details(turn: Turn, roomy: dict[str, int]) -> Field:
+def _details(least: int, roomy: dict[str, int]) -> Field:
     options = tuple(
         Option(
             value=str(count),
             label=str(count),
             only_with={"potential": tuple(key for key, most in roomy.items() if most >= count)},
         )
-        for count in range(max(roomy.values()), turn.spent, -1)
+        for count in range(max(roomy.values()), least - 1, -1)
     )
     return Choice(name="details", label="Details in all", rule="details", options=options, optional=True)
 
@@ -202,8 +201,9 @@ def within_reach(state: ScreenPlay, who: str, manner: str, targets: list[str]) -
 
 
 def _stakes(state: ScreenPlay, turn: Turn, others: list[str], must_roll: bool) -> Choice:
+    keyed = tuple(str(count) for count in range(turn.spent + 1, steps.details(steps.TOP_STEP) + 1))
     options = [
-        Option(value=manner, label=label, tag=manner, only_with={"targets": reached})
+        Option(value=manner, label=label, tag=manner, only_with={"targets": reached, "details": keyed})
         for manner, label in MANNERS.items()
         if (reached := within_reach(state, turn.actor, manner, others))
     ]

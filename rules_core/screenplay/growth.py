@@ -38,7 +38,7 @@ class Grow(Move[ScreenPlay]):
     rule = "growth"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for character in state.cast.values():
+        for character in state.cast.values() if not state.ended else ():
             over = character.most - BUILDS[character.type].stamina
             if character.type == "extra" or character.growth >= min(over // STAMINA_PER_TIER, len(TIERS)):
                 continue

@@ -6,6 +6,7 @@ from rules_core import cards, vetoes
 from rules_core.decisions import Decision, Text
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
+from rules_core.screenplay.resources import PropStowed
 from rules_core.screenplay.state import ScreenPlay, Turn
 from rules_core.table import DIRECTOR, Card, Fact, Saying
 
@@ -39,7 +40,9 @@ class DescriptionWithdrawn(Event):
         turn = state.turn
         kept = {"actor", "kind", "spent", "moved", "fired", "effects", *(["targets"] * (turn.kind == "retaliation"))}
         afresh = Turn(**{name: value for name, value in turn if name in kept})
-        return state.with_scene(turns=(*state.here.turns[:-1], afresh))
+        if turn.drew and turn.resource in state.stance(turn.actor).readied:
+            state = PropStowed(who=turn.actor, resource=turn.resource).apply(state)
+        return state.with_scene(turns=(*state.here.turns[:-1], afresh.but(spent=turn.spent - turn.drew)))
 
 
 def _unrolled(state: ScreenPlay) -> Turn | None:

@@ -1,4 +1,4 @@
-"""What milestones buy between scenes."""
+"""What milestones buy: slots, Stamina and comebacks."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from rules_core.decisions import Choice, Decision, Option
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.pools import MilestonesChanged
-from rules_core.screenplay.scenes import FRESH_START, LeadsEliminated, StoryEnded
+from rules_core.screenplay.scenes import FRESH_START, LeadsEliminated, StoryEnded, at_rest
 from rules_core.screenplay.state import Character, ScreenPlay
 
 SLOT_PRICE = 5
@@ -21,7 +21,7 @@ def _buyers(state: ScreenPlay, price: int) -> Iterator[Character]:
 
 
 def _could_come_back(state: ScreenPlay) -> Iterator[Character]:
-    for character in state.cast.values() if state.between_scenes else ():
+    for character in state.cast.values() if state.between_scenes or at_rest(state) else ():
         gone = character.writers and character.status == "dead" and not character.came_back
         if gone and state.milestones.get(character.seat, 0) >= COMEBACK_PRICES[character.type]:
             yield character

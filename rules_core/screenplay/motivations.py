@@ -96,7 +96,7 @@ class AgreeMotivation(Move[ScreenPlay]):
     rule = "motivations"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for character in state.cast.values():
+        for character in state.cast.values() if not state.ended else ():
             if character.motivations and (index := _awaiting(character)) is not None:
                 motivation = character.motivations[index]
                 question = _QUESTIONS.get(motivation.status, _QUESTIONS["closing"]).format(character.name)

@@ -132,7 +132,7 @@ class CallRoll(Move[ScreenPlay]):
         turn = state.turn_at("call")
         if turn is None:
             return
-        targets = _targets_left(state, turn) if state.cast[turn.actor].stamina else []
+        targets = _targets_left(state, turn) if state.cast[turn.actor].stamina and turn.details > turn.spent else []
         manners = {
             manner: f"Roll: {label.lower()}"
             for manner, label in MANNERS.items()

@@ -22,7 +22,8 @@ RULES = {
         title="Denial",
         text="The Director may send a description back for a rewrite if it breaks an established fact or the rating, "
         "or has nothing to do with the scene.",
-        ruling="An initiator rules on what they brought in; the Director rules on contradictions and the rating.",
+        ruling="An initiator rules on what they brought in; the Director rules on contradictions and the rating. "
+        "Once a die is cast or a full description has had its effect, a veto changes the words; undo changes the rest.",
     ),
     "treatments": Rule(
         title="Treatments",
@@ -65,6 +66,7 @@ RULES = {
         title="Roles",
         text="A character may have a role and a secondary one. A role's benefit applies to a roll; some work once a "
         "round.",
+        ruling="The Writer calls on the benefit. Where a role hinders or defends, the Director adds steps to the roll.",
     ),
     "growth": Rule(
         title="Growth",
@@ -297,7 +299,8 @@ RULES = {
         title="Recovery",
         text="When a scene ends, or the Director grants a rest, characters regain half of their current Stamina, "
         "rounded down, up to the maximum. A survivor on 0 starts the next scene on 3.",
-        ruling="So a character who ends on 1 stays on 1. House rule: extras who end a scene on 0 leave the cast.",
+        ruling="So a character who ends on 1 stays on 1. House rule: extras who end a scene on 0 leave the cast, "
+        "unless they were kept there helpless.",
     ),
     "milestones": Rule(
         title="Milestones",

@@ -72,7 +72,7 @@ class SceneEnded(Event):
         cast = dict(state.cast)
         for who in state.here.present:
             character = cast[who]
-            if character.type == "extra" and not character.stamina:
+            if character.type == "extra" and not character.stamina and character.status != "helpless":
                 del cast[who]
                 continue
             lasting = tuple(each for each in character.complications if each.lock == "session")

@@ -97,7 +97,8 @@ class CharacterSheet(Frozen):
             f'this type has {build.slots} resource slot(s); give the others bonus = "unslotted"': (
                 sum(resource.bonus != "unslotted" for resource in self.resources) > build.slots
             ),
-            "list each resource once": len({resource.name for resource in self.resources}) < len(self.resources),
+            "list each resource once": len({resource.name.casefold() for resource in self.resources})
+            < len(self.resources),
             "a skill must name the potential that it comes from": any(
                 resource.kind == "skill" and resource.potential not in names for resource in self.resources
             ),

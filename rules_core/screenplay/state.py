@@ -143,6 +143,7 @@ class Turn(Frozen):
     targets: tuple[str, ...] = ()
     stakes: str = "none"
     resource: str = ""
+    drew: bool = False  # the description itself readied the resource
     combined: bool = False
     roles: tuple[int, ...] = ()
     roll: Roll | None = None

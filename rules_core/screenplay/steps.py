@@ -9,6 +9,7 @@ HARDEST = 11
 NO_POTENTIAL = "none"
 
 BANDS = ("Melee", "Close", "Far", "Impossible")
+THROWN = 1
 IMPOSSIBLE = 3
 DETAILS_PER_BAND = 3  # in a chase
 
@@ -79,7 +80,7 @@ def roll_modifiers(state: ScreenPlay, turn: Turn, roll: Roll) -> dict[str, int]:
         "preparing": stance.prepared,
         "role": sum(state.cast[turn.actor].roles[index].steps for index in turn.roles),
         "several targets": -max(len(targets) - 1, 0),
-        "long range": -max(furthest - (resource.reach if resource else 0), 0) if roll.manner == "ranged" else 0,
+        "long range": -max(furthest - (resource.reach if resource else THROWN), 0) if roll.manner == "ranged" else 0,
         "Director": roll.steps,
     }
     return {reason: steps for reason, steps in modifiers.items() if steps}
@@ -87,7 +88,7 @@ def roll_modifiers(state: ScreenPlay, turn: Turn, roll: Roll) -> dict[str, int]:
 
 def rolled_die(state: ScreenPlay, turn: Turn, roll: Roll) -> tuple[int, int]:
     step = ongoing_step(state, turn.actor, turn.potential)
-    if state.formats and state.formats.building and turn.details < details(step):
+    if state.formats and state.formats.building and not turn.fired and turn.details < details(step):
         step = turn.details - 1
     sides, flat = die(step + sum(roll_modifiers(state, turn, roll).values()))
     potential = state.cast[turn.actor].potentials.get(turn.potential)

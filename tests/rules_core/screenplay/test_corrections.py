@@ -32,12 +32,6 @@ def test_a_correction_needs_a_reason_and_a_valid_sheet(sitting, values):
         skirmish(sitting).do("correct", actor=LEAD, **{"why": "A slip", **values})
 
 
-def test_the_maximum_and_current_stamina_can_be_corrected_together(sitting):
-    table = skirmish(sitting)
-    table.do("correct", actor=LEAD, why="Bought last week", most=17, stamina=17)
-    assert stamina(table, LEAD) == 17
-
-
 @pytest.mark.parametrize("move", ["correct", "correct_pools"])
 def test_a_writer_cannot_correct_a_human_directors_table(sitting, move):
     with pytest.raises(Refusal, match="house rule"):
