@@ -131,6 +131,8 @@ class Story:
         return [lead for lead in self.treatment.leads if lead.name not in taken]
 
     def lead_sheet(self, lead: Lead) -> dict[str, Any]:
+        if lead.sheet and self.treatment.game == self._file.state.game:
+            return {"name": lead.name, **lead.sheet}
         outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw"}))
         return rules_core.draft(self._file.state, outline)
 

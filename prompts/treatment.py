@@ -2,7 +2,7 @@
 
 import tomllib
 from importlib.resources import files
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -32,6 +32,7 @@ class Lead(Person):
     pitch: str = ""
     drive: str = ""
     flaw: str = ""
+    sheet: dict[str, Any] | None = None  # a whole sheet for the treatment's own game, in place of a drafted one
 
 
 class CastMember(Person):

@@ -169,6 +169,14 @@ class Decision(Frozen):
     def answer(self, **values: Any) -> Command:
         return Command(seat=self.seat, move=self.move, actor=self.actor, values=values)
 
+    def with_defaults(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Some answers, with the default of every choice that they leave out."""
+        filled = dict(values)
+        for field in self.fields:
+            if isinstance(field, Choice | Choices) and field.name not in filled:
+                filled[field.name] = field.default_for(filled)
+        return filled
+
     def field(self, role: Role) -> Field | None:
         return next((field for field in self.fields if field.role == role), None)
 

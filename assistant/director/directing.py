@@ -67,7 +67,7 @@ class Director:
         effect, name = decision.field("effect"), decision.field("effect_name")
         if not (isinstance(effect, Choice) and name and decision.results) or command.values.get(name.name):
             return command
-        picked = command.values.get(effect.name) or effect.default_for(command.values)
+        picked = decision.with_defaults(command.values)[effect.name]
         kind = next((option.tag for option in effect.options if option.value == picked), "none")
         if kind == "none":
             return command
@@ -110,7 +110,7 @@ class Director:
         member = foe and self._desk.treatment.member(foe.name)
         open_to_it = {}
         if isinstance(stakes, Choice) and command.values.get(stakes.name):
-            open_to_it = {option.tag: option.value for option in stakes.fitting(command.values)}
+            open_to_it = {option.tag: option.value for option in stakes.fitting(decision.with_defaults(command.values))}
         moves = [move for move in (member.moves if member else ()) if move.stakes in open_to_it]
         manner = "melee" if "melee" in open_to_it else "wits"
         move = oracle.draw(moves or [Move(text=text, stakes=manner) for text in table(f"moves.{manner}")])

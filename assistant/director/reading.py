@@ -46,10 +46,10 @@ def read(desk: Desk, decision: Decision, text: str) -> Command:
 
 
 def reading_line(decision: Decision, command: Command) -> str:
-    parts, values = [], dict(command.values)
+    parts, values = [], decision.with_defaults(command.values)
     for field in decision.fields:
         if isinstance(field, Choice | Choices):
-            picked = values.setdefault(field.name, field.default_for(values))
+            picked = values[field.name]
             options = [
                 each for each in field.options if each.value in ([picked] if isinstance(picked, str) else picked)
             ]
