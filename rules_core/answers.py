@@ -102,7 +102,11 @@ def _card(field: CardPick, value: Any, state: Table, seat: str) -> str:
         return field.default
     card = state.cards.get(value) if isinstance(value, str) else None
     if card is None or not field.allows(card, seat):
-        raise _Unfit(f"{field.label}: name one of {'your own' if field.owned else 'this story’s'} cards.")
+        if card and card.visible_to(seat):
+            raise _Unfit(
+                f"{state.seats[card.owner].name} has the final say on {card.name}. Ask them, or pick your own."
+            )
+        raise _Unfit(f"{field.label}: there is no such card. Name one of the story's cards.")
     return card.id
 
 

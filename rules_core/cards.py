@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from rules_core.decisions import CardPick, Choice, Decision, Number, Option, Text, yes_or_no
+from rules_core.decisions import CardPick, Choice, Decision, Number, Option, Text, choose, yes_or_no
 from rules_core.events import Event, S
 from rules_core.game import Answer, Move, Play
 from rules_core.table import DIRECTOR, Card, CardKind, Fact, Table
@@ -35,7 +35,8 @@ class CardAdded(Event):
         return with_card(state, self.card)
 
     def tell(self, state: Table) -> str:
-        return f"New card: {self.card.name} (final say: {state.seats[self.card.owner].name})."
+        fixed = "".join(f" {fact.text}" for fact in self.card.facts if self.card.key)
+        return f"New card: {self.card.name} (final say: {state.seats[self.card.owner].name}).{fixed}"
 
     def is_secret(self, state: Table) -> bool:
         return self.card.secret
@@ -51,6 +52,30 @@ class FactAdded(Event):
 
     def is_secret(self, state: Table) -> bool:
         return state.cards[self.card].secret
+
+
+class CardsLinked(Event):
+    """A bond on the map grows or weakens. At 0 it is broken."""
+
+    one: str
+    other: str
+    by: int
+
+    def _strength(self, state: Table) -> int:
+        return max(state.cards[self.one].links.get(self.other, 0) + self.by, 0) if self.one != self.other else 0
+
+    def apply(self, state: S) -> S:
+        strength = self._strength(state)
+        for near, far in ((self.one, self.other), (self.other, self.one)):
+            links = {card: bond for card, bond in {**state.cards[near].links, far: strength}.items() if bond}
+            state = with_card(state, state.cards[near].but(links=links))
+        return state
+
+    def tell(self, state: Table) -> str:
+        return f"Bond between {state.cards[self.one].name} and {state.cards[self.other].name}: {self._strength(state)}."
+
+    def is_secret(self, state: Table) -> bool:
+        return state.cards[self.one].secret or state.cards[self.other].secret
 
 
 class AddCard(Move[Table]):
@@ -80,7 +105,11 @@ class AddFact(Move[Table]):
     purpose = "card"
 
     def offer(self, state: Table) -> Iterator[Decision]:
-        fields = CardPick(name="card", label="Card"), Text(name="fact", label="What is true of it", role="fact"), _LINE
+        fields = (
+            CardPick(name="card", label="Card", changes=True),
+            Text(name="fact", label="What is true of it", role="fact"),
+            _LINE,
+        )
         for seat in state.seats if state.cards else ():
             yield self.ask(seat, "Add a fact to a card", *fields)
 
@@ -88,4 +117,18 @@ class AddFact(Move[Table]):
         play.emit(FactAdded(card=answer["card"], fact=Fact(text=answer["fact"], line=answer["line"] or None)))
 
 
-CARD_MOVES = (AddCard(), AddFact())
+class LinkCards(Move[Table]):
+    rule = "initiatives"
+    purpose = "card"
+
+    def offer(self, state: Table) -> Iterator[Decision]:
+        bond = choose("bond", "The bond", {"stronger": "Is made, or grows", "weaker": "Weakens, or breaks"})
+        fields = CardPick(name="card", label="Card", changes=True), CardPick(name="to", label="Joined to"), bond
+        for seat in state.seats if len(state.cards) > 1 else ():
+            yield self.ask(seat, "Join two cards on the map", *fields)
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        play.emit(CardsLinked(one=answer["card"], other=answer["to"], by=1 if answer["bond"] == "stronger" else -1))
+
+
+CARD_MOVES = (AddCard(), AddFact(), LinkCards())

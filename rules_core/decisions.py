@@ -38,7 +38,7 @@ Role = Literal[
 
 # What a decision is for. heal, recover, aid and prepare are ways to spend a turn that prose may ask for.
 Purpose = Literal[
-    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "card",
+    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "card",
     "heal", "recover", "aid", "prepare",
 ]  # fmt: skip
 
@@ -127,9 +127,10 @@ class CardPick(_Field):
     kind: Literal["card"] = "card"
     default: str | None = None
     owned: bool = False  # only the seat's own
+    changes: bool = False  # the move changes the card, which only its author may do to a key card
 
     def allows(self, card: Card, seat: str) -> bool:
-        return card.visible_to(seat) and (card.owner == seat or not self.owned)
+        return card.visible_to(seat) and (card.owner == seat or not (self.owned or (self.changes and card.key)))
 
 
 class Sheet(_Field):

@@ -61,7 +61,7 @@ def view(state: Table, seat: str) -> View:
 
 def advise(state: Table, dice: Dice) -> Command | None:
     """What the assistant's seat does now under the solo rules, less any required words. None if it waits."""
-    if state.game is None or not any(seat.assistant for seat in state.seats.values()):
+    if state.game is None or state.ended or not any(seat.assistant for seat in state.seats.values()):
         return None
     return GAMES[state.game].advise(state, pending(state), dice)
 
@@ -88,11 +88,13 @@ def _game(state: Table) -> Game[Any]:
 
 
 def _flow(state: Table) -> Sequence[Move[Any]]:
-    return GAMES[state.game].flow if state.game else ()
+    return GAMES[state.game].flow if state.game and not state.ended else ()
 
 
 def _optional(state: Table) -> Sequence[Move[Any]]:
-    return (*(GAMES[state.game].actions if state.game else ()), *_TABLE_MOVES)
+    if state.game is None or state.ended or GAMES[state.game].waiting(state):
+        return _TABLE_MOVES
+    return (*GAMES[state.game].actions, *_TABLE_MOVES)
 
 
 def _due(state: Table) -> tuple[Move[Any], list[Decision]] | None:
@@ -123,7 +125,8 @@ def _not_now(state: Table, command: Command) -> CuecardError:
     instead = ". ".join(
         [part.rstrip(".?") for part in waiting[:1]] + ([f"You may also: {', '.join(optional)}"] if optional else [])
     )
-    move = next((move for move in (*_flow(state), *_optional(state)) if move.name == command.move), None)
+    moves = (*GAMES[state.game].flow, *GAMES[state.game].actions) if state.game else ()
+    move = next((move for move in (*moves, *_TABLE_MOVES) if move.name == command.move), None)
     if move is None:
         return CuecardError(f"This game has no such move. {instead}.")
     return refusal(move.rule, rules(state), f"That is not open now. {instead}.")

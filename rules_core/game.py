@@ -121,3 +121,5 @@ class Game(Generic[S]):
     advise: Callable[[S, Sequence[Decision], Dice], Command | None]
     # Exact chances by result, from the dice as a player would type them, a difficulty and a threshold.
     odds: Callable[[str, int | None, int | None], dict[str, Fraction]]
+    # Whether the pending decision has to be answered before any of the game's optional moves.
+    waiting: Callable[[S], bool] = lambda state: False

@@ -8,8 +8,9 @@ from rules_core.frozen import Frozen
 Grade = Literal["unopposed", "success", "mixed", "stalemate", "failure"]
 
 # hindrance: worse at something. loss: denied a thing or a move. belief: deceived. relief: healed, freed or helped.
+# fact: a player changed the situation, in the words of `name`.
 # helpless: beaten but present. out: gone from the scene. dead: gone from the story.
-EffectKind = Literal["harm", "hindrance", "loss", "belief", "relief", "helpless", "out", "dead"]
+EffectKind = Literal["harm", "hindrance", "loss", "belief", "relief", "fact", "helpless", "out", "dead"]
 
 
 class Effect(Frozen):

@@ -60,6 +60,7 @@ class Table(Frozen):
     marks: dict[str, int] = Field(default_factory=dict)
     recent: tuple[Saying, ...] = ()
     rewriting: Saying | None = None
+    ended: bool = False
     scene_number: int = 0
     rolls: dict[str, int] = Field(default_factory=dict)  # this scene's, by roller
 

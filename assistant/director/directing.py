@@ -47,6 +47,10 @@ class Director:
                 by_role = {"prose": scene_plan(desk, view.scenes_played + 1).opening}
             case "describe":
                 by_role = self._description(decision, command, oracle, view)
+            case "twist" | "invent":
+                row = oracle.draw(table("twists"))
+                text = oracle.fill(row["beat"], *sides(view, ()))
+                by_role = {"prose": text, "subject": row["name"], "fact": text}
             case "outcome":
                 by_role = {"prose": (yield from self._outcome(decision, oracle, view, revealed))}
         words = {field.name: by_role[field.role] for field in decision.fields if field.role in by_role}
@@ -99,7 +103,7 @@ class Director:
     def _scene(self, decision: Decision, view: View) -> dict[str, Any]:
         scene = scene_plan(self._desk, view.scenes_played + 1)
         names = {member.name for member in self._opposition(view)}
-        living = [character for character in view.characters if character.status != "dead"]
+        living = [character for character in view.characters if character.status == "active"]
         cast = [character.id for character in living if character.seat != DIRECTOR or character.name in names]
         return {"place": scene.place, "goal": scene.goal, "ending": scene.ending, "cast": cast}
 

@@ -64,6 +64,8 @@ def _effect(oracle: Oracle, view: View, result: Result, effect: Effect) -> str:
     victim = view.character(effect.who)
     foe, lead = sides(view, (effect.who, result.actor, *result.targets))
     side = "foe" if victim.seat == DIRECTOR else "lead"
+    if effect.kind == "fact":
+        return effect.name.rstrip(".") + "."
     if effect.kind == "relief":
         text = oracle.draw(table("beats.relief"))
     elif effect.kind in _FATES:

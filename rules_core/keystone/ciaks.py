@@ -1,18 +1,24 @@
-"""Ciaks: every Actor declares, the dice fall, and all of it resolves together in one outcome."""
+"""Ciaks: Actors declare, the dice fall, and all of it is told together in one outcome.
+
+In a Narrative Sequence one declaration is a Ciak by itself. In an Action Sequence everyone declares.
+"""
 
 from collections.abc import Iterator
 
-from rules_core.decisions import Choice, Choices, Decision, Number, Option, Text
+from rules_core import vetoes
+from rules_core.decisions import Choice, Choices, Decision, Field, Option, choose, choose_several, prose
 from rules_core.events import Event, Said
 from rules_core.game import Answer, Move, Play
+from rules_core.keystone.actors import names
+from rules_core.keystone.pools import AREAS, benefits
+from rules_core.keystone.sheets import BENEFITS
 from rules_core.keystone.state import Actor, Ciak, Declaration, Keystone
-from rules_core.keystone.trials import RESULTS, SIDES, Trial, TrialResult, chances, fiction_dice_for, result_of
+from rules_core.keystone.trials import RESULTS
 from rules_core.results import Grade, Result
-from rules_core.table import DIRECTOR
+from rules_core.table import DIRECTOR, Saying
 
-# A Failure is three short of the Threshold, so even the smallest pool may be staked that high.
-BOLDEST_THRESHOLD = 3
-
+ATTACKS = ("melee", "ranged")
+FIRST_AID = "first_aid"
 _STAKES = {
     "none": "No Trial",
     "melee": "A close attack",
@@ -20,14 +26,20 @@ _STAKES = {
     "wits": "A contest of wits",
     "feat": "A risky feat",
 }
-STAKES = Choice(
-    name="stakes",
-    label="At stake",
-    role="stakes",
-    rule="trials",
-    options=tuple(Option(value=tag, label=label, tag=tag) for tag, label in _STAKES.items()),
-    default="none",
-)
+
+
+def undeclared(state: Keystone) -> list[Actor]:
+    """Who may declare now, in speaking order."""
+    if not state.playing or state.current_ciak.committed:
+        return []
+    waiting = [actor for actor in state.standing if actor.id not in state.current_ciak.declarations]
+    if state.here.sequence == "action":
+        return sorted(waiting, key=lambda actor: not actor.players)
+    if state.declarations:
+        return []
+    speakers = [actor for actor in waiting if actor.players] or waiting
+    after = [actor.id for actor in speakers].index(state.here.last) + 1 if state.here.last in names(speakers) else 0
+    return sorted(speakers[after:] + speakers[:after], key=lambda actor: actor.sheet.role != "protagonist")
 
 
 class CiakCalled(Event):
@@ -37,83 +49,73 @@ class CiakCalled(Event):
         return state.but(ciak=Ciak(number=self.number))
 
     def tell(self, state: Keystone) -> str:
-        return f"Ciak {self.number}."
+        return f"Ciak {self.number}." if state.here.sequence == "action" else ""
+
+
+class SequenceBegan(Event):
+    sequence: str
+
+    def apply(self, state: Keystone) -> Keystone:
+        return state.with_scene(sequence=self.sequence, trials=0, fought=True)
+
+    def tell(self, state: Keystone) -> str:
+        return "An Action Sequence begins." if self.sequence == "action" else "The Action Sequence is over."
 
 
 class IntentDeclared(Event):
     declaration: Declaration
 
     def apply(self, state: Keystone) -> Keystone:
-        return state.with_declaration(self.declaration)
-
-    def tell(self, state: Keystone) -> str:
-        declared, actor = self.declaration, state.actors[self.declaration.actor]
-        if declared.trial is None:
-            return ""
-        using = "" if declared.aptitude is None else f" with {actor.sheet.aptitudes[declared.aptitude].name}"
-        against = "".join(f" against {state.actors[who].name}" for who in declared.targets)
-        return f"{actor.name} faces a Trial{using}{against}: {declared.trial.dice}d{SIDES}."
-
-
-class ThresholdChosen(Event):
-    actor: str
-    threshold: int
-
-    def apply(self, state: Keystone) -> Keystone:
-        return state.with_trial(self.actor, threshold=self.threshold)
-
-    def tell(self, state: Keystone) -> str:
-        return f"{state.actors[self.actor].name} sets the Threshold at {self.threshold}."
-
-
-class TrialRolled(Event):
-    actor: str
-    faces: tuple[int, ...]
-
-    def apply(self, state: Keystone) -> Keystone:
-        return state.with_trial(self.actor, faces=self.faces).but(rolls=state.rolls_after(self.actor))
-
-    def tell(self, state: Keystone) -> str:
-        trial = state.current_ciak.trials[self.actor].but(faces=self.faces)
-        successes = f"{trial.successes} {'success' if trial.successes == 1 else 'successes'}"
-        return (
-            f"{state.actors[self.actor].name} rolls {', '.join(map(str, self.faces))}: "
-            f"{successes} at {trial.difficulty}+, Threshold {trial.threshold}."
+        who = self.declaration.actor
+        return state.with_ciak(declarations={**state.current_ciak.declarations, who: self.declaration}).with_scene(
+            last=who
         )
 
 
-class TrialSettled(Event):
-    actor: str
-    result: TrialResult
-    fiction_dice: int = 0
-    stress: int = 0
-
-    def apply(self, state: Keystone) -> Keystone:
-        actor = state.actors[self.actor]
-        return state.with_actor(
-            actor.but(fiction_dice=actor.fiction_dice + self.fiction_dice, stress=actor.stress + self.stress)
-        )
-
-    def tell(self, state: Keystone) -> str:
-        parts = [self.result.title()]
-        if self.fiction_dice:
-            parts.append(f"+{self.fiction_dice} Fiction {'Die' if self.fiction_dice == 1 else 'Dice'}")
-        if self.stress:
-            parts.append(f"+{self.stress} Stress")
-        return f"{state.actors[self.actor].name}: {', '.join(parts)}."
-
-
-class CiakResolved(Event):
-    results: tuple[Result, ...]
-
-    def apply(self, state: Keystone) -> Keystone:
-        return state.but(ciak=state.current_ciak.but(results=self.results))
+def _approach(actor: Actor) -> Iterator[Field]:
+    aptitudes = {f"a{number}": each for number, each in enumerate(actor.sheet.aptitudes, 1)}
+    options = [Option(value=key, label=each.name, note=each.covers) for key, each in aptitudes.items()]
+    options.append(Option(value="none", label="No Aptitude", tag="none"))
+    yield Choice(
+        name="aptitude", label="Aptitude", role="approach", rule="aptitudes", options=tuple(options), default="none"
+    )
+    conditions = tuple(
+        Option(value=f"{key}.{number}", label=one.name, note=BENEFITS[one.benefit], only_with={"aptitude": (key,)})
+        for key, each in aptitudes.items()
+        for number, one in enumerate(each.conditions, 1)
+    )
+    every = tuple(option.value for option in conditions)
+    yield Choices(
+        name="conditions",
+        label="Conditions that fit",
+        rule="conditions",
+        options=conditions,
+        default=every,
+        optional=True,
+    )
+    items = [Option(value=f"i{number}", label=each.name) for number, each in enumerate(actor.sheet.items, 1)]
+    options = [Option(value="none", label="No item", tag="none"), *items]
+    yield Choice(name="item", label="Item", role="gear", rule="items", options=tuple(options))
 
 
-def trial_for(actor: Actor, with_aptitude: bool) -> Trial:
-    if actor.sheet.fixed_pool is None:
-        return Trial(dice=2 if with_aptitude else 1)
-    return Trial(dice=actor.sheet.fixed_pool, threshold=1)
+def _place(value: str) -> int | None:
+    return None if value == "none" else int(value[1:]) - 1
+
+
+def _declare(play: Play[Keystone], answer: Answer, targets: tuple[str, ...], stakes: str) -> None:
+    declaration = Declaration(
+        actor=answer.actor,
+        text=answer["text"],
+        aptitude=_place(answer["aptitude"]),
+        conditions=tuple(int(value.partition(".")[2]) - 1 for value in answer["conditions"]),
+        item=_place(answer["item"]),
+        targets=targets,
+        stakes=stakes,
+    )
+    play.emit(Said(kind="description", seat=answer.seat, actor=answer.actor, text=answer["text"]))
+    if stakes in ATTACKS and targets and play.state.here.sequence == "narrative":
+        play.emit(SequenceBegan(sequence="action"))
+    play.emit(IntentDeclared(declaration=declaration))
 
 
 class Declare(Move[Keystone]):
@@ -121,124 +123,191 @@ class Declare(Move[Keystone]):
     purpose = "describe"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        if state.ciak is None or state.ciak.committed:
-            return
-        for actor in sorted(state.cast, key=lambda actor: actor.seat == DIRECTOR):
-            if actor.id in state.ciak.declarations:
-                continue
-            aptitudes = [
-                Option(value=f"a{number}", label=aptitude.name, note=aptitude.covers)
-                for number, aptitude in enumerate(actor.sheet.aptitudes, 1)
-            ]
-            approaches = (*aptitudes, Option(value="none", label="No Aptitude"))
-            others = tuple(Option(value=other.id, label=other.name) for other in state.cast if other.id != actor.id)
+        for actor in undeclared(state):
+            others = names([other for other in state.standing if other.id != actor.id])
+            stakes = tuple(
+                Option(value=tag, label=label, tag=tag, only_with={"target": tuple(others)} if tag in ATTACKS else {})
+                for tag, label in _STAKES.items()
+                if others or tag not in ATTACKS
+            )
             yield self.ask(
                 actor.seat,
                 f"What does {actor.name} do?",
-                Text(name="text", label="Description", form="prose", role="prose"),
-                Choice(
-                    name="aptitude",
-                    label="Aptitude",
-                    role="approach",
-                    rule="aptitudes",
-                    options=approaches,
-                    default="none",
-                ),
-                Choices(name="target", label="Target", role="target", options=others, most=min(1, len(others))),
-                STAKES,
+                prose("Description"),
+                *_approach(actor),
+                choose_several("target", "Target", others, role="target", most=min(1, len(others)), rule="areas"),
+                Choice(name="stakes", label="At stake", role="stakes", rule="trials", options=stakes),
                 actor=actor.id,
             )
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        aptitude = None if answer["aptitude"] == "none" else int(answer["aptitude"].removeprefix("a")) - 1
-        actor = play.state.actors[answer.actor]
-        declaration = Declaration(
-            actor=actor.id,
-            text=answer["text"],
-            aptitude=aptitude,
-            targets=answer["target"],
-            stakes=answer["stakes"],
-            trial=None if answer["stakes"] == "none" else trial_for(actor, with_aptitude=aptitude is not None),
-        )
-        play.emit(Said(kind="description", seat=answer.seat, actor=actor.id, text=answer["text"]))
-        play.emit(IntentDeclared(declaration=declaration))
+        _declare(play, answer, answer["target"], answer["stakes"])
 
 
-def _threshold_option(trial: Trial, threshold: int) -> Option:
-    odds = chances(trial.dice, trial.difficulty, threshold)
-    note = ", ".join(f"{result.title()} {float(chance * 100):g}%" for result, chance in odds.items() if chance)
-    return Option(value=str(threshold), label=f"Threshold {threshold}", note=note)
-
-
-class ChooseThreshold(Move[Keystone]):
-    rule = "threshold"
+class FirstAid(Move[Keystone]):
+    rule = "first_aid"
+    purpose = "heal"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        for who, trial in state.ciak.trials.items() if state.ciak else ():
-            if trial.threshold is None:
-                actor, highest = state.actors[who], max(trial.dice, BOLDEST_THRESHOLD)
-                options = tuple(_threshold_option(trial, threshold) for threshold in range(1, highest + 1))
-                yield self.ask(
-                    actor.seat,
-                    f"How many successes does {actor.name} aim for on {trial.dice}d{SIDES}?",
-                    Choice(name="threshold", label="Threshold", options=options, default="1"),
-                    actor=who,
+        being_treated = {each.targets[0] for each in state.declarations if each.stakes == FIRST_AID}
+        hurt = [each for each in state.standing if each.crippling and each.treated_in != state.scene_number]
+        for actor in undeclared(state) if hurt else ():
+            patients = names([each for each in hurt if each.id != actor.id and each.id not in being_treated])
+            if patients and (actor.sheet.aptitudes or actor.sheet.items):
+                aptitude, conditions, item = _approach(actor)
+                assert isinstance(aptitude, Choice) and isinstance(item, Choice)
+                # It takes a fitting Aptitude or item, so the two are never both left out.
+                known = tuple(option.value for option in aptitude.options[:-1])
+                aptitude = aptitude.but(
+                    default="", options=aptitude.options if actor.sheet.items else aptitude.options[:-1]
                 )
+                item = item.but(options=(item.options[0].but(only_with={"aptitude": known}), *item.options[1:]))
+                fields = (
+                    prose("Description"),
+                    aptitude,
+                    conditions,
+                    item,
+                    choose("who", "Patient", patients, role="target"),
+                )
+                yield self.ask(actor.seat, "Give first aid", *fields, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        play.emit(ThresholdChosen(actor=answer.actor, threshold=int(answer["threshold"])))
+        _declare(play, answer, (answer["who"],), FIRST_AID)
 
 
-class RollTrial(Move[Keystone]):
+class Pass(Move[Keystone]):
+    rule = "ciaks"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        for actor in undeclared(state) if state.playing and state.here.sequence == "action" else ():
+            yield self.ask(actor.seat, "Hold back this Ciak", actor=actor.id)
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        play.emit(IntentDeclared(declaration=Declaration(actor=answer.actor)))
+
+
+class AreaCovered(Event):
+    actor: str
+    also: tuple[str, ...]
+
+    def apply(self, state: Keystone) -> Keystone:
+        return state.with_declaration(
+            self.actor, targets=(*state.declared(self.actor).targets, *self.also), spread=True
+        )
+
+
+class Spread(Move[Keystone]):
+    rule = "areas"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        for declared in state.declarations:
+            if declared.spread or not declared.targets or declared.stakes not in (*ATTACKS, "wits"):
+                continue
+            if reach := min(benefits(state, declared, "area"), len(AREAS) - 1):
+                actor = state.actors[declared.actor]
+                others = [each for each in state.standing if each.id not in (actor.id, *declared.targets)]
+                foes = tuple(each.id for each in others if each.players != actor.players)
+                also = choose_several("also", "Also caught", names(others), default=foes)
+                yield self.ask(actor.seat, f"The action covers the {AREAS[reach]} area", also, actor=actor.id)
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        play.emit(AreaCovered(actor=answer.actor, also=answer["also"]))
+
+
+class DeclarationAmended(Event):
+    actor: str
+    stakes: str
+    aptitude: int | None
+    conditions: tuple[int, ...]
+    item: int | None
+
+    def apply(self, state: Keystone) -> Keystone:
+        changes = {name: value for name, value in self if name != "actor"}
+        state = state.with_declaration(self.actor, raised=None, **changes)
+        return state.with_ciak(resolved=False)
+
+    def tell(self, state: Keystone) -> str:
+        verdict = "no Trial" if self.stakes == "none" else "a Trial, with only what is relevant"
+        return f"The Director's ruling for {state.name(self.actor)}: {verdict}."
+
+
+class RuleOnTrial(Move[Keystone]):
+    """Until the dice fall, the Director says whether there is a Trial and what is relevant to it."""
+
     rule = "trials"
 
-    def offer(self, state: Keystone) -> list[Decision]:
-        rolls = []
-        for who, trial in state.ciak.trials.items() if state.ciak else ():
-            if not trial.faces:
-                actor = state.actors[who]
-                typed = range(1, trial.dice + 1) if state.types_dice(actor.seat) else ()
-                faces = [Number(name=f"die{die}", label=f"Die {die}", low=1, high=SIDES) for die in typed]
-                rolls.append(self.ask(actor.seat, f"Roll {trial.dice}d{SIDES} for {actor.name}", *faces, actor=who))
-        # Only the first pending decision is ever made automatically, so the seeded rolls go ahead of the typed ones.
-        return sorted(rolls, key=lambda roll: not roll.forced)
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        untouched = not any(each.trial or each.result or each.stress_spent for each in state.declarations)
+        for declared in state.declarations if untouched and state.playing else ():
+            if declared.text and not declared.bought:
+                sheet, parts = state.actors[declared.actor].sheet, {}
+                if declared.aptitude is not None:
+                    aptitude = sheet.aptitudes[declared.aptitude]
+                    parts = {"aptitude": aptitude.name}
+                    parts |= {f"condition{index + 1}": aptitude.conditions[index].name for index in declared.conditions}
+                if declared.item is not None:
+                    parts["item"] = sheet.items[declared.item].name
+                trial = choose("trial", "A Trial", {"yes": "Yes", "no": "No"})
+                struck = choose_several("irrelevant", "Not relevant", parts)
+                yield self.ask(DIRECTOR, "Rule on a declaration", trial, struck, actor=declared.actor)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        dice = play.state.current_ciak.trials[answer.actor].dice
-        faces = tuple(answer.values.values()) or play.roll(answer.actor, SIDES, dice)
-        play.emit(TrialRolled(actor=answer.actor, faces=faces))
+        declared, struck = play.state.declared(answer.actor), answer["irrelevant"]
+        stakes = declared.stakes if declared.tried else "feat"
+        kept = tuple(index for index in declared.conditions if f"condition{index + 1}" not in struck)
+        play.emit(
+            DeclarationAmended(
+                actor=answer.actor,
+                stakes=stakes if answer["trial"] == "yes" else "none",
+                aptitude=None if "aptitude" in struck else declared.aptitude,
+                conditions=() if "aptitude" in struck else kept,
+                item=None if "item" in struck else declared.item,
+            )
+        )
+
+
+class DeclarationWithdrawn(Event):
+    actor: str
+
+    def apply(self, state: Keystone) -> Keystone:
+        left = {who: each for who, each in state.current_ciak.declarations.items() if who != self.actor}
+        return state.with_ciak(declarations=left)
+
+
+class Veto(vetoes.Veto[Keystone]):
+    def withdraw(self, play: Play[Keystone], saying: Saying) -> bool:
+        for declared in play.state.declarations:
+            unspent = not (play.state.current_ciak.committed or declared.bought or declared.group_dice)
+            if saying.kind == "description" and declared.text == saying.text and unspent and not declared.stress_spent:
+                play.emit(DeclarationWithdrawn(actor=declared.actor))
+                return True
+        return False
+
+
+def _grade(state: Keystone, declared: Declaration) -> Grade:
+    if declared.result is None:
+        return "unopposed"
+    grade = RESULTS[declared.result].grade
+    if grade == "mixed" and state.options and state.options.variant:
+        return "failure"
+    # An attack or a treatment that falls short changes nobody's wounds.
+    return "stalemate" if grade == "mixed" and declared.stakes in (*ATTACKS, FIRST_AID) else grade
+
+
+class CiakResolved(Event):
+    def apply(self, state: Keystone) -> Keystone:
+        return state.with_ciak(resolved=True)
 
 
 class ResolveCiak(Move[Keystone]):
     rule = "results"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        if state.ciak and not state.ciak.results:
+        if state.declarations and not state.current_ciak.resolved:
             yield self.ask(DIRECTOR, "Resolve the Ciak")
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        results = []
-        for who, declared in play.state.current_ciak.declarations.items():
-            grade: Grade = "unopposed"
-            if declared.trial:
-                settled = _settle(play.state.actors[who], declared.trial)
-                play.emit(settled)
-                grade = RESULTS[settled.result].grade
-            results.append(
-                Result(
-                    actor=who, description=declared.text, targets=declared.targets, stakes=declared.stakes, grade=grade
-                )
-            )
-        play.emit(CiakResolved(results=tuple(results)))
-
-
-def _settle(actor: Actor, trial: Trial) -> TrialSettled:
-    assert trial.threshold is not None
-    result = result_of(trial.successes, trial.threshold)
-    if not actor.sheet.stars:
-        return TrialSettled(actor=actor.id, result=result)
-    earned = fiction_dice_for(result, trial.threshold)
-    return TrialSettled(actor=actor.id, result=result, fiction_dice=earned, stress=RESULTS[result].stress)
+        play.emit(CiakResolved())
 
 
 class NarrateCiak(Move[Keystone]):
@@ -246,10 +315,56 @@ class NarrateCiak(Move[Keystone]):
     purpose = "outcome"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        if state.ciak and state.ciak.results:
-            text = Text(name="text", label="Outcome", form="prose", role="prose")
-            yield self.ask(DIRECTOR, "Tell how the Ciak plays out", text, results=state.ciak.results)
+        if state.ciak and state.ciak.resolved:
+            results = [
+                Result(
+                    actor=each.actor,
+                    description=each.text,
+                    targets=each.targets,
+                    stakes="feat" if each.stakes == FIRST_AID else each.stakes,
+                    grade=_grade(state, each),
+                    effects=each.effects,
+                )
+                for each in state.declarations
+                if each.text
+            ]
+            yield self.ask(DIRECTOR, "Tell how it plays out", *([prose("Outcome")] if results else []), results=results)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        play.emit(Said(kind="outcome", seat=answer.seat, text=answer["text"]))
+        if answer.decision.results:
+            play.emit(Said(kind="outcome", seat=answer.seat, text=answer["text"], results=answer.decision.results))
         play.emit(CiakCalled(number=play.state.current_ciak.number + 1))
+
+
+class Narrate(Move[Keystone]):
+    rule = "sequences"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        for seat in state.seats if state.playing else ():
+            if seat == DIRECTOR or state.here.sequence == "narrative":
+                yield self.ask(seat, "Add a detail, an extra, the weather or the hour", prose("Narration"))
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        play.emit(Said(kind="narration", seat=answer.seat, text=answer["text"]))
+
+
+class StartAction(Move[Keystone]):
+    rule = "sequences"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        if state.at_rest and state.here.sequence == "narrative":
+            yield self.ask(DIRECTOR, "Begin an Action Sequence")
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        play.emit(SequenceBegan(sequence="action"))
+
+
+class EndAction(Move[Keystone]):
+    rule = "sequences"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        if state.at_rest and state.here.sequence == "action" and state.here.trials:
+            yield self.ask(DIRECTOR, "End the Action Sequence")
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        play.emit(SequenceBegan(sequence="narrative"))

@@ -1,39 +1,108 @@
-"""House rules for a seat that the assistant plays."""
+"""House rules for a Director played by the assistant: a fair opponent with a sense of pace."""
 
 from collections.abc import Sequence
 
-from rules_core.decisions import Command, Decision
+from rules_core.decisions import Choice, Command, Decision
 from rules_core.dice import Dice
+from rules_core.keystone.ciaks import ATTACKS, EndAction, Pass, StartAction
+from rules_core.keystone.keystones import PlotTwist
 from rules_core.keystone.scenes import Cut
+from rules_core.keystone.sheets import MORTAL
 from rules_core.keystone.state import Actor, Keystone
+from rules_core.keystone.subplots import SuggestKeystone
+from rules_core.keystone.wounds import overflowed, severity_of
 from rules_core.table import DIRECTOR
+
+FULL_RESERVE = 3
+CLIMAX = 3  # Ciaks into a Scene
+PATIENCE = 2  # Ciaks of talk that hostile Actors will stand for
+HEADWAY_TO_WIN = 3
+LONG_SCENE = 7
 
 
 def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command | None:
     """People decide first, so that the opposition answers what they did."""
+    if state.at_rest and pending[0].move == "declare" and (move := _pace(state)):
+        return Command(seat=DIRECTOR, move=move)
     if not pending or not all(state.seats[decision.seat].assistant for decision in pending):
         return None
-    # With no player's Actor in it, a Scene would run for ever.
-    if state.cast and all(actor.seat == DIRECTOR for actor in state.cast):
-        for cut in Cut().offer(state):
-            if cut.seat == DIRECTOR:
-                return cut.answer()
     decision = pending[0]
-    if decision.purpose == "describe" and decision.seat == DIRECTOR and decision.actor:
-        return _oppose(state, decision, state.actors[decision.actor])
+    if decision.actor is None:
+        return decision.answer()
+    actor = state.actors[decision.actor]
+    match decision.move:
+        case "declare":
+            return _oppose(state, decision, actor)
+        case "spend_stress":
+            return _spend_stress(state, decision, actor)
+        case "escalate":
+            return _escalate(state, decision, actor)
+        case "pick_setback":
+            kinds = ["die", "difficulty", "wound_taken", "wound_dealt", *["threshold"] * (not actor.crippling)]
+            kinds = kinds if state.here.sequence == "action" else kinds[:2]
+            face = dice.roll(state.scene_number, f"oracle/{actor.id}", state.current_ciak.number, len(kinds))[0]
+            return decision.answer(kind=kinds[face - 1])
     return decision.answer()
+
+
+def _hostile(actor: Actor, state: Keystone) -> bool:
+    return not actor.players and (not actor.sheet.peaceful or actor.hit_in == state.scene_number)
+
+
+def _pace(state: Keystone) -> str | None:
+    scene, ciak = state.here, state.current_ciak.number
+    foes = [actor for actor in state.standing if _hostile(actor, state)]
+    if ciak == 1:
+        return None
+    if state.twists and not scene.twisted and (state.twists >= FULL_RESERVE or ciak >= CLIMAX):
+        return PlotTwist.name
+    suggestions = SuggestKeystone().offer(state)
+    if (
+        state.subplot
+        and state.subplot.suggested_in != state.scene_number
+        and any(e.seat == DIRECTOR for e in suggestions)
+    ):
+        return SuggestKeystone.name
+    if scene.sequence == "action" and not foes and scene.trials:
+        return EndAction.name
+    if scene.sequence == "narrative" and foes and not scene.fought and ciak > PATIENCE:
+        return StartAction.name
+    won = (scene.fought and not foes) or scene.headway >= HEADWAY_TO_WIN + bool(foes)
+    asked_lately = scene.last_proposal and ciak <= scene.last_proposal + 1
+    return Cut.name if (won or ciak > LONG_SCENE) and not asked_lately else None
 
 
 def _oppose(state: Keystone, decision: Decision, foe: Actor) -> Command:
     """A foe answers whoever went for it, in kind. Left alone, it takes on the players' Actors in turn."""
     ciak = state.current_ciak
     aptitude = f"a{(ciak.number - 1) % len(foe.sheet.aptitudes) + 1}" if foe.sheet.aptitudes else "none"
-    players = [actor.id for actor in state.cast if actor.seat != DIRECTOR]
+    players = [actor.id for actor in state.standing if actor.players]
     for who, declared in ciak.declarations.items():
-        if who in players and declared.trial and foe.id in declared.targets:
+        if who in players and declared.stakes in ATTACKS and foe.id in declared.targets:
             return decision.answer(aptitude=aptitude, target=[who], stakes=declared.stakes)
-    if foe.sheet.role == "minor-role":
-        return decision.answer()
-    fighting = any(declared.stakes in ("melee", "ranged") for declared in ciak.declarations.values())
+    if not _hostile(foe, state) or not players:
+        return Command(seat=DIRECTOR, move=Pass.name, actor=foe.id)
     target = players[(ciak.number + len(ciak.declarations)) % len(players)]
-    return decision.answer(aptitude=aptitude, target=[target], stakes="melee" if fighting else "wits")
+    return decision.answer(aptitude=aptitude, target=[target], stakes="melee")
+
+
+def _spend_stress(state: Keystone, decision: Decision, actor: Actor) -> Command:
+    """A point on a Trial that matters, and none against someone who is already badly hurt."""
+    (field,) = decision.fields
+    assert isinstance(field, Choice)
+    matters = state.here.sequence == "action" or state.declared(actor.id).raised
+    return decision.answer(stress=field.options[1 if matters and not actor.critical else 0].value)
+
+
+def _escalate(state: Keystone, decision: Decision, foe: Actor) -> Command:
+    """As hard as it can, short of a Mortal wound that it could have held back."""
+    (field,) = decision.fields
+    assert isinstance(field, Choice)
+    declared = state.declared(foe.id)
+    victims = [state.actors[who] for who in declared.targets]
+    spared = [
+        option.value
+        for option in field.options
+        if all(overflowed(each, severity_of(state, declared, each, int(option.value))) < MORTAL for each in victims)
+    ]
+    return decision.answer(steps=spared[-1] if spared else field.options[0].value)

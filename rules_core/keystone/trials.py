@@ -1,7 +1,10 @@
 """Trials: a pool of d10s against a Threshold, the six results, and their exact odds."""
 
 import re
+from collections import Counter
 from fractions import Fraction
+from functools import cache
+from itertools import product
 from math import comb
 from typing import Literal, NamedTuple
 
@@ -37,30 +40,49 @@ RESULTS: dict[TrialResult, Row] = {
 class Trial(Frozen):
     dice: int
     difficulty: int = DIFFICULTY
-    threshold: int | None = None  # None until the player has chosen it
+    threshold: int = 1
+    swingy: bool = False  # under the variant, on a Threshold raised by choice
     faces: tuple[int, ...] = ()
 
     @property
     def successes(self) -> int:
-        return sum(face >= self.difficulty for face in self.faces)
+        hits = sum(face >= self.difficulty for face in self.faces)
+        return _swung(hits, self.faces.count(1), self.faces.count(SIDES), len(self.faces)) if self.swingy else hits
+
+
+def _swung(hits: int, ones: int, tens: int, dice: int) -> int:
+    """Each 1 spoils a success, and then each 10 rescues a die that failed by itself."""
+    return hits - min(ones, hits) + min(tens, dice - hits)
 
 
 def result_of(successes: int, threshold: int) -> TrialResult:
     return next((result for result, row in RESULTS.items() if successes - threshold >= row.margin), "failure")
 
 
-def fiction_dice_for(result: TrialResult, threshold: int) -> int:
-    """The result's own reward, plus one for each point by which a met Threshold was raised."""
+def fiction_dice_for(result: TrialResult, raised: int) -> int:
+    """The result's own reward, plus one for each point by which a met Threshold was raised by choice."""
     row = RESULTS[result]
-    return row.fiction_dice + (threshold - 1 if row.margin >= 0 else 0)
+    return row.fiction_dice + (raised if row.margin >= 0 else 0)
 
 
-def chances(dice: int, difficulty: int, threshold: int) -> dict[TrialResult, Fraction]:
-    hit = Fraction(SIDES + 1 - difficulty, SIDES)
-    by_result = dict.fromkeys(RESULTS, Fraction(0))
+@cache
+def _ways(dice: int, difficulty: int, swingy: bool) -> Counter[int]:
+    """How many of the pool's rolls give each number of successes."""
+    ways: Counter[int] = Counter()
     for hits in range(dice + 1):
-        by_result[result_of(hits, threshold)] += comb(dice, hits) * hit**hits * (1 - hit) ** (dice - hits)
-    return by_result
+        misses, placed = dice - hits, comb(dice, hits)
+        for tens, ones in product(range(hits + 1), range(misses + 1)):
+            high = comb(hits, tens) * (SIDES - difficulty) ** (hits - tens)
+            low = comb(misses, ones) * (difficulty - 2) ** (misses - ones)
+            ways[_swung(hits, ones, tens, dice) if swingy else hits] += placed * high * low
+    return ways
+
+
+def chances(trial: Trial) -> dict[TrialResult, Fraction]:
+    ways = dict.fromkeys(RESULTS, 0)
+    for successes, count in _ways(trial.dice, trial.difficulty, trial.swingy).items():
+        ways[result_of(successes, trial.threshold)] += count
+    return {result: Fraction(count, SIDES**trial.dice) for result, count in ways.items()}
 
 
 def odds(dice: str, difficulty: int | None, threshold: int | None) -> dict[str, Fraction]:
@@ -75,4 +97,5 @@ def odds(dice: str, difficulty: int | None, threshold: int | None) -> dict[str, 
         raise CuecardError(f"Give a difficulty from {EASIEST} to {SIDES}. The usual one is {DIFFICULTY}.")
     if not 1 <= threshold <= MOST_DICE:
         raise CuecardError(f"Give a Threshold from 1 to {MOST_DICE}.")
-    return {str(result): chance for result, chance in chances(pool, difficulty, threshold).items()}
+    trial = Trial(dice=pool, difficulty=difficulty, threshold=threshold)
+    return {str(result): chance for result, chance in chances(trial).items()}

@@ -90,7 +90,7 @@ class Enrol(Move[ScreenPlay]):
     purpose = "enrol"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for seat in state.seats if state.formats and not state.ended else ():
+        for seat in state.seats if state.formats else ():
             yield self.ask(seat, "Add a character from a sheet", SHEET)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:

@@ -19,7 +19,7 @@ WHY = Text(name="why", label="What went wrong")
 
 
 def _correctors(state: ScreenPlay) -> list[str]:
-    return directing_seats(state) if state.formats and not state.ended and not rolling(state) else []
+    return directing_seats(state) if state.formats and not rolling(state) else []
 
 
 def _rating(step: int) -> str:

@@ -21,7 +21,7 @@ class CreateLead(Move[ScreenPlay]):
         return state.writers
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for seat in self.seats(state) if state.formats and not state.ended else ():
+        for seat in self.seats(state) if state.formats else ():
             yield self.ask(seat, f"Make a new {TITLES[self.type]}, step by step", *self._fields(seat))
 
     def _fields(self, seat: str) -> Iterator[Field]:

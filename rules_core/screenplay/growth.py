@@ -38,7 +38,7 @@ class Grow(Move[ScreenPlay]):
     rule = "growth"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for character in state.cast.values() if not state.ended else ():
+        for character in state.cast.values():
             over = character.most - BUILDS[character.type].stamina
             if character.type == "extra" or character.growth >= min(over // STAMINA_PER_TIER, len(TIERS)):
                 continue
@@ -92,7 +92,7 @@ class Promote(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         ways = {"add": "Add a d8 potential", "raise": "Raise the old potential to d8, and add a d6"}
-        for extra in state.cast.values() if not (state.ended or rolling(state)) else ():
+        for extra in state.cast.values() if not rolling(state) else ():
             if extra.type == "extra" and extra.count == 1 and extra.status != "dead":
                 yield self.ask(
                     DIRECTOR,

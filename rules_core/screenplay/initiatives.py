@@ -25,7 +25,7 @@ class KeyInitiative(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         fact = Text(name="fact", label="What is true of it", role="fact")
-        for seat in state.seats if not state.ended else ():
+        for seat in state.seats:
             if seat not in state.key_initiatives and (state.formats or seat == DIRECTOR):
                 yield self.ask(seat, "Fix one thing that the story must hold", cards.NAME, cards.KIND, fact)
 

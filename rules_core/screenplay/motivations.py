@@ -13,7 +13,7 @@ _QUESTIONS = {"proposed": "May {} take this motivation", "closing": "Has {} clos
 
 
 def _writers_cast(state: ScreenPlay) -> Iterator[Character]:
-    return (each for each in state.cast.values() if each.writers and each.status != "dead" and not state.ended)
+    return (each for each in state.cast.values() if each.writers and each.status != "dead")
 
 
 class MotivationSet(Event):
@@ -96,7 +96,7 @@ class AgreeMotivation(Move[ScreenPlay]):
     rule = "motivations"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for character in state.cast.values() if not state.ended else ():
+        for character in state.cast.values():
             if character.motivations and (index := _awaiting(character)) is not None:
                 motivation = character.motivations[index]
                 question = _QUESTIONS.get(motivation.status, _QUESTIONS["closing"]).format(character.name)

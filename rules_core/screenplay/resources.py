@@ -33,7 +33,7 @@ def resource_of(name: str, kind: str, potential: str) -> Resource:
 
 def _packing(state: ScreenPlay) -> list[Character]:
     """Who may change their slots: anyone, until the scene's first description."""
-    if state.ended or (state.scene and state.scene.described):
+    if state.scene and state.scene.described:
         return []
     return [character for character in state.cast.values() if character.status != "dead"]
 

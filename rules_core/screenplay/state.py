@@ -215,7 +215,6 @@ class ScreenPlay(Table):
     milestones: dict[str, int] = Field(default_factory=dict)
     combines: dict[str, int] = Field(default_factory=dict)  # this session's, by Writer
     key_initiatives: tuple[str, ...] = ()  # the seats that have used theirs
-    ended: bool = False
 
     @property
     def solo(self) -> bool:
@@ -236,7 +235,7 @@ class ScreenPlay(Table):
 
     @property
     def between_scenes(self) -> bool:
-        return self.scene is None and self.formats is not None and not self.ended
+        return self.scene is None and self.formats is not None
 
     @property
     def turn(self) -> Turn:

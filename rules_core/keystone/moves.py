@@ -1,0 +1,51 @@
+"""Every move in the game. Each is a slash command, under its class's name in snake case."""
+
+from rules_core.game import Move
+from rules_core.keystone import (
+    actors,
+    ciaks,
+    consent,
+    consequences,
+    corrections,
+    episodes,
+    group,
+    growth,
+    keystones,
+    recovery,
+    rolling,
+    scenes,
+    subplots,
+    wounds,
+)  # fmt: skip
+from rules_core.keystone.state import Keystone
+from rules_core.vetoes import Rewrite
+
+FLOW: tuple[Move[Keystone], ...] = (
+    # Loose ends, which are tied before play goes on.
+    episodes.AgreeOptions(), consent.Consent(), Rewrite(), wounds.DecideDeath(), wounds.Mourn(), subplots.TakeAspect(),
+    subplots.OpenSubplot(), subplots.HeedAspect(),
+    # Between Scenes.
+    episodes.NextScene(), actors.EnrolLead(), recovery.LastHope(), scenes.FrameScene(), scenes.OpenScene(),
+    scenes.ConfirmCut(), scenes.Untreated(), scenes.StrikeScene(), scenes.EmptyStage(),
+    # Declaring. A player finishes one declaration before the next begins.
+    ciaks.Spread(), rolling.ChooseThreshold(), ciaks.Declare(),
+    # Resolving. Every die falls before any wound, so a felled Actor's Trial still counts.
+    rolling.SpendStress(), rolling.RollTrial(), rolling.SecondChance(), rolling.SettleTrial(), wounds.Protect(),
+    wounds.TakeWound(), wounds.Escalate(), consequences.Treat(), consequences.CounterEffect(),
+    consequences.UseSpecialEffect(), consequences.PickSetback(), ciaks.ResolveCiak(), ciaks.NarrateCiak(),
+)  # fmt: skip
+
+ACTIONS: tuple[Move[Keystone], ...] = (
+    # In a Scene.
+    keystones.FixKeystone(), ciaks.Narrate(), ciaks.FirstAid(), ciaks.Pass(), rolling.GiveIn(), group.UseGroup(),
+    wounds.Downgrade(), consequences.EndEffect(), subplots.SuggestKeystone(), scenes.BringIn(), ciaks.Veto(),
+    # The Director's.
+    keystones.PlotTwist(), ciaks.RuleOnTrial(), ciaks.StartAction(), ciaks.EndAction(), scenes.SendOff(), scenes.Cut(),
+    episodes.EndEpisode(), episodes.EndSeries(), episodes.EndStory(), subplots.CloseSubplot(), corrections.Correct(),
+    # Recovery.
+    recovery.HealCrippling(), recovery.HealCritical(), recovery.Rescue(), recovery.LetDie(), recovery.Repair(),
+    recovery.ClearAggravating(), recovery.TakeCognitiveWound(), actors.Succeed(), actors.Bequeath(),
+    # Sheets.
+    growth.Learn(), growth.AddMilestone(), growth.GainItem(), growth.Recast(), group.FoundGroup(), group.GrowGroup(),
+    subplots.StartSubplot(), actors.HandOver(), actors.CreateLead(), actors.CreateActor(), actors.Enrol(),
+)  # fmt: skip

@@ -1,0 +1,40 @@
+"""Sizing a Trial: its dice, its difficulty and its lowest Threshold."""
+
+from rules_core.keystone.sheets import Benefit, Condition
+from rules_core.keystone.state import Actor, Declaration, Keystone
+from rules_core.keystone.trials import DIFFICULTY, EASIEST, MOST_DICE, SIDES, Trial
+
+CONDITIONS_PER_STEP = 3
+AREAS = ("Adjacent", "Sensorial", "Extrasensorial")
+DURATIONS = ("Instant", "Maintained", "Conditional")
+
+
+def conditions_used(actor: Actor, declared: Declaration) -> list[Condition]:
+    own = () if declared.aptitude is None else actor.sheet.aptitudes[declared.aptitude].conditions
+    carried = () if declared.item is None else actor.sheet.items[declared.item].conditions
+    return [*(own[index] for index in declared.conditions), *carried]
+
+
+def benefits(state: Keystone, declared: Declaration, benefit: Benefit) -> int:
+    return sum(each.benefit == benefit for each in conditions_used(state.actors[declared.actor], declared))
+
+
+def lowest_threshold(actor: Actor) -> int:
+    return 1 + actor.crippling + actor.drawbacks("threshold")
+
+
+def size(state: Keystone, declared: Declaration) -> Trial:
+    actor = state.actors[declared.actor]
+    dice = actor.sheet.fixed_pool or 1 + (declared.aptitude is not None) + benefits(state, declared, "extra_die")
+    scratched = actor.scratches > 0 and state.current_ciak.number <= actor.scratched_until
+    dice += declared.group_dice - scratched - actor.drawbacks("die")
+    mastery = 0
+    if declared.aptitude is not None:
+        mastery = len(actor.sheet.aptitudes[declared.aptitude].conditions) // CONDITIONS_PER_STEP
+    harder = actor.critical + actor.drawbacks("difficulty") + (dice < 1) + (declared.stress_spent or 0)
+    return Trial(
+        dice=min(max(dice, 1), MOST_DICE),
+        difficulty=min(max(DIFFICULTY - mastery + harder, EASIEST), SIDES),
+        threshold=lowest_threshold(actor) + (declared.raised or 0),
+        swingy=bool(state.options and state.options.variant and declared.raised),
+    )
