@@ -18,7 +18,7 @@ CHANCE_OF_AN_ACTION = 0.25
 CHANCE_OF_AN_EXAMPLE = 0.5
 
 # Even odds seldom finish a fight, and many rules wait at the end of one.
-_WEIGHT_OF_A_TAG = {"harm": 4, "dead": 3, "melee": 3}
+_WEIGHT_OF_A_TAG = {"harm": 6, "dead": 6, "melee": 3}
 _WRITERS_RANKS: tuple[Rank, ...] = ("lead", "ally")
 _DIRECTORS_RANKS: tuple[Rank, ...] = ("villain", "rival", "extra")
 _WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
@@ -57,7 +57,7 @@ def advised_command(state: Table, dice: Dice, rng: Random) -> Command | None:
     if command is None:
         return None
     fields = decision_for(state, command).fields
-    words = {field.name: _phrase(rng) for field in fields if isinstance(field, Text) and field.default is None}
+    words = {field.name: _words(field, rng) for field in fields if isinstance(field, Text) and field.default is None}
     return command.but(values=words | command.values)
 
 
@@ -65,6 +65,8 @@ def open_actions(state: Table, *seats: str) -> list[Decision]:
     """Some seats' optional moves, or every seat's, less those that would overfill the cast or need a missing card."""
     living = [character for character in view(state, DIRECTOR).characters if character.status != "dead"]
     directed = Counter(character.seat == DIRECTOR for character in living)
+    # A Writer on their own keeps to one character, so that some stories lose their last lead.
+    room = {True: MOST_ON_A_SIDE, False: MOST_ON_A_SIDE if len(state.writers) > 1 else 0}
 
     def can_fill(field: Field, seat: str) -> bool:
         if isinstance(field, CardPick):
@@ -72,7 +74,8 @@ def open_actions(state: Table, *seats: str) -> list[Decision]:
         return True
 
     offered = (action for seat in seats or state.seats for action in actions(state, seat))
-    offered = (each for each in offered if each.purpose != "enrol" or directed[each.seat == DIRECTOR] < MOST_ON_A_SIDE)
+    full = {seat for seat in state.seats if directed[seat == DIRECTOR] >= room[seat == DIRECTOR]}
+    offered = (each for each in offered if each.purpose != "enrol" or each.seat not in full)
     return [action for action in offered if all(can_fill(field, action.seat) for field in action.fields)]
 
 
@@ -92,7 +95,7 @@ def random_answer(state: Table, decision: Decision, rng: Random) -> Command:
             case Number():
                 values[field.name] = rng.randint(field.low, field.high)
             case Text():
-                values[field.name] = _phrase(rng)
+                values[field.name] = _words(field, rng)
             case CardPick():
                 values[field.name] = rng.choice(_cards(state, field, decision.seat))
             case Sheet():
@@ -118,6 +121,11 @@ def _sheet(state: Table, rank: Rank, rng: Random) -> dict[str, Any]:
 def _cards(state: Table, field: CardPick, seat: str) -> list[str]:
     allowed = [card.id for card in state.cards.values() if field.allows(card, seat)]
     return allowed if field.default is None else [*allowed, field.default]
+
+
+def _words(field: Text, rng: Random) -> str:
+    """Lines of prose all differ, as their references do in a story file."""
+    return f"{_phrase(rng)} {rng.getrandbits(48)}" if field.form == "prose" else _phrase(rng)
 
 
 def _phrase(rng: Random) -> str:

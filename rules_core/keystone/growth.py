@@ -92,8 +92,8 @@ class GainItem(Proposed):
                 price = payer.options[0].price
                 options += [Option(value=value, label=label, price=price) for value, label in BENEFITS.items()]
             benefit = Choice(name="benefit", label="Its benefit", rule="conditions", options=tuple(options))
-            fields = Text(name="name", label="Item"), benefit, *([payer.but(optional=True)] if payer else [])
-            yield self.ask(actor.seat, "Add an item to a sheet", *fields, actor=actor.id)
+            name, paid_by = Text(name="name", label="Item"), [payer.but(optional=True)] if payer else []
+            yield self.ask(actor.seat, "Add an item to a sheet", name, benefit, *paid_by, actor=actor.id)
 
     def enact(self, play: Play[Keystone], answer: Answer) -> None:
         sheet, name, conditions = play.state.actors[answer.actor].sheet, answer["name"], []
