@@ -30,8 +30,8 @@ def decide(state: Table, command: Command, dice: Dice, keep: Keep | None = None)
     move.make(play, check(state, decision, command.values, rules(state), sheet, keep))
     if command.marks:
         play.emit(Marked(marks=command.marks))
-    while (due := _due(play.state)) and due[1][0].forced:
-        due[0].make(play, check(play.state, due[1][0], {}, rules(play.state), sheet))
+    while (due := _due(play.state)) and (forced := next((each for each in due[1] if each.forced), None)):
+        due[0].make(play, check(play.state, forced, {}, rules(play.state), sheet))
     return play.events
 
 

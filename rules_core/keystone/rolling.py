@@ -164,15 +164,12 @@ class TrialRolled(Event):
 class RollTrial(Move[Keystone]):
     rule = "dice"
 
-    def offer(self, state: Keystone) -> list[Decision]:
-        rolls = []
+    def offer(self, state: Keystone) -> Iterator[Decision]:
         for actor, declared in unrolled(state):
             dice = size(state, declared).dice
             typed = range(1, dice + 1) if state.types_dice(actor.seat) else ()
             faces = [Number(name=f"die{die}", label=f"Die {die}", low=1, high=SIDES) for die in typed]
-            rolls.append(self.ask(actor.seat, f"Roll {dice}d{SIDES} for {actor.name}", *faces, actor=actor.id))
-        # Only the first pending decision is ever made automatically, so the seeded rolls go ahead of the typed ones.
-        return sorted(rolls, key=lambda roll: not roll.forced)
+            yield self.ask(actor.seat, f"Roll {dice}d{SIDES} for {actor.name}", *faces, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         trial = size(play.state, play.state.declared(answer.actor))

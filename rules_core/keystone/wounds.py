@@ -280,7 +280,11 @@ class DecideDeath(Move[Keystone]):
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for actor in state.cast:
             if actor.status == "falling":
-                fate = choose("fate", "Fate", {"down": "Down, but alive", "dead": "Dead"})
+                fates = (
+                    Option(value="down", label="Down, but alive", tag="out"),
+                    Option(value="dead", label="Dead", tag="dead"),
+                )
+                fate = Choice(name="fate", label="Fate", options=fates)
                 yield self.ask(actor.seat, f"A Mortal wound. Is this the end for {actor.name}?", fate, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
