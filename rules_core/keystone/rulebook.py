@@ -1,8 +1,8 @@
 """Keystone's rules in our own words. This text derives from the book, so it is under CC BY-SA 4.0: see CREDITS.md."""
 
 from rules_core.game import Rule
-from rules_core.keystone.ciaks import BOLDEST_THRESHOLD
-from rules_core.keystone.sheets import FIRST_APTITUDES, PARTS
+from rules_core.keystone.rolling import BOLDEST_THRESHOLD
+from rules_core.keystone.sheets import AGES, PARTS
 from rules_core.keystone.trials import DIFFICULTY, SIDES
 
 CREDIT = (
@@ -19,7 +19,7 @@ RULES = {
     "backstory": Rule(
         title="Backstory",
         text="A Protagonist has a Milestone each for origins, childhood, adolescence and maturity, "
-        f"and starts with up to {FIRST_APTITUDES} Aptitudes.",
+        f"and starts with up to {len(AGES)} Aptitudes.",
         ruling="Those four Milestones use up the four Fiction Dice of creation, so play starts with none.",
     ),
     "aptitudes": Rule(
