@@ -162,7 +162,7 @@ RULES = {
     ),
     "wounds": Rule(
         title="Wounds",
-        text="A Scratch costs a die, a Crippling wound adds 1 to the Threshold, a Critical one adds 1 to the difficulty, "
+        text="A Scratch costs a die, a Crippling wound adds 1 to the Threshold, a Critical one 1 to the difficulty, "
         "and a Mortal one puts an Actor out of action. Optimal may make a wound a step worse, and Exceptional two.",
         ruling="A wound needs Minimum or better. A fourth Crippling wound is Critical and a third Critical is Mortal; "
         "so are two left untreated at the end of a Scene.",
@@ -192,7 +192,7 @@ RULES = {
     ),
     "cognitive": Rule(
         title="Cognitive Wounds",
-        text="At an Episode's end an Actor may trade their Stress for a Cognitive Wound. Giving in to one sheds Stress.",
+        text="At an Episode's end an Actor may trade Stress for a Cognitive Wound. Giving in to one sheds Stress.",
         ruling="The trade clears it all. House rule: giving in sheds half, rounded down but at least 1, once a Scene.",
     ),
     "death": Rule(
@@ -225,7 +225,7 @@ RULES = {
     ),
     "corrections": Rule(
         title="Corrections",
-        text="The Director, or a solo player, may correct a sheet or a pool to a legal value. The log shows it as such.",
+        text="The Director, or a solo player, may correct a sheet or a pool to a legal value. The log says so.",
         house=True,
     ),
     "solo": Rule(
