@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from rules_core.errors import CuecardError
-from rules_core.keystone.trials import fiction_dice_for, odds, result_of
+from rules_core.keystone.trials import Trial, chances, fiction_dice_for, odds, result_of
 
 NAMES = ["exceptional", "optimal", "minimum", "unsatisfactory", "debilitating", "failure"]
 
@@ -17,7 +17,7 @@ def test_the_margin_over_the_threshold_names_the_result():
 def test_the_two_rewards_add_and_only_a_met_threshold_pays():
     for successes, threshold in product(range(9), range(1, 6)):
         expected = min(successes - 1, threshold + 1) if successes >= threshold else 0
-        assert fiction_dice_for(result_of(successes, threshold), threshold) == expected
+        assert fiction_dice_for(result_of(successes, threshold), raised=threshold - 1) == expected
 
 
 @pytest.mark.parametrize(("difficulty", "threshold"), [(8, 2), (5, 1), (10, 4)])
@@ -25,6 +25,22 @@ def test_odds_match_a_count_of_every_roll(difficulty, threshold):
     rolls = product(range(1, 11), repeat=4)
     counted = Counter(result_of(sum(face >= difficulty for face in roll), threshold) for roll in rolls)
     assert odds("4", difficulty, threshold) == {name: Fraction(counted[name], 10**4) for name in NAMES}
+
+
+@pytest.mark.parametrize(("difficulty", "threshold"), [(8, 2), (5, 3), (10, 2)])
+def test_the_variants_odds_match_a_count_of_every_roll(difficulty, threshold):
+    trial = Trial(dice=3, difficulty=difficulty, threshold=threshold, swingy=True)
+    rolls = product(range(1, 11), repeat=3)
+    counted = Counter(result_of(trial.but(faces=roll).successes, threshold) for roll in rolls)
+    assert chances(trial) == {name: Fraction(counted[name], 10**3) for name in NAMES}
+
+
+@pytest.mark.parametrize(
+    ("faces", "successes"),
+    [((9, 8, 1), 1), ((9, 1, 1), 0), ((10, 5, 5), 2), ((10, 10, 5, 5), 4), ((10, 9, 8), 3), ((10, 1, 5), 1)],
+)
+def test_in_the_variant_each_one_spoils_a_success_and_each_ten_rescues_a_miss(faces, successes):
+    assert Trial(dice=len(faces), swingy=True, faces=faces).successes == successes
 
 
 def test_odds_take_dice_as_players_write_them():
