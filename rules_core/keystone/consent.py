@@ -1,6 +1,6 @@
 """Moves that need the table's agreement. Nothing else in the game moves while one waits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from rules_core.decisions import Decision, yes_or_no
@@ -44,21 +44,29 @@ class Proposed(Move[Keystone]):
     def enact(self, play: Play[Keystone], answer: Answer) -> None:
         raise NotImplementedError
 
+    def concerned(self, state: Keystone, answer: Answer) -> Iterable[str]:
+        """The seats that have a say."""
+        if self.unanimous:
+            return state.writers
+        return () if answer.seat == DIRECTOR else state.seats
+
+    def summary(self, state: Keystone, answer: Answer) -> str:
+        return ": ".join(filter(None, [answer.decision.prompt, answer.get("name"), answer.get("fact")]))
+
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        others = play.state.writers if self.unanimous else play.state.seats
-        voters = tuple(seat for seat in others if seat != answer.seat and not play.state.seats[seat].assistant)
-        if not voters or (answer.seat == DIRECTOR and not self.unanimous):
+        concerned = dict.fromkeys(self.concerned(play.state, answer))
+        voters = tuple(seat for seat in concerned if seat != answer.seat and not play.state.seats[seat].assistant)
+        if not voters:
             self.enact(play, answer)
             return
         # Lists, because that is what the log gives back.
         values: dict[str, Any] = {k: list(v) if isinstance(v, tuple) else v for k, v in answer.values.items()}
-        summary = ": ".join(filter(None, [answer.decision.prompt, values.get("name"), values.get("fact")]))
         proposal = Proposal(
             move=self.name,
             seat=answer.seat,
             actor=answer.decision.actor,
             values=values,
-            summary=summary,
+            summary=self.summary(play.state, answer),
             voters=voters,
             unanimous=self.unanimous,
         )

@@ -1,11 +1,12 @@
 """Paying to recover: wounds, Aggravatings, Protections and Stress."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rules_core.decisions import Choice, Decision, Option, Text, choose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
+from rules_core.keystone.consent import Proposed
 from rules_core.keystone.keystones import fix, payers
 from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.tallies import ONE_DIE, StressChanged
@@ -48,7 +49,24 @@ class Healed(Event):
         return f"Healed for {state.name(self.actor)}: {self.what}."
 
 
-class HealCrippling(Move[Keystone]):
+class Recovery(Proposed):
+    """Another player's Fiction Die or Stress is theirs to give, so they are asked first."""
+
+    unanimous = True
+
+    def _costs(self, state: Keystone, answer: Answer) -> list[tuple[Actor, str]]:
+        costs = {"pay": "pays a Fiction Die", "bearer": "takes the Stress", "helper": "takes 1 Stress"}
+        return [(state.actors[answer[key]], cost) for key, cost in costs.items() if answer.get(key) in state.actors]
+
+    def concerned(self, state: Keystone, answer: Answer) -> Iterable[str]:
+        return (actor.seat for actor, _ in self._costs(state, answer))
+
+    def summary(self, state: Keystone, answer: Answer) -> str:
+        costs = (f"{actor.name} {cost}" for actor, cost in self._costs(state, answer))
+        return f"{super().summary(state, answer)} ({', '.join(costs)})"
+
+
+class HealCrippling(Recovery):
     rule = "recovery"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
@@ -58,7 +76,7 @@ class HealCrippling(Move[Keystone]):
                 pay = Choice(name="pay", label="Paid with", options=options)
                 yield self.ask(actor.seat, "Heal every Crippling wound", pay, STORY.but(optional=True), actor=actor.id)
 
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
+    def enact(self, play: Play[Keystone], answer: Answer) -> None:
         if answer["pay"] == "stress":
             play.emit(StressChanged(actor=answer.actor, by=1, why="recovery"))
         else:
@@ -66,7 +84,7 @@ class HealCrippling(Move[Keystone]):
         play.emit(Healed(actor=answer.actor, what="every Crippling wound", changes={"crippling": 0}))
 
 
-class HealCritical(Move[Keystone]):
+class HealCritical(Recovery):
     rule = "recovery"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
@@ -79,14 +97,14 @@ class HealCritical(Move[Keystone]):
                 fields = pay, bearer, STORY.but(optional=True)
                 yield self.ask(actor.seat, "Heal every Critical wound", *fields, actor=actor.id)
 
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
+    def enact(self, play: Play[Keystone], answer: Answer) -> None:
         if answer["pay"] != "stress":
             _pay_keystone(play, answer, "Recovered from critical wounds.")
         play.emit(StressChanged(actor=answer["bearer"], by=1 + (answer["pay"] == "stress"), why="recovery"))
         play.emit(Healed(actor=answer.actor, what="every Critical wound", changes={"critical": 0}))
 
 
-class Rescue(Move[Keystone]):
+class Rescue(Recovery):
     rule = "recovery"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
@@ -104,7 +122,7 @@ class Rescue(Move[Keystone]):
                     prompt = f"Bring {actor.name} back from a Mortal wound"
                     yield self.ask(seat, prompt, pay, helper, STORY, actor=actor.id, price={"Stress": 2})
 
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
+    def enact(self, play: Play[Keystone], answer: Answer) -> None:
         alone = answer["helper"] == "stranger"
         _pay_keystone(play, answer, "Was brought back from the edge of death.")
         play.emit(StressChanged(actor=answer.actor, by=2 + alone, why="recovery"))
@@ -147,7 +165,7 @@ class AggravatingCleared(Event):
         return f"Healed for {actor.name}: {actor.aggravatings[self.index].name}."
 
 
-class ClearAggravating(Move[Keystone]):
+class ClearAggravating(Recovery):
     rule = "aggravating"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
@@ -160,13 +178,13 @@ class ClearAggravating(Move[Keystone]):
                 fields = which, Choice(name="pay", label="Paid with", options=tuple(options)), STORY.but(optional=True)
                 yield self.ask(actor.seat, "Clear an Aggravating", *fields, actor=actor.id)
 
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
+    def enact(self, play: Play[Keystone], answer: Answer) -> None:
         if answer["pay"] != "culture":
             _pay_keystone(play, answer, "An old wound has finally healed.")
         play.emit(AggravatingCleared(actor=answer.actor, index=int(answer["which"])))
 
 
-class Repair(Move[Keystone]):
+class Repair(Recovery):
     rule = "protections"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
@@ -178,7 +196,7 @@ class Repair(Move[Keystone]):
                 fields = choose("which", "Protection", damaged), pay, STORY.but(optional=True)
                 yield self.ask(actor.seat, "Repair a Protection", *fields, actor=actor.id)
 
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
+    def enact(self, play: Play[Keystone], answer: Answer) -> None:
         actor = play.state.actors[answer.actor]
         name = protections(actor)[answer["which"]]
         _pay_keystone(play, answer, f"{name} is whole again.")

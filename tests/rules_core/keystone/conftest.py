@@ -1,7 +1,8 @@
-from functools import partial
+from functools import partial, reduce
 
 import pytest
 
+from rules_core import decide, evolve
 from rules_core.errors import Refusal
 from rules_core.keystone.rolling import TrialRolled, TrialSettled
 from rules_core.keystone.sheets import AGES
@@ -77,6 +78,19 @@ class KeystoneSitting(Sitting):
         self.do(move, actor, seat, **values)
         while self.pending.move == "consent":
             self.do("consent")
+
+    def hand(self, move, actor, to, **values):
+        """Make a move that has a field called `seat`."""
+        events = decide(self.state, self.offer(move, actor).answer(seat=to, **values), self.dice)
+        self.state = reduce(evolve, events, self.state)
+
+    def fell(self, fate="down", who="c1", by="c2"):
+        """An Antagonist deals a Mortal wound, as a third Critical one."""
+        self.give(who, critical=2)
+        self.strike(2, by=by, at=who)
+        self.until("decide_death")
+        self.do("decide_death", fate=fate)
+        return self.finish()
 
     def fix(self, seat="w1", **values):
         self.agreed("fix_keystone", seat=seat, **{"name": "A Keystone", "fact": "It is so.", **values})
