@@ -137,7 +137,7 @@ class CloseSubplot(Move[Keystone]):
     rule = "subplots"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        for seat in state.directing_seats if state.subplot and not state.declarations else ():
+        for seat in state.directing_seats if state.subplot else ():
             yield self.ask(seat, "Close the sub-plot with the Director's Keystone", FACT)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
