@@ -18,22 +18,20 @@ def test_a_condition_needs_its_aptitude(scene):
     assert scene(DIE).refuses("declare", "c1", stakes="feat", aptitude="none", conditions=["a1.1"])
 
 
-@pytest.mark.parametrize(("owned", "difficulty"), [(2, 8), (3, 7), (5, 7), (6, 6), (9, 5), (12, 5)])
-def test_every_three_conditions_owned_ease_the_difficulty_down_to_five(sitting, owned, difficulty):
+@pytest.mark.parametrize(
+    ("owned", "critical", "difficulty"),
+    [(2, 0, 8), (3, 0, 7), (5, 0, 7), (6, 0, 6), (9, 0, 5), (12, 0, 5), (12, 1, 5), (12, 2, 6)],
+)
+def test_every_three_conditions_owned_ease_the_difficulty_and_the_sum_stops_at_five(
+    sitting, owned, critical, difficulty
+):
     story = sitting()
-    story.give(story.enrol(benefits=[DIE]), fiction_dice=owned)
+    story.give(story.enrol(benefits=[DIE]), fiction_dice=owned, critical=critical)
     for _ in range(owned - 1):
         story.agreed("learn", fact="Years of practice.", aptitude="a1", name="A knack", benefit=DIE)
     story.open_scene()
     story.play(9, 9, conditions=[])
     assert story.trial.difficulty == difficulty
-
-
-def test_changes_to_the_difficulty_are_summed_before_the_limit(scene):
-    story = scene(DIE, DIE, DIE, critical=2, stress=3)
-    story.attempt(9, 9, conditions=[])
-    story.do("spend_stress", stress="1")
-    assert story.trial.difficulty == 10
 
 
 def test_an_items_conditions_give_their_benefit_but_do_not_ease_the_difficulty(scene):

@@ -1,0 +1,61 @@
+import pytest
+
+from rules_core import advise
+
+SOLO = {"director": "assistant"}
+
+
+def advice(story):
+    return advise(story.state, story.dice)
+
+
+def test_the_assistant_waits_for_the_player(scene):
+    assert advice(scene(table=SOLO)) is None
+
+
+def test_a_foe_answers_an_attack_in_kind(scene):
+    story = scene(table=SOLO)
+    story.do("declare", "c1", stakes="ranged", target=["c2"])
+    story.do("choose_threshold")
+    answer = advice(story)
+    assert (answer.actor, answer.values["target"], answer.values["stakes"]) == ("c2", ["c1"], "ranged")
+
+
+def test_a_peaceful_actor_holds_back(scene):
+    story = scene(table=SOLO, others=[])
+    story.do("bring_in", story.enrol("opponent", peaceful=True))
+    story.do("pass", "c1")
+    assert advice(story).move == "pass"
+
+
+@pytest.mark.parametrize(("critical", "spent"), [(0, "1"), (1, "0")])
+def test_the_assistant_spends_one_stress_but_none_against_the_badly_hurt(scene, critical, spent):
+    story = scene(table=SOLO, stress=3, critical=critical)
+    story.attempt(9)
+    assert advice(story).values == {"stress": spent}
+
+
+@pytest.mark.parametrize(("critical", "steps"), [(0, "2"), (2, "1")])
+def test_a_foe_strikes_as_hard_as_it_can_short_of_a_mortal_wound(scene, critical, steps):
+    story = scene(table=SOLO, critical=critical)
+    story.attempt(9, 9, 9, 9, by="c2", at="c1")
+    assert advice(story).values == {"steps": steps}
+
+
+def test_a_twist_comes_at_the_climax(scene):
+    story = scene(table=SOLO, fiction_dice=1)
+    story.fix()
+    story.hold_back()
+    assert advice(story) is None
+    story.hold_back()
+    assert advice(story).move == "plot_twist"
+
+
+def test_once_the_foes_are_down_the_assistant_proposes_a_cut_that_the_player_may_refuse(scene):
+    story = scene(table=SOLO, others=["minor-role"])
+    story.play(9, at="c2")
+    for move in ("end_action", "cut"):
+        assert advice(story).move == move
+        story.do(move, seat="director")
+    story.do("confirm_cut", seat="w1", cut="no")
+    assert (story.pending.move, advice(story)) == ("declare", None)
