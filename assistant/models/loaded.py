@@ -10,6 +10,7 @@ from rules_core.errors import CuecardError
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
+    from assistant.models.reranker import Reranker
     from assistant.speech.transcriber import Transcriber
     from memory.search import Embeds
 
@@ -44,6 +45,19 @@ class Models:
             return open_embedder(self.progress)
         except CuecardError as error:
             self.progress(Step(f"Searching by keywords alone. {error}"))
+            return None
+
+    @cached_property
+    def reranker(self) -> "Reranker | None":
+        """None on the same terms as the embedder."""
+        from assistant.models.reranker import open_reranker, reranker_is_cached
+
+        if self._spec == "none" and not reranker_is_cached():
+            return None
+        try:
+            return open_reranker(self.progress)
+        except CuecardError as error:
+            self.progress(Step(f"Searching without the reranker. {error}"))
             return None
 
     @cached_property
