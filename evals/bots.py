@@ -2,26 +2,55 @@
 
 import tomllib
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules_core import actions, advise, decision_for, draft, pending, view
 from rules_core.decisions import CardPick, Choice, Choices, Command, Decision, Field, Number, Sheet, Text
 from rules_core.dice import Dice
+from rules_core.seating import AddWriter
 from rules_core.table import DIRECTOR, Table
 from rules_core.views import Outline, Rank
 
 MOST_ON_A_SIDE = 3  # living characters, beyond which the bot adds none of its own accord
-CHANCE_OF_AN_ACTION = 0.25
 CHANCE_OF_AN_EXAMPLE = 0.5
+CHANCE_OF_NO_WORDS = 0.4  # where they may be left out
 
-# Even odds seldom finish a fight, and many rules wait at the end of one.
-_WEIGHT_OF_A_TAG = {"harm": 6, "dead": 6, "melee": 3}
 _WRITERS_RANKS: tuple[Rank, ...] = ("lead", "ally")
 _DIRECTORS_RANKS: tuple[Rank, ...] = ("villain", "rival", "extra")
 _WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
+
+
+class Temperament(NamedTuple):
+    """How a table leans. Even odds seldom finish a fight, and many rules wait at the end of one."""
+
+    tags: Mapping[str, int]  # the weight of an option with each tag; 1 for the rest
+    writers: tuple[int, ...] = (1, 2, 3)
+    story_lengths: tuple[int, ...] = (3, 10, 40)  # scenes
+    scene_lengths: tuple[int, ...] = (3, 4, 6, 6, 8, 8, 10, 12, 16, 80)  # commands before a cut is looked for
+    restless: float = 0.25  # the chance of an optional move while a decision is pending
+    lingers: float = 0.25  # the same, between scenes
+    extreme: float = 0  # the chance that a number is the lowest or highest allowed
+    brawls: bool = False  # puts everyone in each scene, and always has one target
+    invites: bool = True  # seats more players as the story goes on
+
+
+STEADY = Temperament({"harm": 6, "dead": 6, "melee": 3})
+RECKLESS = Temperament(
+    {"harm": 30, "dead": 12, "out": 4, "melee": 12, "ranged": 12},
+    writers=(1, 2),
+    story_lengths=(4,),
+    scene_lengths=(40, 80),
+    restless=0.08,
+    lingers=0.6,
+    extreme=0.8,
+    brawls=True,
+    invites=False,
+)
+FUSSY = STEADY._replace(story_lengths=(10,), restless=0.4, lingers=0.8, invites=False)
 
 
 def seating(game: str, director: str, dice: str, writers: int) -> list[Command]:
@@ -31,7 +60,9 @@ def seating(game: str, director: str, dice: str, writers: int) -> list[Command]:
     return [*players, choice]
 
 
-def random_command(state: Table, rng: Random, made: Counter[str] | None = None, hurry: bool = False) -> Command:
+def random_command(
+    state: Table, rng: Random, made: Counter[str] | None = None, hurry: bool = False, temperament: Temperament = STEADY
+) -> Command:
     """A legal command: mostly the answer to a pending decision, now and then some seat's optional move.
 
     Moves that are rare in `made` are favoured. In a `hurry`, the scene is cut when it can be.
@@ -39,16 +70,20 @@ def random_command(state: Table, rng: Random, made: Counter[str] | None = None, 
     decisions = pending(state)
     # Listing actions is slow, so a cut is looked for only where one is likely.
     between_turns = any(decision.purpose == "describe" for decision in decisions)
+    between_scenes = any(decision.purpose in ("scene", "enrol") for decision in decisions)
     if hurry and between_turns and (cuts := [action for action in actions(state, DIRECTOR) if action.purpose == "cut"]):
         decisions = cuts
     elif not decisions:
         decisions = open_actions(state)
-    elif rng.random() < CHANCE_OF_AN_ACTION:
-        decisions = open_actions(state, rng.choice((DIRECTOR, rng.choice(state.writers)))) or decisions
+    elif rng.random() < (temperament.lingers if between_scenes else temperament.restless):
+        seats = state.seats if between_scenes else [rng.choice((DIRECTOR, rng.choice(state.writers)))]
+        offered = open_actions(state, *seats)
+        decisions = [action for action in offered if temperament.invites or action.move != AddWriter.name] or decisions
     # The move is drawn first, so that one offered to every seat does not crowd out the rare ones.
     moves = sorted({decision.move for decision in decisions})
     [move] = rng.choices(moves, [(1 + made[move]) ** -2 for move in moves] if made else None)
-    return random_answer(state, rng.choice([decision for decision in decisions if decision.move == move]), rng)
+    decision = rng.choice([decision for decision in decisions if decision.move == move])
+    return random_answer(state, decision, rng, temperament)
 
 
 def advised_command(state: Table, dice: Dice, rng: Random) -> Command | None:
@@ -79,23 +114,27 @@ def open_actions(state: Table, *seats: str) -> list[Decision]:
     return [action for action in offered if all(can_fill(field, action.seat) for field in action.fields)]
 
 
-def random_answer(state: Table, decision: Decision, rng: Random) -> Command:
+def random_answer(state: Table, decision: Decision, rng: Random, temperament: Temperament = STEADY) -> Command:
     """One of the answers that a decision offers."""
     values: dict[str, Any] = {}
     for field in decision.fields:
         match field:
             case Choice():
                 options = field.fitting(values)
-                weights = [_WEIGHT_OF_A_TAG.get(option.tag, 1) for option in options]
+                weights = [temperament.tags.get(option.tag, 1) for option in options]
                 values[field.name] = rng.choices(options, weights)[0].value
             case Choices():
                 offered = [option.value for option in field.fitting(values)]
                 most = len(offered) if field.most is None else min(field.most, len(offered))
-                values[field.name] = rng.sample(offered, rng.randint(field.least, most))
+                wanted = {"cast": most, "target": 1}.get(field.role) if temperament.brawls else None
+                count = rng.randint(field.least, most) if wanted is None else max(field.least, min(wanted, most))
+                values[field.name] = rng.sample(offered, count)
             case Number():
-                values[field.name] = rng.randint(field.low, field.high)
+                ends = field.low, field.high
+                values[field.name] = rng.choice(ends) if rng.random() < temperament.extreme else rng.randint(*ends)
             case Text():
-                values[field.name] = _words(field, rng)
+                silent = field.default is not None and rng.random() < CHANCE_OF_NO_WORDS
+                values[field.name] = "" if silent else _words(field, rng)
             case CardPick():
                 values[field.name] = rng.choice(_cards(state, field, decision.seat))
             case Sheet():

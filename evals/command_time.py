@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from evals.bots import random_command, seating
+from evals.bots import STEADY, random_command, seating
 from memory.story_file import StoryFile
 from rules_core import decide, evolve, pending
 from rules_core.decisions import Command
@@ -22,6 +22,8 @@ EARLY = 1_000
 COMMANDS_TIMED = 500
 SCENE_LENGTH = 40
 MOST_RETAKES = 1_000
+# Every player adds to a command's work, so the same two play from the first event to the last.
+SAME_TABLE = STEADY._replace(invites=False)
 
 
 class Step(NamedTuple):
@@ -39,7 +41,7 @@ def long_story(game: str, seed: int, events: int) -> list[Step]:
     while len(steps) <= COMMANDS_TIMED or steps[-COMMANDS_TIMED - 1].events < events:
         state, length = steps[-1][1:] if steps else (Table(), 0)
         hurry = len(steps) > SCENE_LENGTH and steps[-SCENE_LENGTH].after.scene_number == state.scene_number
-        command = setup[len(steps)] if len(steps) < len(setup) else random_command(state, rng, made, hurry)
+        command = setup[len(steps)] if len(steps) < len(setup) else random_command(state, rng, made, hurry, SAME_TABLE)
         made[command.move] += 1
         new = decide(state, command, dice)
         steps.append(Step(command, reduce(evolve, new, state), length + len(new)))

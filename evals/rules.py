@@ -16,7 +16,7 @@ from typing import Any
 from unittest.mock import patch
 
 from evals import RUNS
-from evals.bots import advised_command, random_command, seating
+from evals.bots import FUSSY, RECKLESS, STEADY, advised_command, random_command, seating
 from evals.command_time import EARLY, stopwatch
 from evals.promises import broken_promises
 from rules_core import decide, evolve, view
@@ -30,8 +30,7 @@ from rules_core.seating import SEATING_MOVES
 from rules_core.table import DIRECTOR, Table
 
 BATCH = 250  # scenes; each batch has its own seed, so the result does not depend on the number of cores
-STORY_LENGTHS = (3, 10, 40)
-SCENE_LENGTHS = (3, 4, 6, 6, 8, 8, 10, 12, 16, 80)  # commands before the bot looks for a way to cut
+TEMPERAMENTS = (STEADY, STEADY, RECKLESS, RECKLESS, FUSSY)
 STUCK = 2_000  # commands without finishing a scene
 SECOND_THOUGHTS = 8  # about ending a story early
 
@@ -95,14 +94,16 @@ def counting_moves(game: str, made: Counter[str]) -> Iterator[None]:
 def play_story(game: str, seed: int, scenes: int, tally: Tally, commands: list[Command]) -> None:
     """Play up to so many scenes, adding each command to `commands` before it is tried."""
     rng, dice = Random(seed), SeededDice(seed)
+    temperament = rng.choice(TEMPERAMENTS)
+    scenes = min(scenes, rng.choice(temperament.story_lengths))
     director = rng.choice(("assistant", "human"))
     advised = director == "assistant" and rng.random() < 0.5
-    setup = seating(game, director, rng.choice(("seeded", "table")), rng.randint(1, 3))
+    setup = seating(game, director, rng.choice(("seeded", "table")), rng.choice(temperament.writers))
     tally.counts.update({"stories": 1, "advised stories": advised})
-    state, played, spent, length, doubts = Table(), 0, 0, rng.choice(SCENE_LENGTHS), 0
+    state, played, spent, length, doubts = Table(), 0, 0, rng.choice(temperament.scene_lengths), 0
     while played < scenes:
         command = setup.pop(0) if setup else advised_command(state, dice, rng) if advised else None
-        command = command or random_command(state, rng, tally.moves, hurry=spent > length)
+        command = command or random_command(state, rng, tally.moves, spent > length, temperament)
         commands.append(command.but(marks={"scene": played}) if spent == length else command)
         events = decide(state, commands[-1], dice)
         after = reduce(evolve, events, state)
@@ -118,7 +119,7 @@ def play_story(game: str, seed: int, scenes: int, tally: Tally, commands: list[C
         if seen.ended:
             return
         if seen.scenes_played > played:
-            spent, length = 0, rng.choice(SCENE_LENGTHS)
+            spent, length = 0, rng.choice(temperament.scene_lengths)
         state, played, spent, doubts = after, seen.scenes_played, spent + 1, 0
         if spent > STUCK:
             raise Violation(f"dead end: no scene ended in {STUCK:,} commands")
@@ -130,7 +131,7 @@ def play_batch(game: str, seed: str, scenes: int) -> Tally:
         while (left := scenes - tally.counts["scenes"]) > 0 and tally.faults.total() < scenes:
             story, commands = rng.getrandbits(32), list[Command]()
             try:
-                play_story(game, story, min(left, rng.choice(STORY_LENGTHS)), tally, commands)
+                play_story(game, story, left, tally, commands)
             except Exception as error:  # any crash is a finding, and the other stories may hold more
                 tally.keep_fault(error, story, commands)
     return tally
