@@ -1,14 +1,31 @@
 """What can be searched for: live lines and cards' facts. It changes in the same transaction as the story."""
 
+import json
 from collections.abc import Iterable
 from sqlite3 import Connection
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from memory.words import spell
 from rules_core.table import DIRECTOR, Card, Table
 
 Shelf = Literal["line", "card"]
 ON_SHELF = {"line": "card IS NULL", "card": "card IS NOT NULL"}
+
+TABLES = """
+-- A passage is a line, or a card's fact. It never changes: new words make a new passage with a higher id.
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, line INTEGER, card TEXT, seat TEXT, secret INTEGER NOT NULL,
+    name TEXT NOT NULL, aliases TEXT NOT NULL, text TEXT NOT NULL
+);
+CREATE INDEX passages_by_card ON passages (card, line);
+CREATE TABLE vectors (
+    embedder TEXT NOT NULL, passage INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE, vector BLOB NOT NULL,
+    PRIMARY KEY (embedder, passage)
+);
+CREATE INDEX vectors_by_passage ON vectors (passage);
+CREATE VIRTUAL TABLE line_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE card_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2')
+"""
 
 
 class Passage(NamedTuple):
@@ -17,11 +34,16 @@ class Passage(NamedTuple):
     seat: str | None  # who said the line, or owns the card
     secret: bool
     name: str  # the speaker's, or the card's
+    aliases: str  # the card's other names, one to a line
     text: str  # empty for a card that has no facts yet
 
     @property
     def shelf(self) -> Shelf:
         return "card" if self.card else "line"
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.aliases.splitlines()]
 
     @property
     def in_full(self) -> str:
@@ -35,9 +57,14 @@ _COLUMNS = ", ".join(Passage._fields)
 
 
 def add_lines(sql: Connection, lines: Iterable[int]) -> None:
-    for line in sorted(lines):
-        row = sql.execute("SELECT seat, secret, speaker, text FROM lines WHERE id = ?", (line,)).fetchone()
-        _add(sql, Passage(line, None, row[0], row[1], spell(sql, row[2]), row[3]))
+    rows = sql.execute(
+        "SELECT id, seat, secret, speaker, text FROM lines "
+        "WHERE id IN (SELECT value FROM json_each(?)) AND live AND text != '' ORDER BY id",
+        (json.dumps(list(lines)),),
+    ).fetchall()
+    spelt = {speaker: spell(sql, speaker) for speaker in {row[3] for row in rows}}
+    for line, seat, secret, speaker, text in rows:
+        _add(sql, Passage(line, None, seat, secret, spelt[speaker], "", text))
 
 
 def remove_lines(sql: Connection, lines: Iterable[int]) -> None:
@@ -47,20 +74,31 @@ def remove_lines(sql: Connection, lines: Iterable[int]) -> None:
 
 
 def follow_cards(sql: Connection, before: Table, after: Table) -> None:
-    """Make the passages match the cards, touching only the facts that changed."""
-    if before.cards is after.cards:
-        return
-    for card in before.cards | after.cards:
-        old, new = before.cards.get(card), after.cards.get(card)
-        if old is new or old == new:
-            continue
+    """Refresh the cards that differ between two states."""
+    if before.cards is not after.cards:
+        pairs = ((card, before.cards.get(card), after.cards.get(card)) for card in before.cards | after.cards)
+        refresh_cards(sql, after, [card for card, old, new in pairs if old is not new and old != new])
+
+
+def refresh_cards(sql: Connection, state: Table, card_ids: Iterable[str] | None = None) -> None:
+    """Make these cards' passages, or every card's, match their words now. Facts that are the same keep their vectors."""
+    if card_ids is None:
+        indexed = [card for (card,) in sql.execute("SELECT DISTINCT card FROM passages WHERE card IS NOT NULL")]
+        card_ids = dict.fromkeys([*state.cards, *indexed])
+    for card in card_ids:
         rows = sql.execute(f"SELECT id, {_COLUMNS} FROM passages WHERE card = ?", (card,))
         held = {Passage(*columns): passage for passage, *columns in rows}
-        for wanted in dict.fromkeys(_of_card(spell(sql, new))):
+        for wanted in dict.fromkeys(_of_card(sql, state.cards.get(card))):
             if held.pop(wanted, None) is None:
                 _add(sql, wanted)
         for passage in held.values():
             _remove(sql, passage, "card")
+
+
+def purge(sql: Connection) -> None:
+    """FTS5 only marks words as deleted, and a merge may keep the marks. A rebuild starts from what is left."""
+    for shelf in get_args(Shelf):
+        sql.execute(f"INSERT INTO {shelf}_keywords ({shelf}_keywords) VALUES ('rebuild')")
 
 
 def read(sql: Connection, ids: Iterable[int]) -> dict[int, Passage]:
@@ -73,17 +111,27 @@ def any_on(sql: Connection, shelf: Shelf) -> bool:
     return sql.execute(f"SELECT 1 FROM passages WHERE {ON_SHELF[shelf]} LIMIT 1").fetchone() is not None
 
 
-def _of_card(card: Card | None) -> list[Passage]:
+def _of_card(sql: Connection, card: Card | None) -> list[Passage]:
     if card is None or not card.visible_to(DIRECTOR):
         return []
-    facts = [(fact.line, fact.text) for fact in card.facts] or [(None, "")]
-    return [Passage(line, card.id, card.owner, card.secret, card.name, text) for line, text in facts]
+    card = spell(sql, card)
+    standing = [fact for fact in card.facts if fact.text.strip() and (fact.line is None or _is_live(sql, fact.line))]
+    if not card.name or (card.status == "proposed" and not standing):
+        return []
+    facts = [(fact.line, fact.text) for fact in standing if fact.current] or [(None, "")]
+    aliases = "\n".join(filter(None, card.aliases))
+    return [Passage(line, card.id, card.owner, card.secret, card.name, aliases, text) for line, text in facts]
+
+
+def _is_live(sql: Connection, line: int) -> bool:
+    return sql.execute("SELECT 1 FROM lines WHERE id = ? AND live", (line,)).fetchone() is not None
 
 
 def _add(sql: Connection, passage: Passage) -> None:
-    row = sql.execute(f"INSERT INTO passages ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", passage).lastrowid
+    row = sql.execute(f"INSERT INTO passages ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", passage).lastrowid
     sql.execute(
-        f"INSERT INTO {passage.shelf}_keywords (rowid, name, text) VALUES (?, ?, ?)", (row, passage.name, passage.text)
+        f"INSERT INTO {passage.shelf}_keywords (rowid, name, text) VALUES (?, ?, ?)",
+        (row, "\n".join(passage.names), passage.text),
     )
 
 

@@ -30,27 +30,15 @@ CREATE INDEX lines_by_action ON lines (action);
 
 -- The rest is derived from the tables above.
 CREATE TABLE snapshots (seq INTEGER PRIMARY KEY, release TEXT NOT NULL, game TEXT, state TEXT NOT NULL);
-
--- A passage is a line, or a card's fact. It never changes: new words make a new passage with a higher id.
-CREATE TABLE passages (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, line INTEGER, card TEXT, seat TEXT, secret INTEGER NOT NULL,
-    name TEXT NOT NULL, text TEXT NOT NULL
-);
-CREATE INDEX passages_by_card ON passages (card, line);
-CREATE TABLE vectors (
-    embedder TEXT NOT NULL, passage INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE, vector BLOB NOT NULL,
-    PRIMARY KEY (embedder, passage)
-);
-CREATE INDEX vectors_by_passage ON vectors (passage);
-CREATE VIRTUAL TABLE line_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2');
-CREATE VIRTUAL TABLE card_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2')
 """
 
 
 def _format_1(sql: Connection) -> None:
+    from memory import passages  # Not at the top: it needs the database, which needs this module.
+
     sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     # Not executescript, which would commit the caller's transaction.
-    for statement in _FORMAT_1.split(";\n"):
+    for statement in (_FORMAT_1 + passages.TABLES).split(";\n"):
         sql.execute(statement)
 
 

@@ -2,7 +2,9 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from sqlite3 import Connection
+from typing import Protocol
 
 from memory import keywords, passages
 from memory.chroma_index import ChromaIndex
@@ -13,7 +15,7 @@ from memory.words import plain
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_PROSE, Frozen
 
-__all__ = ["Embeds", "Hit", "Search"]
+__all__ = ["Embeds", "Hit", "Reranks", "Search"]
 
 CARDS = "cards"
 LONGEST_QUERY = 4 * LONGEST_PROSE
@@ -26,6 +28,11 @@ _RELATED = 0.4  # a fact this like the query bears on it, even if its card is no
 _NAME_WEIGHT = 0.4
 
 
+class Reranks(Protocol):
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        """How well each text answers the query. Higher is better."""
+
+
 class Hit(Frozen):
     """A line of the script, or a card's fact. A fact that no line established has the source "cards" and line 0."""
 
@@ -36,12 +43,21 @@ class Hit(Frozen):
     card: str | None  # the card's name
     owner: str | None  # the name of the seat that has the final say on the card
     score: float
+    card_id: str | None = None
+    line: int | None = None  # the id of its first line
 
 
 class Search:
     """Every hit is read from the story file as it is now, so an index that lags can never bring back an undone line."""
 
-    def __init__(self, story: StoryFile, embedder: Embeds | None) -> None:
+    def __init__(
+        self,
+        story: StoryFile,
+        embedder: Embeds | None,
+        reranker: Callable[[], Reranks | None] | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self._reranker, self._progress = reranker, progress
         self._story = story
         self._vectors = Vectors(story.database, embedder) if embedder else None
         self._index = ChromaIndex(story.path, self._vectors) if self._vectors else None
@@ -124,7 +140,17 @@ class Search:
         card = owner = None
         if passage.card and passage.seat:
             card, owner = passage.name, self._story.spell(self._story.state.seats[passage.seat].name)
-        return Hit(source=source, first_line=number, last_line=number, text=text, card=card, owner=owner, score=score)
+        return Hit(
+            source=source,
+            first_line=number,
+            last_line=number,
+            text=text,
+            card=card,
+            owner=owner,
+            score=score,
+            card_id=passage.card,
+            line=passage.line if cited else None,
+        )
 
 
 def _checked(query: str, limit: int) -> str:
