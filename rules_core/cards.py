@@ -6,7 +6,7 @@ from typing import get_args
 from rules_core.decisions import CardPick, Choice, Decision, Number, Option, Text, choose, yes_or_no
 from rules_core.events import Event, S
 from rules_core.game import Answer, Move, Play
-from rules_core.table import DIRECTOR, Card, CardKind, Fact, Table
+from rules_core.table import DIRECTOR, Card, CardKind, Fact, Table, Topic
 
 KIND = Choice(
     name="kind",
@@ -18,6 +18,14 @@ NAME = Text(name="name", label="Name", role="subject")
 _LINE = Number(
     name="line", label="Id of the line that established it (0 for none)", low=0, high=2**53, default=0, optional=True
 )
+_TOPIC = choose("topic", "It replaces the last fact about", {each: each for each in get_args(Topic)}, optional=True)
+_PROPOSED = yes_or_no("proposed", "Only proposed, until it is confirmed").but(optional=True)
+_VOICE = Text(name="voice", label="Who introduced it, if they have no seat", default="", optional=True)
+
+
+def _fact(answer: Answer) -> Fact:
+    proposed = answer["proposed"] == "yes"
+    return Fact(text=answer["fact"], line=answer["line"] or None, topic=answer["topic"], proposed=proposed)
 
 
 def next_card_id(state: Table) -> str:
@@ -32,11 +40,14 @@ class CardAdded(Event):
     card: Card
 
     def apply(self, state: S) -> S:
-        return with_card(state, self.card)
+        return with_card(state, self.card.but(facts=()).adding(self.card.facts))
 
     def tell(self, state: Table) -> str:
         fixed = "".join(f" {fact.text}" for fact in self.card.facts if self.card.key)
-        return f"New card: {self.card.name} (final say: {state.seats[self.card.owner].name}).{fixed}"
+        new = "Proposed" if self.card.status == "proposed" else "New"
+        return (
+            f"{new} card: {self.card.name} (final say: {self.card.voice or state.seats[self.card.owner].name}).{fixed}"
+        )
 
     def is_secret(self, state: Table) -> bool:
         return self.card.secret
@@ -47,8 +58,7 @@ class FactAdded(Event):
     fact: Fact
 
     def apply(self, state: S) -> S:
-        card = state.cards[self.card]
-        return with_card(state, card.but(facts=(*card.facts, self.fact)))
+        return with_card(state, state.cards[self.card].adding([self.fact]))
 
     def is_secret(self, state: Table) -> bool:
         return state.cards[self.card].secret
@@ -86,7 +96,7 @@ class AddCard(Move[Table]):
         fact = Text(name="fact", label="What is true of it", role="fact", default="")
         for seat in state.seats:
             secrecy = [yes_or_no("secret", "Keep it secret")] if seat == DIRECTOR else []
-            yield self.ask(seat, "Write an index card", NAME, KIND, fact, *secrecy, _LINE)
+            yield self.ask(seat, "Write an index card", NAME, KIND, fact, *secrecy, _LINE, _TOPIC, _PROPOSED, _VOICE)
 
     def make(self, play: Play[Table], answer: Answer) -> None:
         card = Card(
@@ -95,7 +105,9 @@ class AddCard(Move[Table]):
             kind=answer["kind"],
             owner=answer.seat,
             secret=answer.get("secret") == "yes",
-            facts=(Fact(text=answer["fact"], line=answer["line"] or None),) if answer["fact"] else (),
+            status="proposed" if answer["proposed"] == "yes" else "confirmed",
+            facts=(_fact(answer),) if answer["fact"] else (),
+            voice=answer["voice"],
         )
         play.emit(CardAdded(card=card))
 
@@ -109,12 +121,14 @@ class AddFact(Move[Table]):
             CardPick(name="card", label="Card", changes=True),
             Text(name="fact", label="What is true of it", role="fact"),
             _LINE,
+            _TOPIC,
+            _PROPOSED,
         )
         for seat in state.seats if state.cards else ():
             yield self.ask(seat, "Add a fact to a card", *fields)
 
     def make(self, play: Play[Table], answer: Answer) -> None:
-        play.emit(FactAdded(card=answer["card"], fact=Fact(text=answer["fact"], line=answer["line"] or None)))
+        play.emit(FactAdded(card=answer["card"], fact=_fact(answer)))
 
 
 class LinkCards(Move[Table]):

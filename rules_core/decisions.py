@@ -127,10 +127,12 @@ class CardPick(_Field):
     kind: Literal["card"] = "card"
     default: str | None = None
     owned: bool = False  # only the seat's own
+    minds: tuple[str, ...] = ()  # other seats whose cards count as its own, key cards aside
     changes: bool = False  # the move changes the card, which only its author may do to a key card
 
     def allows(self, card: Card, seat: str) -> bool:
-        return card.visible_to(seat) and (card.owner == seat or not (self.owned or (self.changes and card.key)))
+        own = card.owner == seat or (card.owner in self.minds and not card.key)
+        return card.visible_to(seat) and (own or not (self.owned or (self.changes and card.key)))
 
 
 class Sheet(_Field):

@@ -1,9 +1,11 @@
 """The one interface to every game. All of it is pure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from rules_core.answers import Keep, check, refusal
+from rules_core.card_edits import CARD_EDITS
 from rules_core.cards import CARD_MOVES
 from rules_core.decisions import Command, Decision
 from rules_core.dice import Dice
@@ -15,7 +17,7 @@ from rules_core.seating import SEATING_MOVES, TABLE_RULES
 from rules_core.table import Table
 from rules_core.views import Outline, View
 
-_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES)
+_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES, *CARD_EDITS)
 _RULES = {None: TABLE_RULES} | {name: {**TABLE_RULES, **game.rules} for name, game in GAMES.items()}
 
 
@@ -30,7 +32,7 @@ def decide(state: Table, command: Command, dice: Dice, keep: Keep | None = None)
     move.make(play, check(state, decision, command.values, rules(state), sheet, keep))
     if command.marks:
         play.emit(Marked(marks=command.marks))
-    while (due := _due(play.state)) and (forced := next((each for each in due[1] if each.forced), None)):
+    while (due := _due(play.state)) and (forced := _forced(due[1])):
         due[0].make(play, check(play.state, forced, {}, rules(play.state), sheet))
     return play.events
 
@@ -44,7 +46,7 @@ def evolve(state: Table, event: Event) -> Table:
 def pending(state: Table) -> list[Decision]:
     """The open decisions, for any seats. Empty only before a game is chosen and after the story ends."""
     due = _due(state)
-    return due[1] if due else []
+    return list(due[1]) if due else []
 
 
 def actions(state: Table, seat: str) -> list[Decision]:
@@ -97,10 +99,21 @@ def _optional(state: Table) -> Sequence[Move[Any]]:
     return (*GAMES[state.game].actions, *_TABLE_MOVES)
 
 
-def _due(state: Table) -> tuple[Move[Any], list[Decision]] | None:
+def _due(state: Table) -> tuple[Move[Any], Iterator[Decision]] | None:
+    """Building decisions is most of a command's work, so those after the first wait until they are wanted."""
     for move in _flow(state):
-        if decisions := list(move.offer(state)):
-            return move, decisions
+        decisions = iter(move.offer(state))
+        for first in decisions:
+            return move, chain([first], decisions)
+    return None
+
+
+def _forced(decisions: Iterator[Decision]) -> Decision | None:
+    for decision in decisions:
+        if decision.forced:
+            return decision
+        if decision.field("prose"):
+            break  # a move that asks one seat for prose asks them all
     return None
 
 
@@ -120,7 +133,7 @@ def _offered(state: Table, command: Command) -> tuple[Move[Any], Decision]:
 def _not_now(state: Table, command: Command) -> CuecardError:
     if command.seat not in state.seats:
         return refusal("seats", rules(state), f"The seats are: {', '.join(state.seats)}.")
-    waiting = [f"{state.seats[decision.seat].name} has to decide: {decision.prompt}" for decision in pending(state)]
+    waiting = [f"Next, for {state.seats[decision.seat].name}: {decision.prompt}" for decision in pending(state)]
     optional = dict.fromkeys(action.move for action in actions(state, command.seat) if action.purpose != "card")
     instead = ". ".join(
         [part.rstrip(".?") for part in waiting[:1]] + ([f"You may also: {', '.join(optional)}"] if optional else [])

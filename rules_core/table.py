@@ -1,6 +1,7 @@
 """What every story has, whatever its game: seats, index cards and a count of rolls."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -10,6 +11,7 @@ from rules_core.results import Result
 DIRECTOR = "director"
 
 CardKind = Literal["person", "place", "thing", "fact"]
+Topic = Literal["none", "whereabouts", "holder", "life", "eyes", "hair", "age", "colour"]
 
 
 class Seat(Frozen):
@@ -21,6 +23,10 @@ class Seat(Frozen):
 class Fact(Frozen):
     text: str
     line: int | None = None  # the id of the line that established it
+    number: int = 0  # its place on its card, from 1
+    topic: Topic = "none"  # of the facts on one topic, only the latest is current
+    current: bool = True
+    proposed: bool = False
 
 
 class Card(Frozen):
@@ -35,6 +41,19 @@ class Card(Frozen):
     key: bool = False  # a key initiative or a Keystone
     facts: tuple[Fact, ...] = ()
     links: dict[str, int] = Field(default_factory=dict)  # card id to the strength of the bond
+    aliases: tuple[str, ...] = ()
+    pinned: bool = False
+    voice: str = ""  # who introduced it, if they have no seat, as in a recorded session
+
+    def keeping(self, facts: Sequence[Fact]) -> Self:
+        """This card with only these facts, of which the latest on each topic is the current one."""
+        latest = {fact.topic: fact for fact in facts}
+        settled = (fact if fact.topic == "none" else fact.but(current=latest[fact.topic] is fact) for fact in facts)
+        return self.but(facts=tuple(settled))
+
+    def adding(self, facts: Sequence[Fact]) -> Self:
+        numbered = [fact.but(number=number) for number, fact in enumerate(facts, len(self.facts) + 1)]
+        return self.keeping([*self.facts, *numbered])
 
     def visible_to(self, seat: str) -> bool:
         return self.status != "struck" and (not self.secret or seat in (DIRECTOR, self.owner))

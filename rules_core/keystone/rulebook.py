@@ -153,7 +153,8 @@ RULES = {
     ),
     "consent": Rule(
         title="The table's agreement",
-        text="A Keystone, a Group and a sub-plot need the agreement of the whole table. One refusal stops them.",
+        text="A Group and a sub-plot need everyone's agreement, and a player's Keystone needs the table's.",
+        ruling="Whoever answers first speaks for the table on a Keystone. The Director's own need no agreement.",
     ),
     "twists": Rule(
         title="Plot Twists",
@@ -188,7 +189,7 @@ RULES = {
         text="A Scene's end heals Scratches and one Crippling wound, or all for 1 Stress or a Keystone. An Episode's "
         "end heals one Critical wound, or all for 2 Stress, or for 1 and a Keystone. A Mortal wound takes a Keystone, "
         "2 Stress from the patient and 1 from a helper.",
-        ruling="Anyone may pay the Keystone. Recovering from a Mortal wound clears only that wound.",
+        ruling="Anyone may pay, and is asked first. Recovering from a Mortal wound clears only that wound.",
     ),
     "cognitive": Rule(
         title="Cognitive Wounds",

@@ -1,0 +1,199 @@
+"""Changing an index card, which is for whoever has the final say on it."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Literal
+
+from rules_core.cards import KIND, FactAdded, with_card
+from rules_core.decisions import CardPick, Decision, Field, Number, Option, Text, yes_or_no
+from rules_core.events import Event, S
+from rules_core.frozen import Frozen
+from rules_core.game import Answer, Move, Play
+from rules_core.table import Card, CardKind, Fact, Table
+
+MOST_FACTS = 100_000
+
+
+class _OfCard(Frozen):
+    card: str
+
+    def is_secret(self, state: Table) -> bool:
+        return state.cards[self.card].secret
+
+
+class CardEdited(_OfCard, Event):
+    """Only what is given changes."""
+
+    name: str | None = None
+    kind: CardKind | None = None
+    alias: str | None = None
+    pinned: bool | None = None
+    secret: bool | None = None
+    status: Literal["confirmed", "struck"] | None = None
+
+    def apply(self, state: S) -> S:
+        card = state.cards[self.card].but(**self.model_dump(exclude={"card", "alias"}, exclude_none=True))
+        if self.alias and self.alias not in card.aliases:
+            card = card.but(aliases=(*card.aliases, self.alias))
+        if self.status == "confirmed":
+            card = card.but(facts=tuple(fact.but(proposed=False) for fact in card.facts))
+        return with_card(state, card)
+
+    def tell(self, state: Table) -> str:
+        if self.status == "struck":
+            return "A card is struck out."
+        changes = {
+            f"is now called {self.name}": self.name,
+            f"is a {self.kind}": self.kind,
+            f"is also called {self.alias}": self.alias,
+            "is pinned" if self.pinned else "is unpinned": self.pinned is not None,
+            "is secret" if self.secret else "is open to all": self.secret is not None,
+            "is confirmed": self.status,
+        }
+        told = " and ".join(change for change, made in changes.items() if made)
+        return told and f"The card {state.cards[self.card].name} {told}."
+
+    def is_secret(self, state: Table) -> bool:
+        return state.cards[self.card].secret if self.secret is None else self.secret
+
+
+class FactRetired(_OfCard, Event):
+    number: int
+
+    def apply(self, state: S) -> S:
+        card = state.cards[self.card]
+        facts = [fact.but(current=False, topic="none") if fact.number == self.number else fact for fact in card.facts]
+        return with_card(state, card.keeping(facts))
+
+    def tell(self, state: Table) -> str:
+        return f"Fact {self.number} on {state.cards[self.card].name} no longer holds."
+
+
+class CardsMerged(_OfCard, Event):
+    into: str
+
+    def apply(self, state: S) -> S:
+        gone, kept = state.cards[self.card], state.cards[self.into]
+        cards = {**state.cards, gone.id: gone.but(status="struck", links={})}
+        links = {other: bond for other, bond in {**gone.links, **kept.links}.items() if other not in (gone.id, kept.id)}
+        for other, bond in links.items():
+            others = {card: strength for card, strength in cards[other].links.items() if card != gone.id}
+            cards[other] = cards[other].but(links={**others, kept.id: bond})
+        cards[kept.id] = _with_facts_of(kept, gone).but(
+            aliases=tuple(
+                name for name in dict.fromkeys((*kept.aliases, gone.name, *gone.aliases)) if name != kept.name
+            ),
+            links=links,
+            status="confirmed",
+            **{flag: getattr(kept, flag) or getattr(gone, flag) for flag in ("secret", "pinned", "key")},
+        )
+        return state.but(cards=cards)
+
+    def tell(self, state: Table) -> str:
+        return f"The card {state.cards[self.card].name} is merged into {state.cards[self.into].name}."
+
+    def is_secret(self, state: Table) -> bool:
+        return state.cards[self.card].secret or state.cards[self.into].secret
+
+
+def _with_facts_of(kept: Card, gone: Card) -> Card:
+    """In the order of their lines, so that the later fact on a topic still wins."""
+    facts = [*kept.facts, *gone.facts]
+    if all(fact.line for fact in facts):
+        facts.sort(key=lambda fact: fact.line or 0)
+    return kept.but(facts=()).adding(facts)
+
+
+class _Edit(Move[Table]):
+    rule = "initiatives"
+    purpose = "card"
+    prompt: ClassVar[str]
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        return (own,)
+
+    def offer(self, state: Table) -> Iterator[Decision]:
+        # The assistant cannot be asked, so the people at the table look after its cards.
+        unattended = tuple(seat.id for seat in state.seats.values() if seat.assistant)
+        fields = self.fields(CardPick(name="card", label="Card", owned=True, minds=unattended)) if state.cards else ()
+        for seat in state.seats if state.cards else ():
+            yield self.ask(seat, self.prompt, *fields)
+
+
+class EditCard(_Edit):
+    prompt = "Change a card's name or kind, or give it another name too"
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        kind = KIND.but(options=(Option(value="same", label="As it is"), *KIND.options), default="same")
+        return own, Text(name="name", label="New name", default=""), kind, Text(name="alias", label="Alias", default="")
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        kind = None if answer["kind"] == "same" else answer["kind"]
+        play.emit(
+            CardEdited(card=answer["card"], name=answer["name"] or None, kind=kind, alias=answer["alias"] or None)
+        )
+
+
+class EditFact(_Edit):
+    prompt = "Replace a fact on a card, or retire it"
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        number = Number(name="number", label="The fact's number on the card", low=1, high=MOST_FACTS)
+        return own, number, Text(name="fact", label="What is true instead", role="fact", default="")
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        facts = play.state.cards[answer["card"]].facts
+        old = next((fact for fact in facts if fact.number == answer["number"]), None)
+        if old:
+            play.emit(FactRetired(card=answer["card"], number=old.number))
+        if answer["fact"]:
+            play.emit(
+                FactAdded(card=answer["card"], fact=Fact(text=answer["fact"], topic=old.topic if old else "none"))
+            )
+
+
+class ConfirmCard(_Edit):
+    prompt = "Confirm a proposed card, and the facts proposed for it"
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        play.emit(CardEdited(card=answer["card"], status="confirmed"))
+
+
+class PinCard(_Edit):
+    prompt = "Pin a card, so that it is recalled more readily"
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        return own.but(owned=False), yes_or_no("pinned", "Pinned", default=True).but(optional=True)
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        play.emit(CardEdited(card=answer["card"], pinned=answer["pinned"] == "yes"))
+
+
+class HideCard(_Edit):
+    prompt = "Make a card secret from the other players"
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        return own.but(minds=()), yes_or_no("secret", "Secret", default=True).but(optional=True)
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        play.emit(CardEdited(card=answer["card"], secret=answer["secret"] == "yes"))
+
+
+class MergeCards(_Edit):
+    prompt = "Merge two cards that are about the same thing"
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        return own, own.but(name="into", label="Into")
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        if answer["card"] != answer["into"]:
+            play.emit(CardsMerged(card=answer["card"], into=answer["into"]))
+
+
+class StrikeCard(_Edit):
+    prompt = "Strike out a card for good"
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        play.emit(CardEdited(card=answer["card"], status="struck"))
+
+
+CARD_EDITS = (EditCard(), EditFact(), ConfirmCard(), PinCard(), HideCard(), MergeCards(), StrikeCard())
