@@ -46,6 +46,7 @@ class Database:
         self.path = path
         self._turn = threading.RLock()
         self._sound = False
+        self._erased = False
         with self._explained():
             self._sql = sqlite3.connect(
                 f"{file.absolute().as_uri()}?mode=rw",
@@ -112,6 +113,13 @@ class Database:
         """All or nothing, and on the disk when the block ends. It may be nested only in another `writing`."""
         return self._transaction(writes=True)
 
+    @contextmanager
+    def erasing(self) -> Iterator[sqlite3.Connection]:
+        """A `writing` after which the file is rewritten, so that no byte of what it removed is left."""
+        with self.writing() as sql:
+            yield sql
+            self._erased = True
+
     def close(self) -> None:
         with self._turn:
             self._sql.close()
@@ -131,7 +139,11 @@ class Database:
                     self._sound = True
                 yield self._sql
                 self._sql.commit()
+                if self._erased:
+                    # secure_delete misses the copies that a page keeps of rows that have moved to another.
+                    self._sql.execute("VACUUM")
             finally:
+                self._erased = False
                 self._sql.rollback()
 
     @contextmanager

@@ -1,7 +1,7 @@
 """The log of events. Undo works as a stack, so a live event's live past never changes."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any
 
@@ -64,9 +64,11 @@ def cancel(sql: Connection, action: int) -> None:
 
 
 def entries(sql: Connection, after: int, last: int | None = None) -> list[Entry]:
+    """The live events, less the words of lines that have been retracted or struck."""
     rows = sql.execute(
-        "SELECT seq, action, type, data, told, secret, line FROM events "
-        "WHERE live AND seq > ? ORDER BY seq DESC LIMIT ?",
+        "SELECT seq, action, type, iif(type = 'retracted', json_set(data, '$.text', ''), data), told, secret, line "
+        "FROM events WHERE live AND seq > ? "
+        "AND (line IS NULL OR (SELECT live FROM lines WHERE id = line)) ORDER BY seq DESC LIMIT ?",
         (after, -1 if last is None else max(last, 0)),
     ).fetchall()
     try:
@@ -76,6 +78,15 @@ def entries(sql: Connection, after: int, last: int | None = None) -> list[Entry]
         ]
     except (ValueError, TypeError) as error:
         raise Unreadable from error
+
+
+def contents(sql: Connection) -> Iterator[tuple[dict[str, Any], str]]:
+    """The data and the telling of every live event."""
+    for data, told in sql.execute("SELECT data, told FROM events WHERE live").fetchall():
+        try:
+            yield json.loads(data), told
+        except (ValueError, TypeError) as error:
+            raise Unreadable from error
 
 
 def replay(sql: Connection, state: Table, after: int, until: int) -> Table:

@@ -18,15 +18,26 @@ CREATE TABLE events (
 );
 CREATE INDEX live_events ON events (seq) WHERE live;
 
-CREATE TABLE names (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL);
-CREATE INDEX names_by_text ON names (text);
+-- Equal names share a row, so that the core can compare them. A card's fact has a row to itself.
+CREATE TABLE names (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, shared INTEGER NOT NULL);
+CREATE INDEX names_by_text ON names (text) WHERE shared;
+
+-- A line stops being live when it is undone, retracted (by the action named) or struck.
 CREATE TABLE lines (
     id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, number INTEGER NOT NULL,
     speaker TEXT NOT NULL, text TEXT NOT NULL, seat TEXT, action INTEGER,
-    secret INTEGER NOT NULL DEFAULT 0, live INTEGER NOT NULL DEFAULT 1
+    secret INTEGER NOT NULL DEFAULT 0, live INTEGER NOT NULL DEFAULT 1,
+    retracted INTEGER, struck INTEGER NOT NULL DEFAULT 0,
+    starts REAL, ends REAL, doubtful INTEGER NOT NULL DEFAULT 0
 );
 CREATE UNIQUE INDEX live_lines ON lines (source, number) WHERE live;
+CREATE INDEX lines_in_order ON lines (source, number);
 CREATE INDEX lines_by_action ON lines (action);
+CREATE INDEX retracted_lines ON lines (retracted) WHERE retracted IS NOT NULL;
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, digest TEXT NOT NULL,
+    count INTEGER NOT NULL, secret INTEGER NOT NULL, origin TEXT NOT NULL
+);
 
 -- The rest is derived from the tables above.
 CREATE TABLE snapshots (seq INTEGER PRIMARY KEY, release TEXT NOT NULL, game TEXT, state TEXT NOT NULL);

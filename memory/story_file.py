@@ -6,17 +6,19 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self, TypeVar
 
-from memory import event_log, passages, snapshots, words
+from memory import event_log, facts, passages, renaming, snapshots, sources, striking, words
 from memory.database import Database, Unreadable
 from memory.event_log import SETUP, Entry
+from memory.sources import NewLine, Source, SourceKind
 from memory.words import PLAY, Line
 from rules_core import decide, decision_for, view
 from rules_core.decisions import Command, Text
 from rules_core.dice import Dice, SeededDice
 from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
+from rules_core.vetoes import Retracted
 
-__all__ = ["Entry", "Line", "StaleMove", "StoryFile"]
+__all__ = ["Entry", "Line", "NewLine", "Source", "StaleMove", "StoryFile"]
 
 T = TypeVar("T")
 
@@ -81,11 +83,17 @@ class StoryFile:
 
         A command that `follows` is a consequence of the latest live action, and is undone with it.
         """
-        command = words.rewrite(command, words.plain)
+        return self.apply_all([command], expected, follows=follows)
+
+    def apply_all(self, commands: Sequence[Command], expected: int, *, follows: bool = False) -> list[Entry]:
+        """Several commands as one action: all are logged or none, and one undo takes them back."""
+        entries: list[Entry] = []
         with self.database.writing() as sql:
-            before = self._state_at(expected)
+            before = after = self._state_at(expected)
             action = event_log.latest_action(sql) if follows else expected + 1
-            entries, after = self._play(sql, before, command, action)
+            for command in commands:
+                logged, after = self._play(sql, after, words.rewrite(command, words.plain), action)
+                entries += logged
             passages.follow_cards(sql, before, after)
             snapshots.save_if_due(sql, after)
             spelt = self.spell(entries)
@@ -102,8 +110,9 @@ class StoryFile:
             cancelled = self.script(after=action - 1)
             event_log.cancel(sql, action)
             after = snapshots.rewind(sql, action)
-            passages.remove_lines(sql, words.cancel_lines(sql, action))
+            gone, back = words.cancel_lines(sql, action), words.restore_lines(sql, action)
             passages.follow_cards(sql, before, after)
+            _follow_lines(sql, after, {*gone, *back})
         self._known = expected + 1, after
         return cancelled
 
@@ -117,14 +126,85 @@ class StoryFile:
         with self.database.reading() as sql:
             return words.read_lines(sql, source, last)
 
+    def line(self, line_id: int) -> Line | None:
+        """None if it never was, or is no longer part of the story."""
+        with self.database.reading() as sql:
+            return words.read_line(sql, line_id)
+
+    def line_at(self, source: str, number: int) -> Line | None:
+        """The line that a citation means, if it is still part of the story."""
+        with self.database.reading() as sql:
+            return words.read_line_at(sql, source, number)
+
+    def sources(self) -> list[Source]:
+        """The sessions and notes that have been added, oldest first."""
+        with self.database.reading() as sql:
+            return sources.read(sql)
+
+    def add_source(
+        self,
+        name: str,
+        kind: SourceKind,
+        digest: str,
+        lines: Sequence[NewLine],
+        *,
+        secret: bool = False,
+        origin: Mapping[str, Any] | None = None,
+    ) -> Source:
+        """Keep a session or notes under a new name. Like every change below, it is no event, and undo leaves it."""
+        name = words.plain(name)
+        source = Source(name=name, kind=kind, digest=digest, count=len(lines), secret=secret, origin=dict(origin or {}))
+        with self.database.writing() as sql:
+            passages.add_lines(sql, sources.add(sql, source, lines))
+        return source
+
+    def remove_source(self, name: str) -> None:
+        """Its lines go, and with them the facts that they established."""
+        with self.database.writing() as sql:
+            _follow_lines(sql, self.state, sources.remove(sql, name))
+
+    def hide_source(self, name: str) -> None:
+        """Make a source secret, and drop the facts that were only proposed from it."""
+        with self.database.writing() as sql:
+            hidden = sources.hide(sql, name)
+            facts.drop_proposed(sql, self.state, hidden)
+            _follow_lines(sql, self.state, hidden)
+
+    def edit_line(self, line_id: int, *, text: str | None = None, speaker: str | None = None) -> None:
+        """Correct a line. The facts that were only proposed from it are dropped."""
+        with self.database.writing() as sql:
+            if sources.edit_line(sql, line_id, text, speaker):
+                facts.drop_proposed(sql, self.state, {line_id})
+                _follow_lines(sql, self.state, {line_id})
+
+    def rename(self, old: str, new: str) -> int:
+        """Change a name wherever it stands as whole words, and return how many of the story's texts changed."""
+        with self.database.writing() as sql:
+            count, lines = renaming.rename(sql, old, new)
+            _follow_lines(sql, self.state, lines)
+            passages.refresh_cards(sql, self.state)
+        return count
+
+    def strike_line(self, line_id: int) -> None:
+        """Erase a line for good, with the facts that it established and the exchanges that quote either."""
+        with self.database.erasing() as sql:
+            striking.strike_line(sql, self.state, line_id)
+
+    def strike_card(self, card_id: str) -> None:
+        """Erase a card's words for good, but for a name that something else also has. The lines that it cites stay."""
+        with self.database.erasing() as sql:
+            striking.strike_card(sql, self.state, card_id)
+
     def spell(self, value: T) -> T:
         """A string, a record, or a list, tuple or dict of them, with words in place of references."""
         with self.database.reading() as sql:
             return words.spell(sql, value)
 
     def cards(self, seat: str) -> list[Card]:
-        """The cards that a seat may see, spelt out."""
-        return self.spell([card for card in self.state.cards.values() if card.visible_to(seat)])
+        """The cards that a seat may see, spelt out, with only the facts that still stand."""
+        with self.database.reading() as sql:
+            visible = [card for card in self.state.cards.values() if card.visible_to(seat)]
+            return [found for card in visible if (found := facts.standing(sql, card))]
 
     def setting(self, key: str) -> Any | None:
         with self.database.reading() as sql:
@@ -166,7 +246,7 @@ class StoryFile:
 
         def keep(text: str, field: Text) -> str:
             if field.form == "name":
-                return words.keep_name(sql, text)
+                return words.keep_name(sql, text, shared=field.role != "fact")
             said.append(words.keep_line(sql, text, _speaker(state, command), command.seat, action))
             return said[-1]
 
@@ -181,7 +261,17 @@ class StoryFile:
         if lines:
             words.hide_lines(sql, lines - words.lines_in([entry.data for entry in entries if not entry.secret]))
             passages.add_lines(sql, lines)
+        if retracted := words.lines_in([event.text for event in events if isinstance(event, Retracted)]):
+            words.retract_lines(sql, retracted, action)
+            _follow_lines(sql, after, retracted)
         return entries, after
+
+
+def _follow_lines(sql: Connection, state: Table, lines: set[int]) -> None:
+    """Make search agree with lines that have changed, come or gone."""
+    passages.remove_lines(sql, lines)
+    passages.add_lines(sql, lines)
+    passages.refresh_cards(sql, state, [card.id for card in facts.cards_citing(state, lines)])
 
 
 def _speaker(state: Table, command: Command) -> str:

@@ -1,7 +1,7 @@
 """The players' words, kept in rows of their own, and the references that stand for them in events."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from sqlite3 import Connection
 from typing import Any, TypeVar, cast
@@ -26,7 +26,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Line(Frozen):
-    """A line of the script. Its id is never reused; its number is its place among the live lines of its source."""
+    """A line of the script. Its id is never reused; its number is its place in its source, and never moves."""
 
     id: int
     source: str
@@ -34,6 +34,9 @@ class Line(Frozen):
     speaker: str
     text: str
     secret: bool
+    start: float | None = None  # seconds into the recording
+    end: float | None = None
+    doubtful: bool = False
 
 
 def plain(text: str) -> str:
@@ -42,7 +45,7 @@ def plain(text: str) -> str:
     return _SURROGATE.sub("\ufffd", _CONTROL.sub("", spaced))
 
 
-def rewrite(value: T, change: Callable[[str], str]) -> T:
+def rewrite(value: T, change: Callable[[str], str], *, keys: bool = True) -> T:
     """A value with every string in it changed, however deep."""
 
     def walk(part: Any) -> Any:
@@ -52,7 +55,7 @@ def rewrite(value: T, change: Callable[[str], str]) -> T:
             changed = {name: new for name, old in vars(part).items() if (new := walk(old)) is not old}
             return part.model_copy(update=changed) if changed else part
         if isinstance(part, dict):
-            return {walk(key): walk(item) for key, item in part.items()} if part else part
+            return {walk(key) if keys else key: walk(item) for key, item in part.items()} if part else part
         if isinstance(part, list | tuple):
             return type(part)(map(walk, part)) if part else part
         return part
@@ -76,27 +79,44 @@ def spell(sql: Connection, value: T) -> T:
 
 def lines_in(value: object) -> set[int]:
     """The ids of the lines that a value refers to."""
+    return _rows_in(value, "#")
+
+
+def names_in(value: object) -> set[int]:
+    """The ids of the names that a value refers to."""
+    return _rows_in(value, "@")
+
+
+def _rows_in(value: object, wanted: str) -> set[int]:
     found: set[int] = set()
 
     def note(text: str) -> str:
-        found.update(int(row) for mark, row in _REFERENCE.findall(text) if mark == "#")
+        found.update(int(row) for mark, row in _REFERENCE.findall(text) if mark == wanted)
         return text
 
     rewrite(value, note)
     return found
 
 
-def keep_name(sql: Connection, text: str) -> str:
-    known = sql.execute("SELECT id FROM names WHERE text = ?", (text,)).fetchone()
-    row = known[0] if known else sql.execute("INSERT INTO names (text) VALUES (?)", (text,)).lastrowid
+def keep_name(sql: Connection, text: str, *, shared: bool = True) -> str:
+    known = shared and sql.execute("SELECT id FROM names WHERE text = ? AND shared", (text,)).fetchone()
+    row = known[0] if known else sql.execute("INSERT INTO names VALUES (NULL, ?, ?)", (text, shared)).lastrowid
     return f"\x02@{row}\x03"
 
 
+def blank_names(sql: Connection, names: Iterable[int]) -> None:
+    sql.executemany("UPDATE names SET text = '' WHERE id = ?", [(name,) for name in names])
+
+
 def keep_line(sql: Connection, text: str, speaker: str, seat: str, action: int) -> str:
-    last = sql.execute("SELECT max(number) FROM lines WHERE source = ? AND live", (PLAY,)).fetchone()[0]
+    # Only undo frees a number: a citation of a struck or retracted line must not come to mean another.
+    last = sql.execute(
+        "SELECT number FROM lines WHERE source = ? AND (live OR struck OR retracted) ORDER BY number DESC LIMIT 1",
+        (PLAY,),
+    ).fetchone()
     row = sql.execute(
         "INSERT INTO lines (source, number, speaker, text, seat, action) VALUES (?, ?, ?, ?, ?, ?)",
-        (PLAY, (last or 0) + 1, speaker, text, seat, action),
+        (PLAY, last[0] + 1 if last else 1, speaker, text, seat, action),
     ).lastrowid
     return f"\x02#{row}\x03"
 
@@ -107,16 +127,41 @@ def hide_lines(sql: Connection, lines: set[int]) -> None:
 
 def cancel_lines(sql: Connection, action: int) -> list[int]:
     cancelled = [line for (line,) in sql.execute("SELECT id FROM lines WHERE action = ? AND live", (action,))]
-    sql.execute("UPDATE lines SET live = 0 WHERE action = ?", (action,))
+    sql.execute("UPDATE lines SET live = 0, retracted = NULL WHERE action = ?", (action,))
     return cancelled
 
 
+def retract_lines(sql: Connection, lines: Iterable[int], action: int) -> None:
+    sql.executemany("UPDATE lines SET live = 0, retracted = ? WHERE id = ? AND live", [(action, id_) for id_ in lines])
+
+
+def restore_lines(sql: Connection, action: int) -> list[int]:
+    """Bring back the lines that an undone action retracted."""
+    restored = [line for (line,) in sql.execute("SELECT id FROM lines WHERE retracted = ?", (action,))]
+    sql.execute("UPDATE lines SET live = 1, retracted = NULL WHERE retracted = ?", (action,))
+    return restored
+
+
+def is_live(sql: Connection, line: int) -> bool:
+    return sql.execute("SELECT 1 FROM lines WHERE id = ? AND live", (line,)).fetchone() is not None
+
+
 def read_lines(sql: Connection, source: str, last: int | None) -> list[Line]:
-    rows = sql.execute(
-        "SELECT id, number, speaker, text, secret FROM lines WHERE source = ? AND live ORDER BY number DESC LIMIT ?",
-        (source, -1 if last is None else max(last, 0)),
-    ).fetchall()
-    return [
-        Line(id=line, source=source, number=number, speaker=spell(sql, speaker), text=text, secret=secret)
-        for line, number, speaker, text, secret in reversed(rows)
-    ]
+    return _select(sql, "source = ? ORDER BY number DESC LIMIT ?", source, -1 if last is None else max(last, 0))[::-1]
+
+
+def read_line(sql: Connection, line: int) -> Line | None:
+    return next(iter(_select(sql, "id = ?", line)), None) if line.bit_length() < 64 else None
+
+
+def read_line_at(sql: Connection, source: str, number: int) -> Line | None:
+    if number.bit_length() >= 64:
+        return None
+    return next(iter(_select(sql, "source = ? AND number = ?", plain(source), number)), None)
+
+
+def _select(sql: Connection, which: str, *values: object) -> list[Line]:
+    columns = "id, source, number, speaker, text, secret, starts, ends, doubtful"
+    rows = sql.execute(f"SELECT {columns} FROM lines WHERE live AND {which}", values).fetchall()
+    spelt = {speaker: spell(sql, speaker) for speaker in {row[3] for row in rows}}
+    return [Line(**dict(zip(Line.model_fields, row, strict=True), speaker=spelt[row[3]])) for row in rows]

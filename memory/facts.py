@@ -1,0 +1,26 @@
+"""Which of a card's facts still stand. The core never reads words, so it cannot know that a fact's line has gone."""
+
+from sqlite3 import Connection
+
+from memory import words
+from rules_core.table import Card, Table
+
+
+def standing(sql: Connection, card: Card) -> Card | None:
+    """A card spelt out, or None if nothing is left of it. When a fact falls, the one it replaced is current again."""
+    card = words.spell(sql, card)
+    facts = [fact for fact in card.facts if fact.text and (fact.line is None or words.is_live(sql, fact.line))]
+    if not card.name or (card.status == "proposed" and not facts):
+        return None
+    return card.keeping(facts).but(aliases=tuple(filter(None, card.aliases)))
+
+
+def cards_citing(state: Table, lines: set[int]) -> list[Card]:
+    return [card for card in state.cards.values() if any(fact.line in lines for fact in card.facts)]
+
+
+def drop_proposed(sql: Connection, state: Table, lines: set[int]) -> None:
+    cited = [fact for card in cards_citing(state, lines) for fact in card.facts if fact.line in lines]
+    # A merged card keeps its own copy of a fact, which stays proposed when the other is confirmed.
+    confirmed = words.names_in([fact.text for fact in cited if not fact.proposed])
+    words.blank_names(sql, words.names_in([fact.text for fact in cited]) - confirmed)

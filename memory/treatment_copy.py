@@ -1,0 +1,24 @@
+"""The words in a story's own copy of its treatment, which prompts quote."""
+
+import json
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import Any
+
+_NOT_WORDS = ("game", "kind", "pronoun", "rank", "stakes")  # each takes one of a few fixed values
+
+
+def rewrite(sql: Connection, change: Callable[[str], str]) -> None:
+    def walk(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key_of(key): item if key in _NOT_WORDS else walk(item) for key, item in part.items()}
+        if isinstance(part, list):
+            return [walk(item) for item in part]
+        return change(part) if isinstance(part, str) else part
+
+    def key_of(key: str) -> str:
+        # A trait's name is a key too, but the format's own keys are all in snake case.
+        return key if key.isidentifier() and key.islower() else change(key)
+
+    for (value,) in sql.execute("SELECT value FROM settings WHERE key = 'treatment'").fetchall():
+        sql.execute("UPDATE settings SET value = ? WHERE key = 'treatment'", (json.dumps(walk(json.loads(value))),))
