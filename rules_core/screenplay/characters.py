@@ -30,6 +30,8 @@ class CharacterJoined(Event):
     character: Character
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
+        if any(each.status == "proposed" for each in self.character.motivations):
+            state = state.but(motivation_waiting=True)
         return state.but(cast={**state.cast, self.character.id: self.character}, enrolled=state.enrolled + 1)
 
     def tell(self, state: ScreenPlay) -> str:

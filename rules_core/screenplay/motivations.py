@@ -24,7 +24,8 @@ class MotivationSet(Event):
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         before = state.cast[self.who].motivations
         middle = (self.motivation,) if self.motivation else ()
-        return state.with_character(self.who, motivations=(*before[: self.index], *middle, *before[self.index + 1 :]))
+        state = state.with_character(self.who, motivations=(*before[: self.index], *middle, *before[self.index + 1 :]))
+        return state.but(motivation_waiting=any(_awaiting(each) is not None for each in state.cast.values()))
 
     def tell(self, state: ScreenPlay) -> str:
         if self.motivation is None:
@@ -96,8 +97,8 @@ class AgreeMotivation(Move[ScreenPlay]):
     rule = "motivations"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
-        for character in state.cast.values():
-            if character.motivations and (index := _awaiting(character)) is not None:
+        for character in state.cast.values() if state.motivation_waiting else ():
+            if (index := _awaiting(character)) is not None:
                 motivation = character.motivations[index]
                 question = _QUESTIONS.get(motivation.status, _QUESTIONS["closing"]).format(character.name)
                 agree = yes_or_no("agree", "Agreed", default=True)

@@ -214,6 +214,7 @@ class ScreenPlay(Table):
     challenges: int = 0
     milestones: dict[str, int] = Field(default_factory=dict)
     combines: dict[str, int] = Field(default_factory=dict)  # this session's, by Writer
+    motivation_waiting: bool = False  # spares each command a search of every motivation ever held
     key_initiatives: tuple[str, ...] = ()  # the seats that have used theirs
 
     @property
