@@ -1,0 +1,129 @@
+"""Transcripts in the form `Name: text`, where an utterance may run on over several rows."""
+
+import re
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+
+from memory.sources import NewLine
+from memory.words import plain
+from rules_core.errors import CuecardError
+
+_WIDEST_WRAP = 200
+_LONGEST_TITLE = 300
+
+_CLOCK = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm]\b)?"
+_STAMP = rf"[\[(]?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])]?"
+_ONLY_STAMP = re.compile(_STAMP)
+_LABELLED = re.compile(
+    rf"(?:[-*•>] )?(?:(?P<before>{_STAMP}):? ?(?:[-–|] )?)?\*{{0,2}}(?P<name>[^\W_][^:：*]{{0,79}}?)\*{{0,2}}"
+    rf"(?: (?:- )?(?P<after>{_STAMP}))? ?(?!(?<=\d):\d|://)[:：](?:\*\*(?= |$))? ?(?P<text>.*)"
+)
+_ELAPSED = re.compile(r"[\[(]?(\d+):(\d\d):(\d\d(?:[.,]\d+)?)(?![\d.,]| ?[AaPp])")
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
+_TOGETHER = re.compile(r",? and | ?[,&/] ?")
+_NAME_WORD = re.compile(r"[\w'’#-]+(?:\.\w+)*|\w{1,4}\.|(?:\w\.)+")
+_PARTICLES = frozenset(("of", "the", "de", "del", "da", "di", "la", "le", "van", "von", "der", "bin", "al"))
+_CAPTIONS = re.compile(
+    r"(?i)(?:session|episode|chapter|scene|part|step|rule)(?: \w+)?|notes?|n\.?b\.?|p\.?s\.?|warning|reminder|edit"
+    r"|title|date|time|location|recorded|duration|transcript|players|speakers|attendees|participants|summary|recap"
+)
+_SENTENCE_ENDS = tuple(".!?…\"'”’)]-—")
+
+
+class _Row(NamedTuple):
+    whole: str
+    name: str  # what stands before the colon, which may or may not be a speaker
+    text: str
+    start: float | None
+    fresh: bool  # it does not look like the overflow of the row above
+    after_sentence: bool
+
+
+def read_dialogue(text: str) -> list[NewLine]:
+    """One line for each utterance. A short title above the first is left out."""
+    rows = _rows(text)
+    speakers = _speakers(rows)
+    folded = {name.casefold() for name in speakers}
+    title = 0
+    utterances: list[tuple[_Row, list[str]]] = []
+    for row in rows:
+        if row.name in speakers or (row.fresh and row.name.casefold() in folded):
+            utterances.append((row, [row.text]))
+        elif utterances:
+            utterances[-1][1].append(row.whole)
+        else:
+            title += len(row.whole)
+    if title and (not utterances or title > _LONGEST_TITLE):
+        raise CuecardError("It does not start with `Name: text` lines. Put the speakers in, or add it with --notes.")
+    return [NewLine(row.name, " ".join(filter(None, parts)), row.start) for row, parts in utterances]
+
+
+def _rows(text: str) -> list[_Row]:
+    typed = [row.rstrip() for row in plain(unicodedata.normalize("NFC", text)).splitlines()]
+    tidy = [" ".join(row.split()) for row in typed]
+    labels = [_LABELLED.fullmatch(row) for row in tidy]
+    width = max(map(len, typed), default=0)
+    overflows = any(
+        above and row and not (label and _is_name(label["name"]))
+        for above, row, label in zip(tidy, tidy[1:], labels[1:], strict=False)
+    )
+    wrapped = overflows and width <= _WIDEST_WRAP
+    rows, above, stamp = [], "", ""
+    for raw, whole, label in zip(typed, tidy, labels, strict=True):
+        if _ONLY_STAMP.fullmatch(whole) and (not above or above.endswith(_SENTENCE_ENDS) or not wrapped):
+            above, stamp = "", whole
+            continue
+        if whole:
+            # A wrap moves a word down only when it does not fit.
+            fresh = not wrapped or not above or len(above) + 1 + len(whole.partition(" ")[0]) <= width
+            name, said = (label["name"].strip(), label["text"]) if label else ("", "")
+            start = _seconds((label and (label["before"] or label["after"])) or stamp)
+            rows.append(_Row(whole, name, said, start, fresh, above.endswith(_SENTENCE_ENDS)))
+            stamp = ""
+        above = raw
+    return rows
+
+
+def _speakers(rows: list[_Row]) -> set[str]:
+    """Which labels are people. One that keeps starting utterances is; a rare one has to look like the others."""
+    starts = Counter(row.name for row in rows if row.name and (row.fresh or row.after_sentence))
+    fresh = Counter(row.name for row in rows if row.name and row.fresh)
+    labels = {row.name for row in rows if row.name and not _CAPTIONS.fullmatch(row.name)}
+    names = {name for name in labels if starts[name] and _is_name(name)}
+    handles = {name for name in labels - names if fresh[name] and len(name.split()) <= 3 and _is_name(name.title())}
+    regulars = {name for name in names if starts[name] > 1} | {name for name in handles if fresh[name] > 1}
+    known = {name.casefold() for name in regulars}
+    capitals = sum(starts[name] for name in regulars if name.isupper()) > 0.9 * sum(starts.values()) > 9
+
+    def is_speaker(label: str) -> bool:
+        people = _TOGETHER.split(_ASIDE.sub("", label))
+        if label in regulars or (_is_name(label) and all(person.casefold() in known for person in people)):
+            return True
+        if label in handles:
+            return " " not in label
+        return label in names and (not capitals or people[0].isupper() or bool(fresh[label] and " " not in label))
+
+    return set(filter(is_speaker, labels))
+
+
+def _is_name(label: str) -> bool:
+    people = [person.split() for person in _TOGETHER.split(_ASIDE.sub("", label))]
+    return any(map(str.isalpha, label)) and all(
+        0 < len(person) <= 5
+        and not person[0].islower()
+        and not person[-1].islower()
+        and all(_NAME_WORD.fullmatch(_unmarked(word)) and (not word.islower() or word in _PARTICLES) for word in person)
+        for person in people
+    )
+
+
+def _unmarked(word: str) -> str:
+    """Vowel signs and emoji are part of a name, but not of \\w."""
+    return "".join(each for each in word if unicodedata.category(each) not in ("Mn", "Mc", "So")) or "_"
+
+
+def _seconds(stamp: str) -> float | None:
+    """Only h:mm:ss is taken as a place in a recording: 12:30 could as well be the time of day."""
+    found = _ELAPSED.match(stamp)
+    return 3600 * int(found[1]) + 60 * int(found[2]) + float(found[3].replace(",", ".")) if found else None
