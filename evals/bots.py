@@ -50,7 +50,10 @@ RECKLESS = Temperament(
     brawls=True,
     invites=False,
 )
-FUSSY = STEADY._replace(story_lengths=(10,), restless=0.4, lingers=0.8, invites=False)
+DOGGED = RECKLESS._replace(tags={**RECKLESS.tags, "dead": 1, "out": 30}, writers=(1,))  # beaten, but seldom dead
+FUSSY = STEADY._replace(
+    scene_lengths=(4, 8, 40), extreme=0.5, story_lengths=(10,), restless=0.4, lingers=0.8, invites=False
+)
 
 
 def seating(game: str, director: str, dice: str, writers: int) -> list[Command]:

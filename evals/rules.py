@@ -16,7 +16,7 @@ from typing import Any
 from unittest.mock import patch
 
 from evals import RUNS
-from evals.bots import FUSSY, RECKLESS, STEADY, advised_command, random_command, seating
+from evals.bots import DOGGED, FUSSY, RECKLESS, STEADY, advised_command, random_command, seating
 from evals.command_time import EARLY, stopwatch
 from evals.promises import broken_promises
 from rules_core import decide, evolve, view
@@ -30,7 +30,7 @@ from rules_core.seating import SEATING_MOVES
 from rules_core.table import DIRECTOR, Table
 
 BATCH = 250  # scenes; each batch has its own seed, so the result does not depend on the number of cores
-TEMPERAMENTS = (STEADY, STEADY, RECKLESS, RECKLESS, FUSSY)
+TEMPERAMENTS = (STEADY, STEADY, RECKLESS, RECKLESS, DOGGED, FUSSY)
 STUCK = 2_000  # commands without finishing a scene
 SECOND_THOUGHTS = 8  # about ending a story early
 
