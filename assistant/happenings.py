@@ -14,8 +14,8 @@ class Happening(Frozen):
     """One thing to show.
 
     `type` is one of PROSE for a line of the script, or the name of a rules event, whose `text` gives the mechanics.
-    Four types are shown but never recorded: "reading", "recalled", "notice", and "sentence", which is a piece of the
-    prose that will follow it whole.
+    These are shown but never recorded: "reading", "recalled", "notice", "touched" (another player's card),
+    "continuity" (a warning), and "sentence", which is a piece of the prose that will follow it whole.
     """
 
     type: str

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from assistant.cards.mentions import key_of
 from rules_core.decisions import CardPick, Choice, Choices, Field, Number, Option
 from rules_core.errors import CuecardError
 from rules_core.table import Card
@@ -28,6 +29,9 @@ def value_of(field: Field, typed: str, earlier: Mapping[str, Any], cards: Sequen
                 raise CuecardError(f"{field.label}: give a whole number from {field.low} to {field.high}.")
             return int(typed)
         case CardPick():
+            aliased = [card.id for card in cards if key_of(typed) in map(key_of, (card.name, *card.aliases))]
+            if len(aliased) == 1:
+                return aliased[0]
             return _option(field.label, [Option(value=card.id, label=card.name) for card in cards], typed)
         case _:
             return typed

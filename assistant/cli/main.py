@@ -5,13 +5,16 @@ import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from assistant.cli.add import add
 from assistant.cli.play import Session
+from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
-from assistant.cli.sheets import show_view
+from assistant.cli.sheets import show_hits, show_view
+from assistant.cli.slash import Slash
 from assistant.models.loaded import Models
 from assistant.shelf import find_treatment
 from assistant.story import Story
@@ -60,19 +63,27 @@ def play(
     screen = Screen(as_json)
     game = game and check_game(game)
     with Models(model, whisper, screen.progress) as models:
+        setup: dict[str, Any] = {"game": game, "treatment": treatment, "director": director, "dice": dice}
+        setup["writers"] = listed(writers) or ["You"]
         if Story.exists(name):
             story = Story.open(name, models)
         else:
             # A mistake in the flags or a failed download must not leave a half-wanted story behind.
             find_treatment(treatment, game)
             _ = models.chat
-            setup = {"game": game, "treatment": treatment, "seed": seed, "director": director, "dice": dice}
-            story = Story.create(name, models, writers=listed(writers) or ["You"], **setup)  # type: ignore[arg-type]
+            story = Story.create(name, models, seed=seed, **setup)
         with story:
+            if story.view().game is None:
+                if not (game or treatment):
+                    raise CuecardError(f"{name} has no game yet. Choose one with --game {' or --game '.join(GAMES)}.")
+                story.choose_game(**setup)
             if game not in (None, story.view().game):
                 raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
             _ = models.chat, models.embedder
             Session(story, screen, auto).run()
+
+
+app.command()(add)
 
 
 @app.command()
@@ -109,12 +120,24 @@ def recall(
             hits = story.recall(each, limit, seat)
             if as_json:
                 screen.json({"hits": [hit.model_dump() for hit in hits]})
-                continue
-            for hit in hits:
-                where = f"{hit.source}, line {hit.first_line}" if hit.first_line else hit.source
-                screen.say(f"{hit.text}  [{where}{f'; owner: {hit.owner}' if hit.owner else ''}]")
-            if not hits:
-                screen.say("Nothing in the story matches that.")
+            else:
+                show_hits(screen, hits)
+
+
+@app.command()
+def do(
+    name: StoryName,
+    words: Annotated[list[str], typer.Argument(metavar="COMMAND...", help="A slash command, with or without its /.")],
+    model: Model = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run one command of play, such as cards, ask, rename or strike. The story needs no game."""
+    screen = Screen(as_json)
+    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
+        try:
+            Slash(story, screen, Questions(story, screen), auto=True).run("/" + " ".join(words).removeprefix("/"))
+        except (EOFError, SlashCommand):
+            raise CuecardError("That needed an answer, and nothing was changed. Run it again in a terminal.") from None
 
 
 @app.command()

@@ -14,8 +14,11 @@ from assistant.progress import Step
 from rules_core.decisions import Price
 
 WIDTH = 100
-_STYLES = {"reading": "cyan", "recalled": "magenta", "notice": "yellow", "opening": "italic", "description": "bold"}
-_LABELS = {"reading": "Read as  ", "recalled": "Recalled  "}
+_STYLES = {
+    "reading": "cyan", "recalled": "magenta", "touched": "magenta", "notice": "yellow", "continuity": "yellow",
+    "opening": "italic", "description": "bold",
+}  # fmt: skip
+_LABELS = {"reading": "Read as  ", "recalled": "Recalled  ", "touched": "Card  ", "continuity": "Continuity  "}
 
 
 def price_tag(price: Price) -> str:

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from assistant.cli.screen import Screen
 from rules_core.table import Card
 from rules_core.views import CharacterView, Meter, View
+
+if TYPE_CHECKING:
+    from memory.search import Hit
 
 
 def meter(each: Meter) -> str:
@@ -46,9 +50,23 @@ def _show_sheet(screen: Screen, character: CharacterView) -> None:
 
 def show_cards(screen: Screen, view: View, cards: Sequence[Card]) -> None:
     owners = {seat.id: seat.name for seat in view.seats}
-    for card in cards:
-        screen.say(f"{card.name} ({card.kind}, {owners[card.owner]}{', secret' * card.secret})", "bold")
+    for card in sorted(cards, key=lambda card: card.pinned):
+        flags = {"proposed": card.status == "proposed", "secret": card.secret, "pinned": card.pinned, "key": card.key}
+        about = [card.kind, card.voice or owners[card.owner], *(flag for flag, so in flags.items() if so)]
+        screen.say(f"{' / '.join([card.name, *card.aliases])} ({', '.join(about)})", "bold")
         for fact in card.facts:
-            screen.say(f"  {fact.text}")
+            note = " (no longer so)" if not fact.current else " (proposed)" * (fact.proposed and not flags["proposed"])
+            screen.say(f"  {fact.number}. {fact.text}{note}", "" if fact.current else "dim")
     if not cards:
         screen.say("No cards yet. Name a person, place or thing in a description, or use /add_card.")
+
+
+def show_hits(screen: Screen, hits: "Sequence[Hit]") -> None:
+    for hit in hits:
+        lines = (
+            f"line {hit.first_line}" if hit.first_line == hit.last_line else f"lines {hit.first_line}-{hit.last_line}"
+        )
+        where = f"{hit.source}, {lines}" if hit.first_line else hit.source
+        screen.say(f"{hit.text}  [{where}{f'; owner: {hit.owner}' if hit.owner else ''}]")
+    if not hits:
+        screen.say("Nothing in the story matches that.")

@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from assistant.cli.questions import Questions, path_from
 from assistant.cli.screen import Screen, price_tag
-from assistant.cli.sheets import show_cards, show_view
+from assistant.cli.sheets import show_view
+from assistant.cli.slash_memory import MemorySlash
 from assistant.director.wording import stems
 from assistant.happenings import PROSE, Happening
 from assistant.story import Story
@@ -47,13 +48,11 @@ def in_prose(story: Story, decision: Decision, text: str, version: int) -> Itera
     return story.play(decision.answer(text=text), version)
 
 
-class Slash:
-    BUILT_IN: ClassVar = ("say", "fix", "undo", "moves", "rules", "show", "cards", "recall", "help", "quit")
+class Slash(MemorySlash):
+    BUILT_IN: ClassVar = ("say", "fix", "undo", "moves", "rules", "show", *MemorySlash.NAMES, "help", "quit")
 
     def __init__(self, story: Story, screen: Screen, questions: Questions, auto: bool) -> None:
-        self._story = story
-        self._screen = screen
-        self._questions = questions
+        super().__init__(story, screen, questions)
         self._auto = auto
 
     def run(self, line: str) -> None:
@@ -125,18 +124,6 @@ class Slash:
             self._screen.json({"type": "view", **self._story.view().model_dump(mode="json")})
         else:
             show_view(self._screen, self._story.view())
-
-    def cards(self, rest: str) -> None:
-        """the story's index cards, and who owns each."""
-        show_cards(self._screen, self._story.view(), self._story.cards())
-
-    def recall(self, rest: str) -> None:
-        """WORDS: search the story."""
-        if not rest:
-            raise CuecardError("Say what to look for, as in /recall the lighthouse.")
-        hits = self._story.recall(rest)
-        for text in [hit.text for hit in hits] or ["Nothing in the story matches that."]:
-            self._screen.say(f"  {text}")
 
     def help(self, rest: str) -> None:
         """this list."""

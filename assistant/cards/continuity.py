@@ -1,0 +1,63 @@
+"""Warnings that a line goes against the story. Each rests on something exact, and none stops play."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from assistant.cards.attributes import DEAD, LASTING, Attribute, attribute
+from assistant.cards.box import Box
+from assistant.cards.noticing import Contradiction
+from assistant.director.wording import sentences
+from assistant.happenings import Happening
+from rules_core.table import Card, Fact
+
+_CLAUSE_START = re.compile(r"(^\W*|[,;] |\b(and|as|but|while|then) )(the )?$", re.I)
+_DEEDS = (
+    "walk|run|step|say|shout|whisper|draw|grab|attack|swing|shoot|open|take|give|hand|nod|smile|laugh|climb|follow"
+    "|help|throw|pull|arrive|enter|wave|answer|ask|tell|speak|stand|lunge|charge|join|lead|point|knock|come|call"
+)
+_ACTS = re.compile(rf" (?:\w+ly )?(?:{_DEEDS})s?\b")
+_GONE = {"dead": "is gone from the story", "out": "is out of this scene"}
+
+
+def by_wording(box: Box, text: str, speaker: str) -> Iterator[Happening]:
+    for warning in dict.fromkeys(each for sentence in sentences(text) for each in _in_sentence(box, sentence, speaker)):
+        yield Happening(type="continuity", text=warning)
+
+
+def by_model(box: Box, text: str, found: Sequence[Contradiction]) -> Iterator[Happening]:
+    """A model's finding counts only if it really quotes both lines."""
+    for each in found:
+        card = box.cards.get(box.card_names.of(each.card) or "")
+        if card and each.quote.strip() and each.quote in text and each.fact.strip():
+            for fact in (fact for fact in card.facts if fact.current and each.fact in fact.text):
+                yield Happening(type="continuity", text=_clash(box, card, fact, each.quote))
+
+
+def _in_sentence(box: Box, sentence: str, speaker: str) -> Iterator[str]:
+    for who in box.character_names.find(sentence):
+        character = box.characters[who.id]
+        if character.status in _GONE and _acts(sentence, who.start, who.end):
+            yield f"{character.name} {_GONE[character.status]}, but acts in “{sentence}”"
+    for mention in box.mentioned(sentence, speaker):
+        card, now = box.cards[mention.id], attribute(sentence, mention.end)
+        for fact, before in _attributes(box, card):
+            revived = before == ("life", DEAD) and _acts(sentence, mention.start, mention.end)
+            if revived or (now and now.topic == before.topic and now.topic in LASTING and now != before):
+                yield _clash(box, card, fact, sentence)
+
+
+def _attributes(box: Box, card: Card) -> Iterator[tuple[Fact, Attribute]]:
+    latest = {}
+    for fact in (each for each in card.facts if each.current):
+        for mention in box.mentioned(fact.text, fact.text.partition(": ")[0]):
+            if mention.id == card.id and (said := attribute(fact.text, mention.end)):
+                latest[said.topic] = fact, said
+    yield from latest.values()
+
+
+def _acts(sentence: str, start: int, end: int) -> bool:
+    return bool(_CLAUSE_START.search(sentence[:start]) and _ACTS.match(sentence, end))
+
+
+def _clash(box: Box, card: Card, fact: Fact, quote: str) -> str:
+    return f"“{quote}” goes against the card {card.name} (final say: {box.owner(card.id)}): “{fact.text}”"

@@ -1,0 +1,89 @@
+"""Keeping the cards up to date with the lines of play."""
+
+from collections.abc import Iterator
+
+from assistant.cards.box import EVERYONE, Box
+from assistant.cards.continuity import by_model, by_wording
+from assistant.cards.noticing import Claim, Noticed, notice
+from assistant.director.desk import Desk
+from assistant.happenings import Happening
+from rules_core.cards import next_card_id
+from rules_core.decisions import Command
+from rules_core.frozen import LONGEST_NAME
+from rules_core.table import DIRECTOR
+
+MOST_CLAIMS = 4  # from one line
+
+
+class Keeper:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._shown: set[tuple[int, str, str]] = set()  # a scene, a seat and a card
+
+    def check(self, said: Happening) -> Iterator[Happening]:
+        """Whose cards a person's line touches, and what it goes against."""
+        if not self._desk.file.state.seats[said.seat or DIRECTOR].assistant:
+            box = Box(self._desk, EVERYONE)
+            yield from self._touched(box, _named(box, said), said.seat or DIRECTOR)
+            yield from by_wording(box, said.text, _speaker(box, said))
+
+    def follow(self, said: Happening) -> Iterator[Happening]:
+        """Record what a line brings in. The records are undone with the move."""
+        assert said.seat is not None
+        desk = self._desk
+        box = Box(desk, EVERYONE)
+        by_assistant = box.seats[said.seat].assistant
+        noticed = notice(desk, box, said.text, _speaker(box, said), by_assistant=by_assistant)
+        yield from by_model(box, said.text, noticed.contradictions)
+        for card in () if by_assistant else (box.cards[id_] for id_ in _named(box, said)):
+            # A person who builds on a proposal has taken it up.
+            if card.status == "proposed" and all((fact.line or 0) < (said.line or 0) for fact in card.facts):
+                self._apply(Command(seat=card.owner, move="confirm_card", values={"card": card.id}))
+        secrets = Box(desk, DIRECTOR).card_names if said.seat == DIRECTOR else box.card_names
+        for claim in noticed.claims[:MOST_CLAIMS]:
+            if box.card_names.of(claim.name) or not secrets.of(claim.name):
+                yield from self._record(box, claim, noticed, said)
+
+    def _touched(self, box: Box, named: list[str], seat: str) -> Iterator[Happening]:
+        for card in (box.cards[id_] for id_ in named):
+            occasion = self._desk.file.state.scene_number, seat, card.id
+            if card.owner != seat and occasion not in self._shown:
+                self._shown.add(occasion)
+                latest = next((f" {fact.text}" for fact in reversed(card.facts) if fact.current), "")
+                veto = "" if box.seats[card.owner].assistant else ", who may /veto"
+                text = f"{card.name} (final say: {box.owner(card.id)}{veto}).{latest}"
+                yield Happening(type="touched", text=text, seat=card.owner, data={"card": card.id})
+
+    def _record(self, box: Box, claim: Claim, noticed: Noticed, said: Happening) -> Iterator[Happening]:
+        assert said.seat is not None
+        values = {"fact": claim.fact[:LONGEST_NAME], "line": said.line, "topic": claim.topic, "proposed": "yes"}
+        if id_ := box.card_names.of(claim.name):
+            card = box.cards.get(id_)
+            if (
+                card
+                and (card.owner == said.seat or not card.key)
+                and all(each.text != claim.fact for each in card.facts)
+            ):
+                self._apply(Command(seat=said.seat, move="add_fact", values={"card": id_, **values}))
+        elif not box.character_names.of(claim.name):
+            id_, name = next_card_id(self._desk.file.state), claim.name[:LONGEST_NAME]
+            yield from self._apply(
+                Command(seat=said.seat, move="add_card", values={"name": name, "kind": claim.kind, **values})
+            )
+            box.card_names.add(id_, name, person=claim.kind == "person")
+            if alias := noticed.aliases.get(claim.name):
+                self._apply(
+                    Command(seat=said.seat, move="edit_card", values={"card": id_, "alias": alias[:LONGEST_NAME]})
+                )
+
+    def _apply(self, command: Command) -> list[Happening]:
+        return self._desk.apply(command, self._desk.file.version, follows=True)
+
+
+def _speaker(box: Box, said: Happening) -> str:
+    """Who "I" is."""
+    return box.characters[said.actor].name if said.actor and said.type == "description" else ""
+
+
+def _named(box: Box, said: Happening) -> list[str]:
+    return list(dict.fromkeys(mention.id for mention in box.mentioned(said.text, _speaker(box, said))))

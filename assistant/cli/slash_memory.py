@@ -1,0 +1,88 @@
+"""Slash commands for the story's memory."""
+
+import re
+from typing import ClassVar
+
+from assistant.cli.questions import Questions
+from assistant.cli.screen import Screen
+from assistant.cli.sheets import show_cards, show_hits
+from assistant.record import STILL_HELD
+from assistant.story import Story
+from memory.words import PLAY, Line
+from rules_core.errors import CuecardError
+
+_CITATION = re.compile(r"(?:(?P<source>.+?),? )??(?:line )?(?P<number>[0-9]{1,9})")
+
+
+class MemorySlash:
+    NAMES: ClassVar = ("cards", "recall", "ask", "edit", "rename", "strike")
+
+    def __init__(self, story: Story, screen: Screen, questions: Questions) -> None:
+        self._story = story
+        self._screen = screen
+        self._questions = questions
+
+    def cards(self, rest: str) -> None:
+        """[NAME]: the story's index cards, and who owns each."""
+        cards = self._story.cards()
+        named = [
+            card for card in cards if any(rest.casefold() in name.casefold() for name in (card.name, *card.aliases))
+        ]
+        if cards and not named:
+            raise CuecardError("No card has that name. /cards lists them all, and /recall searches what they say.")
+        if self._screen.as_json:
+            self._screen.json({"type": "cards", "cards": [card.model_dump(mode="json") for card in named]})
+        else:
+            show_cards(self._screen, self._story.view(), named)
+
+    def recall(self, rest: str) -> None:
+        """WORDS: search the story."""
+        if not rest:
+            raise CuecardError("Say what to look for, as in /recall the lighthouse.")
+        show_hits(self._screen, self._story.recall(rest))
+
+    def ask(self, rest: str) -> None:
+        """QUESTION: what the story has established, with the evidence."""
+        reply = self._story.ask(rest)
+        if self._screen.as_json:
+            evidence = [hit.model_dump() for hit in reply.evidence]
+            self._screen.json({"type": "answer", "text": reply.answer, "evidence": evidence})
+        elif reply.answer is None:
+            self._screen.say("The story has not established that.")
+        else:
+            if reply.evidence[0].text not in reply.answer:
+                self._screen.say(reply.answer, "bold")
+            show_hits(self._screen, reply.evidence)
+
+    def edit(self, rest: str) -> None:
+        """[[SOURCE] LINE]: reword the last line, or another. The dice stand."""
+        line = self._line(rest)
+        self._screen.say(line.text, "dim")
+        if text := self._questions.line("New wording (Enter keeps it)"):
+            self._story.edit_line(line.id, text)
+            self._screen.say("Reworded.")
+
+    def rename(self, rest: str) -> None:
+        """OLD = NEW: correct a name everywhere."""
+        old, _, new = (part.strip().strip('"') for part in rest.partition("="))
+        if not (old and new):
+            raise CuecardError("Give both names, as in /rename Thomas = Tomas.")
+        count = self._story.rename(old, new)
+        self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
+
+    def strike(self, rest: str) -> None:
+        """[[SOURCE] LINE]: erase the last line, or another, for good."""
+        line = self._line("" if rest.casefold() == "that" else rest)
+        self._screen.say(line.text, "dim")
+        if self._questions.line("Erase this line? It cannot be undone (yes or no)").casefold() in ("y", "yes"):
+            self._story.strike_line(line.id)
+            self._screen.say(STILL_HELD)
+        else:
+            self._screen.say("Kept.")
+
+    def _line(self, cited: str) -> Line:
+        if not cited:
+            return self._story.line()
+        if found := _CITATION.fullmatch(cited):
+            return self._story.line(int(found["number"]), found["source"] or PLAY)
+        raise CuecardError("Name the line as /recall cites it, such as 12 or session-3 140.")

@@ -1,0 +1,141 @@
+"""The half of the Story API that needs no game: reading, searching, adding to and correcting the record."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from assistant.cards.box import EVERYONE, Box
+from assistant.cards.gleaning import from_notes, from_session
+from assistant.director.desk import Desk
+from assistant.happenings import Happening, from_entries
+from assistant.models.loaded import Models
+from assistant.shelf import story_names, story_path
+from memory.story_file import Line, StoryFile
+from memory.words import PLAY
+from rules_core.decisions import Command
+from rules_core.errors import CuecardError
+from rules_core.table import DIRECTOR, Card
+from rules_core.views import View
+
+if TYPE_CHECKING:
+    from assistant.asking import Reply
+    from assistant.scribe.adding import Added
+    from memory.search import Hit
+
+STILL_HELD = "It is gone from the story. Backups, exports and recordings that you made earlier still hold it."
+
+
+class Record:
+    def __init__(self, name: str, file: StoryFile, models: Models | None) -> None:
+        self.name = name
+        self._file = file
+        self._own_models = models is None
+        self._desk = Desk(file, models or Models())
+
+    @staticmethod
+    def exists(name: str) -> bool:
+        return story_path(name).exists()
+
+    @classmethod
+    def open(cls, name: str, models: Models | None = None) -> Self:
+        if not cls.exists(name):
+            others = (
+                f"Your stories: {', '.join(story_names()[:8])}." if story_names() else "Start it with: cuecard play"
+            )
+            raise CuecardError(f"There is no story called {name}. {others}")
+        return cls(name, StoryFile.open(story_path(name)), models)
+
+    @classmethod
+    def open_or_start(cls, name: str, models: Models | None = None) -> Self:
+        """A story that is new has no game until `choose_game`."""
+        return cls.open(name, models) if cls.exists(name) else cls._start(name, models, None, {}, ())
+
+    @classmethod
+    def _start(
+        cls, name: str, models: Models | None, seed: int | None, settings: Mapping[str, Any], setup: Sequence[Command]
+    ) -> Self:
+        seed = secrets.randbits(63) if seed is None else seed
+        return cls(name, StoryFile.create(story_path(name), seed, settings, setup), models)
+
+    @property
+    def version(self) -> int:
+        """The length of the log. Pass it back with a move, and the move is refused if the story has gone on."""
+        return self._file.version
+
+    @property
+    def seat(self) -> str:
+        """Whose view is shown unless another is asked for: the Director's only if a person directs."""
+        return self._desk.seat
+
+    def view(self, seat: str | None = None) -> View:
+        return self._desk.view(self._seat(seat))
+
+    def cards(self, seat: str | None = None) -> list[Card]:
+        return self._file.cards(self._seat(seat))
+
+    def script(self, last: int | None = None, seat: str | None = None) -> list[Happening]:
+        """The story so far, or what its last few events showed."""
+        return from_entries(self._file.script(last=last), secrets=self._seat(seat) == DIRECTOR)
+
+    def line(self, number: int | None = None, source: str = PLAY) -> Line:
+        """A line as `recall` cites it, or else the latest one."""
+        found = self._file.lines(source, last=1) if number is None else [self._file.line_at(source, number)]
+        if not found or found[0] is None or (found[0].secret and self.seat != DIRECTOR):
+            raise CuecardError("There is no such line. /recall gives the source and number of each line that it finds.")
+        return found[0]
+
+    def recall(self, query: str, limit: int = 5, seat: str | None = None) -> "list[Hit]":
+        return self._desk.search.recall(query, self._seat(seat), limit)
+
+    def ask(self, question: str, seat: str | None = None) -> "Reply":
+        """An answer with its evidence, or none if the story has not established it."""
+        from assistant.asking import ask
+
+        return ask(self._desk, question, self._seat(seat))
+
+    def add(self, path: Path, *, notes: bool = False, secret: bool = False) -> "Added":
+        """Remember a file as a session or as lore, and propose cards for what it introduces."""
+        from assistant.scribe.adding import add_file
+
+        added = add_file(self._file, path, notes=notes, secret=secret)
+        if added.new:
+            glean = from_notes if notes else from_session
+            if commands := list(
+                glean(Box(self._desk, DIRECTOR if secret else EVERYONE), self._file.lines(added.source.name))
+            ):
+                self._file.apply_all(commands, self.version)
+        return added
+
+    def rename(self, old: str, new: str) -> int:
+        """Change a name wherever it is written, and say in how many places."""
+        return self._file.rename(old, new)
+
+    def edit_line(self, line: int, text: str) -> None:
+        """Reword a line, given its id. The dice stand."""
+        self._file.edit_line(line, text=text)
+
+    def strike_line(self, line: int) -> None:
+        """Erase a line for good, given its id. Backups, exports and recordings still hold it."""
+        self._file.strike_line(line)
+
+    def close(self) -> None:
+        self._desk.close()
+        self._file.close()
+        if self._own_models:
+            self._desk.models.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _seat(self, seat: str | None) -> str:
+        if seat is None:
+            return self.seat
+        seats = self._file.spell(list(self._file.state.seats.values()))
+        for each in seats:
+            if seat.casefold() in (each.id, each.name.casefold()):
+                return each.id
+        raise CuecardError(f"There is no such seat. The seats are: {', '.join(each.name for each in seats)}.")
