@@ -43,7 +43,9 @@ def from_session(box: Box, lines: Sequence[Line]) -> Iterator[Command]:
                 yield Command(seat=known.owner, move="add_fact", values={"card": known.id, **values})
         elif proposed < MOST_CARDS:
             proposed += 1
-            [(kind, _)] = Counter(each.kind for _, _, each in sightings).most_common(1)
+            # A name is a person's only for want of other signs, so those count for more.
+            kinds = Counter(each.kind for _, _, each in sightings for _ in range(1 if each.kind == "person" else 3))
+            [(kind, _)] = kinds.most_common(1)
             seat = None if line.secret else seats.get(key_of(first.speaker))
             values |= {"name": name[:LONGEST_NAME], "kind": kind} | ({"secret": "yes"} if line.secret else {})
             values |= {} if seat else {"voice": first.speaker[:LONGEST_NAME]}

@@ -65,8 +65,12 @@ def spot(sentence: str, speaker: str) -> list[Spotted]:
 def _capitalised_runs(sentence: str) -> Iterator[list[re.Match[str]]]:
     run: list[re.Match[str]] = []
     for word in _CAPITALISED.finditer(sentence):
+        if word[0] == "s" and sentence[word.start() - 1] in "'’":
+            continue
         gap = sentence[run[-1].end() : word.start()] if run else " "
-        joined = gap == " " or (gap == ". " and run[-1][0].casefold() in words("title"))
+        # The Crown's Guard is one name, but Ida's Tomas is two.
+        owned = gap in ("'s ", "’s ") and sentence[: run[0].start()].casefold().endswith("the ")
+        joined = gap == " " or owned or (gap == ". " and run[-1][0].casefold() in words("title"))
         if run and not (joined and word[0][0].isupper() and word[0] != "I"):
             yield run
             run = []

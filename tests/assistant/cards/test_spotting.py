@@ -16,6 +16,7 @@ from assistant.cards.spotting import spot
         ("I tip a one-eyed barkeep.", [("the one-eyed barkeep", "person")]),
         ("I grip my father's brass compass.", [("Ida's father's brass compass", "thing")]),
         ("I think of my brother.", [("Ida's brother", "person")]),
+        ("I flee the Crown's Guard.", [("Crown's Guard", "person")]),
         ("Fog lies on the water.", []),
         ('I shout, "Stop right there!"', []),
         ("Then I hit the nearest guard.", []),
