@@ -14,6 +14,14 @@ from rules_core.table import Table
 
 SETUP = 0  # the action that made the story, which cannot be undone
 
+# The line that an event says, or that established the fact or the proposed card that it adds.
+_RESTS_ON = """CASE type
+    WHEN 'fact_added' THEN json_extract(data, '$.fact.line')
+    WHEN 'card_added' THEN
+        iif(json_extract(data, '$.card.status') = 'proposed', json_extract(data, '$.card.facts[0].line'), NULL)
+    ELSE line END"""
+_STANDS = f"(SELECT live FROM lines WHERE id = {_RESTS_ON})"
+
 
 class Entry(Frozen):
     """One event as the script shows it."""
@@ -64,11 +72,10 @@ def cancel(sql: Connection, action: int) -> None:
 
 
 def entries(sql: Connection, after: int, last: int | None = None) -> list[Entry]:
-    """The live events, less the words of lines that have been retracted or struck."""
+    """The live events, less the lines that have left the story and the facts that they established."""
     rows = sql.execute(
         "SELECT seq, action, type, iif(type = 'retracted', json_set(data, '$.text', ''), data), told, secret, line "
-        "FROM events WHERE live AND seq > ? "
-        "AND (line IS NULL OR (SELECT live FROM lines WHERE id = line)) ORDER BY seq DESC LIMIT ?",
+        f"FROM events WHERE live AND seq > ? AND ({_RESTS_ON} IS NULL OR {_STANDS}) ORDER BY seq DESC LIMIT ?",
         (after, -1 if last is None else max(last, 0)),
     ).fetchall()
     try:

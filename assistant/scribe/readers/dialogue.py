@@ -65,7 +65,7 @@ def _rows(text: str) -> list[_Row]:
     labels = [_LABELLED.fullmatch(row) for row in tidy]
     width = max(map(len, typed), default=0)
     overflows = any(
-        above and row and not (label and _is_name(label["name"]))
+        above and row and not (label and (" " not in label["name"] or _is_name(label["name"])))
         for above, row, label in zip(tidy, tidy[1:], labels[1:], strict=False)
     )
     wrapped = overflows and width <= _WIDEST_WRAP

@@ -1,0 +1,76 @@
+import pytest
+
+from assistant import Story
+from assistant.folders import stories_folder
+from rules_core.errors import CuecardError
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
+    return write
+
+
+def recalled(cuecard, query, story="tale"):
+    return str(cuecard("recall", story, query, "--json").json)
+
+
+def test_an_added_session_is_recalled_with_its_citation(cuecard, write):
+    run = cuecard("add", "tale", write("night one.txt", "Ann: Hello.\nBo: a heron lands.\n"))
+    assert (run.status, run.out) == (0, "Added night one (session, 2 lines).\n")
+    hit = cuecard("recall", "tale", "heron", "--json").json[0]["hits"][0]
+    assert hit["source"] == "night one" and hit["first_line"] <= 2 <= hit["last_line"]
+
+
+def test_the_same_lines_are_added_once_and_other_lines_get_another_name(cuecard, write):
+    files = write("s.txt", "Ann: Hi\n"), write("copy.txt", "\ufeffAnn: Hi\r\n"), write("b/s.txt", "Bo: Bye")
+    run = cuecard("add", "tale", *files, write("play.txt", "Bo: Go"), "--json")
+    assert [(each["source"], each["new"]) for each in run.json] == [
+        ("s", True),
+        ("s", False),
+        ("s-2", True),
+        ("play-2", True),
+    ]
+
+
+def test_changed_notes_replace_the_old_and_stay_secret(cuecard, write):
+    cuecard("add", "tale", write("lore.txt", "Ann: Hi"))
+    cuecard("add", "tale", write("lore.md", "the mill is haunted."), "--notes", "--secret")
+    (added,) = cuecard("add", "tale", write("lore.md", "the mill is burnt."), "--notes", "--json").json
+    assert (added["source"], added["replaced"], added["secret"]) == ("lore-2", True, True)
+    assert "burnt" in recalled(cuecard, "mill") and "haunted" not in recalled(cuecard, "mill")
+
+
+def test_notes_added_again_as_secret_leave_a_writers_search(cuecard, write, start_story):
+    start_story("solo")
+    notes = write("plot.md", "# Plot\n\nMara Quill poisons the cistern.")
+    cuecard("add", "solo", notes, "--notes")
+    assert "poisons" in recalled(cuecard, "cistern", "solo")
+    cuecard("add", "solo", notes, "--notes", "--secret")
+    assert "poisons" not in recalled(cuecard, "cistern", "solo")
+
+
+def test_two_notes_of_one_name_cannot_replace_each_other_in_one_command(cuecard, write):
+    run = cuecard("add", "tale", write("a/index.md", "One"), write("b/index.md", "Two"), "--notes")
+    assert run.status == 2 and "Rename one" in run.err
+
+
+def test_a_bad_file_leaves_no_new_story(cuecard, write, tmp_path):
+    run = cuecard("add", "tale", write("s.txt", "Ann: Hi"), tmp_path / "missing.txt")
+    assert run.status == 2 and "missing.txt" in run.err
+    assert list(stories_folder().iterdir()) == []
+
+
+def test_a_late_failure_removes_a_new_story_but_never_an_old_one(cuecard, write, monkeypatch):
+    def fail(*_, **__):
+        raise CuecardError("The disk is full.")
+
+    cuecard("add", "old", write("s.txt", "Ann: Hi"))
+    monkeypatch.setattr(Story, "add", fail)
+    assert [cuecard("add", name, write("t.txt", "Bo: Hi")).status for name in ("old", "new")] == [2, 2]
+    assert Story.exists("old") and not Story.exists("new")
