@@ -35,15 +35,23 @@ class ChromaIndex:
         self._indexed = 0  # the highest passage id added
         self._failed = False
 
-    def nearest(self, shelf: Shelf, query: Floats, count: int) -> list[int]:
-        """The closest passages' ids, best first. Some may have left the story since they were added."""
+    def catch_up(self) -> None:
+        """Add the vectors that are new, or all of them if the folder cannot be trusted."""
         if self._own():
             with self._dropped_on_failure():
                 if self._client is None:
                     self._start()
-                self._catch_up()
+                self._add_new()
+
+    def nearest(self, shelf: Shelf, query: Floats, count: int) -> list[int]:
+        """The closest passages' ids, best first. Some may have left the story since they were added."""
+        if self._client is not None:
+            with self._dropped_on_failure():
                 found = self._shelves[shelf].query(query_embeddings=query[None], n_results=count, include=[])
-                return [int(passage) for passage in found["ids"][0]]
+                ids = [int(passage) for passage in found["ids"][0]]
+                # Many equal vectors can cut Chroma's graph in two, and it then finds too few.
+                if len(ids) == count or len(ids) == self._shelves[shelf].count():
+                    return ids
         return self._vectors.nearest(shelf, query, count)
 
     def forget(self, shelf: Shelf, ids: Sequence[int]) -> None:
@@ -78,12 +86,16 @@ class ChromaIndex:
                 f"{shelf}s", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
             )
 
-    def _catch_up(self) -> None:
+    def _add_new(self) -> None:
         newest = self._vectors.newest()[0]
+        if newest <= self._indexed:
+            return
+        advance = self._vectors.meter(after=self._indexed)
         for shelf, collection in self._shelves.items():
             for ids, rows in self._vectors.batches(shelf, self._indexed, newest):
                 collection.upsert(ids=[str(passage) for passage in ids], embeddings=rows)
-        self._indexed = max(self._indexed, newest)
+                advance(len(ids))
+        self._indexed = newest
 
     def _sealed_at(self) -> int:
         """How far the folder had got when it was closed, or 0 if it cannot be trusted."""

@@ -1,11 +1,16 @@
 """Finding passages by their words, with SQLite's FTS5."""
 
+import json
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 from sqlite3 import Connection
 
+import numpy as np
+from numpy.typing import NDArray
+
 from memory.passages import Shelf
-from rules_core.table import DIRECTOR
 
 _MOST_TERMS = 64
 # These match nearly every passage, which is slow and says nothing.
@@ -22,30 +27,45 @@ def terms(text: str) -> list[str]:
     return [word for word in words if word.casefold() not in _STOPWORDS] or words
 
 
-def matching(sql: Connection, shelf: Shelf, query: str, seat: str, count: int, names_only: bool = False) -> list[int]:
-    """The passages that a seat may see which share words with a query, best first."""
-    # Quoted, so that nothing a user types is FTS5 syntax.
-    any_term = " OR ".join(f'"{term}"' for term in terms(query)[:_MOST_TERMS])
-    if not any_term:
-        return []
+def searched(query: str, names: Iterable[str] = ()) -> list[str]:
+    """What to look for: a query's terms, and as phrases any other names of what it names."""
+    phrases = [" ".join(terms(name)) for name in names]
+    return list(dict.fromkeys(term.lower() for term in [*terms(query)[:_MOST_TERMS], *phrases[:_MOST_TERMS]] if term))
+
+
+def holding(sql: Connection, shelf: Shelf, term: str) -> NDArray[np.int64]:
+    """The passages, secret or not, that have one of `searched` in their text or names."""
     index = f"{shelf}_keywords"
-    rows = sql.execute(
-        f"SELECT id FROM {index} CROSS JOIN passages ON id = {index}.rowid "
-        f"WHERE {index} MATCH ? AND (NOT secret OR ? IN (?, seat)) ORDER BY bm25({index}), id DESC LIMIT ?",
-        (f"name: ({any_term})" if names_only else any_term, seat, DIRECTOR, count),
-    )
-    return [passage for (passage,) in rows]
+    # Quoted, so that nothing a user types is FTS5 syntax.
+    found = sql.execute(f"SELECT json_group_array(rowid) FROM {index} WHERE {index} MATCH ?", (f'"{term}"',))
+    return np.array(json.loads(found.fetchone()[0]), np.int64)
+
+
+def without(query: str, names: Iterable[str]) -> str:
+    """A query with these names left out, unless that leaves nothing telling."""
+    parts = "|".join(re.escape(part) for name in names for part in terms(name))
+    rest = re.sub(rf"\b(?:{parts})\b(?:['\u2019]s)?", "", query, flags=re.IGNORECASE) if parts else query
+    return rest if any(word.casefold() not in _STOPWORDS for word in terms(rest)) else query
+
+
+def speaks_of(text: str, name: str) -> bool:
+    """Whether a text has a name inside a sentence: "Mara runs", but not "Thanks, Mara!"."""
+    return any(re.search(rf"\b{re.escape(part)}[ '\u2019]\w", text) for part in terms(name))
 
 
 def share_named(name: str, query: str) -> float:
     """How much of a name a query says, from 0 to 1. Part of a name counts only if it is written as one: "Mara"."""
-    wanted = {_folded(word) for word in terms(name)}
-    said = terms(query)
+    wanted, (said, capitalised) = _words_of(name)[0], _words_of(query)
     if not wanted:
         return 0.0
-    if wanted <= {_folded(word) for word in said}:
-        return 1.0
-    return len(wanted & {_folded(word) for word in said if word[0].isupper()}) / len(wanted)
+    return 1.0 if wanted <= said else len(wanted & capitalised) / len(wanted)
+
+
+@lru_cache(maxsize=4096)
+def _words_of(text: str) -> tuple[set[str], set[str]]:
+    """A text's terms, and those of them that it capitalises."""
+    words = terms(text)
+    return {_folded(word) for word in words}, {_folded(word) for word in words if word[0].isupper()}
 
 
 def _folded(word: str) -> str:

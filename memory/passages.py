@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, get_args
 
+from memory.facts import standing
 from memory.words import spell
 from rules_core.table import DIRECTOR, Card, Table
 
@@ -81,7 +82,7 @@ def follow_cards(sql: Connection, before: Table, after: Table) -> None:
 
 
 def refresh_cards(sql: Connection, state: Table, card_ids: Iterable[str] | None = None) -> None:
-    """Make these cards' passages, or every card's, match their words now. Facts that are the same keep their vectors."""
+    """Make these cards' passages, or every card's, match their words now. Unchanged facts keep their vectors."""
     if card_ids is None:
         indexed = [card for (card,) in sql.execute("SELECT DISTINCT card FROM passages WHERE card IS NOT NULL")]
         card_ids = dict.fromkeys([*state.cards, *indexed])
@@ -112,19 +113,12 @@ def any_on(sql: Connection, shelf: Shelf) -> bool:
 
 
 def _of_card(sql: Connection, card: Card | None) -> list[Passage]:
-    if card is None or not card.visible_to(DIRECTOR):
+    card = standing(sql, card) if card and card.visible_to(DIRECTOR) else None
+    if card is None:
         return []
-    card = spell(sql, card)
-    standing = [fact for fact in card.facts if fact.text.strip() and (fact.line is None or _is_live(sql, fact.line))]
-    if not card.name or (card.status == "proposed" and not standing):
-        return []
-    facts = [(fact.line, fact.text) for fact in standing if fact.current] or [(None, "")]
-    aliases = "\n".join(filter(None, card.aliases))
+    facts = [(fact.line, fact.text) for fact in card.facts if fact.current] or [(None, "")]
+    aliases = "\n".join(card.aliases)
     return [Passage(line, card.id, card.owner, card.secret, card.name, aliases, text) for line, text in facts]
-
-
-def _is_live(sql: Connection, line: int) -> bool:
-    return sql.execute("SELECT 1 FROM lines WHERE id = ? AND live", (line,)).fetchone() is not None
 
 
 def _add(sql: Connection, passage: Passage) -> None:

@@ -1,16 +1,23 @@
 """Recalling what the story has established, by keywords and by meaning."""
 
+import heapq
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from sqlite3 import Connection
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from memory import keywords, passages
 from memory.chroma_index import ChromaIndex
+from memory.excerpts import excerpts
 from memory.passages import Passage, Shelf
+from memory.ranking import SPEAKER, UNRELATED, Ranking, rank_fact, rank_lines
+from memory.script import Script, Scripts
 from memory.story_file import StoryFile
-from memory.vectors import Embeds, Floats, Vectors
+from memory.vectors import Embeds, Floats, Progress, Vectors
 from memory.words import plain
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_PROSE, Frozen
@@ -21,11 +28,15 @@ CARDS = "cards"
 LONGEST_QUERY = 4 * LONGEST_PROSE
 MOST_HITS = 1000
 
-_CANDIDATES = 40
-_RANK_DAMPING = 10
-_UNRELATED = 0.1  # a likeness below this is chance
-_RELATED = 0.4  # a fact this like the query bears on it, even if its card is not named
-_NAME_WEIGHT = 0.4
+_NEAR_LINES = 200
+_NEAR_FACTS = 40
+_CANDIDATES = 300
+
+# A fact's closeness is its likeness to the query, plus these.
+_NAMED = 0.4
+_SHARED_WORD = 0.2
+_PINNED = 0.1
+_RELATED = 0.4  # a fact this close bears on the query
 
 
 class Reranks(Protocol):
@@ -34,7 +45,7 @@ class Reranks(Protocol):
 
 
 class Hit(Frozen):
-    """A line of the script, or a card's fact. A fact that no line established has the source "cards" and line 0."""
+    """A few lines of the script, or a card's fact. A fact that no line established has source "cards" and line 0."""
 
     source: str
     first_line: int
@@ -47,6 +58,19 @@ class Hit(Frozen):
     line: int | None = None  # the id of its first line
 
 
+class _Fact(NamedTuple):
+    passage: Passage
+    terms: list[int]  # which of the query's terms it has
+    likeness: float
+    named: float  # how much of the card's name, or of an alias, the query says
+    shared: float  # 1 for a word of the query that no other card has, and less for a commoner one
+    pinned: bool
+
+    @property
+    def closeness(self) -> float:
+        return self.likeness + max(_NAMED * self.named, _SHARED_WORD * self.shared) + _PINNED * self.pinned
+
+
 class Search:
     """Every hit is read from the story file as it is now, so an index that lags can never bring back an undone line."""
 
@@ -55,48 +79,62 @@ class Search:
         story: StoryFile,
         embedder: Embeds | None,
         reranker: Callable[[], Reranks | None] | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> None:
-        self._reranker, self._progress = reranker, progress
         self._story = story
-        self._vectors = Vectors(story.database, embedder) if embedder else None
+        self._vectors = Vectors(story.database, embedder, progress) if embedder else None
         self._index = ChromaIndex(story.path, self._vectors) if self._vectors else None
-        self._turn = threading.Lock()
+        self._scripts = Scripts()
+        self._turn = threading.RLock()
 
     def recall(self, query: str, seat: str, limit: int = 5) -> list[Hit]:
         """The lines and cards' facts that a seat may see, best first. A fact reads "Card's name: fact"."""
-        query, count = _checked(query, limit), max(_CANDIDATES, limit)
-        shelves: tuple[Shelf, ...] = ("card", "line")
+        query = _checked(query, limit)
         with self._story.database.reading() as sql:
-            rankings = [keywords.matching(sql, shelf, query, seat, count) for shelf in shelves]
-        likeness = self._likeness(query, shelves, seat, count, [])
-        rankings.append([passage for passage in _best_first(likeness) if likeness[passage] > _UNRELATED])
-        scores: dict[int, float] = defaultdict(float)
-        for ranking in rankings:
-            for rank, passage in enumerate(ranking):
-                scores[passage] += 1 / (_RANK_DAMPING + rank)
+            everyone = self._scripts.of(sql, seat).speakers
+        speakers = [name for name in everyone if keywords.share_named(name, query)]
+        # A speaker's name would make all that they ever said seem alike.
+        vector = self._embedded(keywords.without(query, speakers), ("line", "card"))
+        near_lines = self._near("line", vector, seat, max(_NEAR_LINES, limit))
+        near_facts = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
         with self._story.database.reading() as sql:
-            best = list(passages.read(sql, _best_first(scores)).items())[:limit]
-            return [
-                self._hit(sql, found, found.in_full if found.card else found.text, scores[passage])
-                for passage, found in best
+            facts = self._facts(sql, query, seat, vector, near_facts)
+            other_names = dict.fromkeys(
+                name for fact in facts if fact.named == 1 and fact.passage.aliases for name in fact.passage.names
+            )
+            script = self._scripts.of(sql, seat)
+            postings = [
+                script.places(keywords.holding(sql, "line", term)) for term in keywords.searched(query, other_names)
             ]
+            likeness = np.zeros(len(script))
+            near = np.array(list(near_lines), np.int64)
+            places = script.places(near)
+            likeness[places] = [near_lines[passage] for passage in script.passages[places].tolist()]
+            chance = min(near_lines.values()) if len(near_lines) >= _NEAR_LINES else UNRELATED
+            ranking = rank_lines(script, postings, likeness, max(chance, UNRELATED))
+            hits = heapq.merge(
+                self._fact_hits(sql, facts, ranking, speakers),
+                _line_hits(sql, script, ranking, speakers, max(_CANDIDATES, 3 * limit)),
+                key=lambda hit: -hit.score,
+            )
+            return list(islice(_unrepeated(hits), limit))
 
     def facts(self, query: str, seat: str, limit: int = 2) -> list[Hit]:
         """Only the cards' facts that bear on a query, which is often none. Each text is the fact alone."""
-        query, count = _checked(query, limit), max(_CANDIDATES, limit)
+        query = _checked(query, limit)
+        vector = self._embedded(query, ("card",))
+        near = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
         with self._story.database.reading() as sql:
-            named = keywords.matching(sql, "card", query, seat, 5 * count, names_only=True)
-        likeness = self._likeness(query, ("card",), seat, count, named)
-        with self._story.database.reading() as sql:
-            found = {id_: fact for id_, fact in passages.read(sql, [*named, *likeness]).items() if fact.text}
-            shares = {name: keywords.share_named(name, query) for name in {fact.name for fact in found.values()}}
-            scores = {
-                passage: max(likeness.get(passage, 0.0), 0.0) + _NAME_WEIGHT * shares[fact.name]
-                for passage, fact in found.items()
-            }
-            best = [passage for passage in _best_first(scores) if scores[passage] >= _RELATED][:limit]
-            return [self._hit(sql, found[passage], found[passage].text, scores[passage]) for passage in best]
+            found = [fact for fact in self._facts(sql, query, seat, vector, near) if fact.passage.text]
+            best = sorted((fact for fact in found if fact.closeness >= _RELATED), key=lambda fact: -fact.closeness)
+            return [self._hit(sql, fact.passage, fact.passage.text, fact.closeness) for fact in best[:limit]]
+
+    def catch_up(self) -> None:
+        """Index what is new now, so that the next search does not have to."""
+        if self._vectors and self._index:
+            with self._turn:
+                self._vectors.catch_up()
+                self._index.catch_up()
 
     def close(self) -> None:
         """Close this before its story, or the index will be rebuilt next time."""
@@ -104,53 +142,116 @@ class Search:
             if self._index:
                 self._index.close()
 
-    def _likeness(
-        self, query: str, shelves: tuple[Shelf, ...], seat: str, count: int, also: list[int]
-    ) -> dict[int, float]:
-        """How like the query are its nearest passages, and those in `also`."""
-        if self._vectors is None or not query:
-            return {}
+    def _embedded(self, query: str, shelves: tuple[Shelf, ...]) -> Floats | None:
+        """The query's vector, with the index ready for it. None if there is nothing to compare it with."""
         with self._story.database.reading() as sql:
-            stocked = [shelf for shelf in shelves if passages.any_on(sql, shelf)]
-        if not stocked:
-            return {}
-        with self._turn:
-            self._vectors.catch_up()
-            vector = self._vectors.embedder.embed([query])[0]
-            near = [passage for shelf in stocked for passage in self._nearest(shelf, vector, seat, count)]
-        return self._vectors.likeness(vector, [*near, *also])
+            stocked = any(passages.any_on(sql, shelf) for shelf in shelves)
+        if self._vectors is None or not query or not stocked:
+            return None
+        self.catch_up()
+        vector: Floats = self._vectors.embedder.embed([query])[0]
+        return vector
 
-    def _nearest(self, shelf: Shelf, vector: Floats, seat: str, count: int) -> list[int]:
-        assert self._index is not None
-        asked = count
+    def _near(self, shelf: Shelf, vector: Floats | None, seat: str, count: int) -> dict[int, float]:
+        """The likeness of the nearest passages that a seat may see."""
+        if vector is None or self._index is None or self._vectors is None:
+            return {}
+        asked = count + count // 4
         # Chroma's own filters are slow, so ask for more until secret and undone passages crowd nothing out.
         while True:
-            ids = self._index.nearest(shelf, vector, asked)
-            with self._story.database.reading() as sql:
-                found = passages.read(sql, ids)
-            self._index.forget(shelf, [passage for passage in ids if passage not in found])
+            with self._turn:
+                ids = self._index.nearest(shelf, vector, asked)
+                with self._story.database.reading() as sql:
+                    found = passages.read(sql, ids)
+                self._index.forget(shelf, [passage for passage in ids if passage not in found])
             visible = [id_ for id_, passage in found.items() if passage.visible_to(seat)]
             if len(visible) >= count or len(ids) < asked:
-                return visible[:count]
+                return self._vectors.likeness(vector, visible[:count])
             asked *= 4
 
-    def _hit(self, sql: Connection, passage: Passage, text: str, score: float) -> Hit:
-        cited = sql.execute("SELECT source, number FROM lines WHERE id = ? AND live", (passage.line,)).fetchone()
-        source, number = cited or (CARDS, 0)
-        card = owner = None
-        if passage.card and passage.seat:
-            card, owner = passage.name, self._story.spell(self._story.state.seats[passage.seat].name)
+    def _facts(
+        self, sql: Connection, query: str, seat: str, vector: Floats | None, near: dict[int, float]
+    ) -> list[_Fact]:
+        """The facts that are near a query or share a word with it, newest first."""
+        postings = [keywords.holding(sql, "card", term).tolist() for term in keywords.searched(query)]
+        ids = sorted(set(near).union(*postings), reverse=True)
+        found = {id_: passage for id_, passage in passages.read(sql, ids).items() if passage.visible_to(seat)}
+        if not found:
+            return []
+        terms: dict[int, list[int]] = defaultdict(list)
+        shared: dict[int, float] = defaultdict(float)
+        for term, holding in enumerate(postings):
+            visible = [id_ for id_ in holding if id_ in found]
+            cards = len({found[id_].card for id_ in visible})
+            for id_ in visible:
+                terms[id_].append(term)
+                shared[id_] = max(shared[id_], cards**-0.5)
+        likeness = self._vectors.likeness(vector, found) if self._vectors and vector is not None else {}
+        pinned = {card.id for card in self._story.state.cards.values() if card.pinned}
+        return [
+            _Fact(
+                passage,
+                terms[id_],
+                max(likeness.get(id_, 0.0), 0.0),
+                max(keywords.share_named(name, query) for name in passage.names),
+                shared[id_],
+                passage.card in pinned,
+            )
+            for id_, passage in found.items()
+            if terms[id_] or likeness.get(id_, 0.0) > UNRELATED
+        ]
+
+    def _fact_hits(self, sql: Connection, facts: list[_Fact], lines: Ranking, speakers: list[str]) -> Iterator[Hit]:
+        def score(fact: _Fact) -> float:
+            # A speaker's card is favoured as their lines are, and no more, or it would bury them.
+            speaks = fact.named > 0 and any(keywords.share_named(name, fact.passage.name) for name in speakers)
+            closeness = fact.likeness + _PINNED * fact.pinned
+            return rank_fact(lines, fact.terms, closeness) + SPEAKER * (1 if speaks else fact.named)
+
+        for worth, fact in sorted(((score(fact), fact.passage) for fact in facts), key=lambda pair: -pair[0]):
+            yield self._hit(sql, fact, fact.in_full, worth)
+
+    def _hit(self, sql: Connection, fact: Passage, text: str, score: float) -> Hit:
+        cited = sql.execute("SELECT source, number, id FROM lines WHERE id = ? AND live", (fact.line,)).fetchone()
+        source, number, line = cited or (CARDS, 0, None)
+        assert fact.seat is not None and fact.card is not None
+        state = self._story.state
         return Hit(
             source=source,
             first_line=number,
             last_line=number,
             text=text,
-            card=card,
-            owner=owner,
+            card=fact.name,
+            owner=self._story.spell(state.cards[fact.card].voice or state.seats[fact.seat].name),
             score=score,
-            card_id=passage.card,
-            line=passage.line if cited else None,
+            card_id=fact.card,
+            line=line,
         )
+
+
+def _line_hits(sql: Connection, script: Script, ranking: Ranking, speakers: list[str], count: int) -> Iterator[Hit]:
+    theirs = np.isin(script.speaker, [script.speakers[name] for name in speakers if name in script.speakers])
+    scores = ranking.scores + SPEAKER * theirs
+    # Newest first, so that the newer of two equals wins.
+    matches = np.flatnonzero(ranking.matches)[::-1]
+    if speakers:
+        others = matches[~theirs[matches]]
+        others = others[np.argsort(-scores[others], kind="stable")[:count]]
+        for place, line in zip(others, passages.read(sql, script.passages[others].tolist()).values(), strict=True):
+            scores[place] += SPEAKER * any(keywords.speaks_of(line.text, name) for name in speakers)
+    for excerpt in excerpts(sql, script, scores, matches[np.argsort(-scores[matches], kind="stable")[:count]]):
+        yield Hit(**excerpt._asdict(), card=None, owner=None)
+
+
+def _unrepeated(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """Leave out a line that says no more than a fact already shown from it."""
+    shown: dict[int | None, list[str]] = defaultdict(list)
+    for hit in hits:
+        if hit.card:
+            shown[hit.line].append(hit.text)
+        elif any(hit.text in fact for fact in shown[hit.line]):
+            continue
+        yield hit
 
 
 def _checked(query: str, limit: int) -> str:
@@ -159,8 +260,3 @@ def _checked(query: str, limit: int) -> str:
     if not 0 <= limit <= MOST_HITS:
         raise CuecardError(f"A search gives up to {MOST_HITS:,} hits. Ask for a number in that range.")
     return plain(query).strip()
-
-
-def _best_first(scores: dict[int, float]) -> list[int]:
-    """Of equals, the newer comes first."""
-    return sorted(scores, key=lambda passage: (scores[passage], passage), reverse=True)

@@ -1,6 +1,6 @@
 """The passages' vectors, as the story file keeps them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -12,10 +12,12 @@ from memory.passages import ON_SHELF, Shelf
 from rules_core.errors import CuecardError
 
 Floats = NDArray[np.float32]
+Progress = Callable[[int, int], None]  # passages done, and their total
 
 _STORED_AS = np.dtype("<f4")
-_EMBED_BATCH = 256
+_EMBED_BATCH = 512
 _READ_BATCH = 2000
+_WORTH_REPORTING = 100
 
 
 class Embeds(Protocol):
@@ -28,22 +30,41 @@ class Embeds(Protocol):
 class Vectors:
     """One embedder's vectors. Passages are embedded in order of id, so the highest id says how far it has got."""
 
-    def __init__(self, database: Database, embedder: Embeds) -> None:
+    def __init__(self, database: Database, embedder: Embeds, progress: Progress | None = None) -> None:
         self.embedder = embedder
+        self._progress = progress
         self._database = database
 
     def catch_up(self) -> None:
         """Embed the passages that are new. No transaction is open while the model runs."""
+        advance = self.meter(after=self.newest()[0])
         while waiting := self._waiting():
-            rows = self.embedder.embed([passage.in_full for passage in waiting.values()]).astype(_STORED_AS)
+            texts = list(dict.fromkeys(passage.in_full for passage in waiting.values()))
+            rows = dict(zip(texts, self.embedder.embed(texts).astype(_STORED_AS), strict=True))
             try:
                 with self._database.writing() as sql:
                     sql.executemany(
                         "INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM passages WHERE id = ?",
-                        [(self.embedder.name, row.tobytes(), id_) for id_, row in zip(waiting, rows, strict=True)],
+                        [(self.embedder.name, rows[each.in_full].tobytes(), id_) for id_, each in waiting.items()],
                     )
             except CuecardError:
                 return  # A story that cannot be written to can still be searched: keywords find the rest.
+            advance(len(waiting))
+
+    def meter(self, after: int) -> Callable[[int], None]:
+        """Start reporting work on the passages past an id, unless they are few. Call the result with each step."""
+        with self._database.reading() as sql:
+            total = sql.execute("SELECT count(*) FROM passages WHERE id > ?", (after,)).fetchone()[0]
+        done = 0
+
+        def advance(step: int) -> None:
+            nonlocal done
+            done = min(done + step, total)
+            if self._progress and total >= _WORTH_REPORTING:
+                self._progress(done, total)
+
+        advance(0)
+        return advance
 
     def newest(self, until: int = 2**62) -> tuple[int, bytes]:
         """The last passage embedded, up to an id, with its vector."""

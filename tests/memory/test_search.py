@@ -84,7 +84,7 @@ def test_no_query_is_search_syntax(search):
         search.recall("x" * 1_000_000, "w1")
 
 
-def test_secrets_do_not_crowd_out_what_a_writer_may_see(story, play, embedder, chroma_only):
+def test_secrets_do_not_crowd_out_what_a_writer_may_see(story, play, embedder):
     for _ in range(45):
         play("add_card", seat="director", name="Boat", secret="yes")
     assert recalled(story, embedder) == ["Gull: A boat"]

@@ -1,0 +1,95 @@
+"""How well each line, and each card's fact, fits a query. Both are scored on one scale.
+
+The lines' weights were rounded from a fit to the tuning files of `python -m evals memory`.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.script import REACHES, Ints, Scores, Script
+
+UNRELATED = 0.1  # a likeness below this is chance
+SPEAKER = 2.5  # said by, or of, a speaker whom the query names
+
+_OWN_WORDS = 1.0
+_WORDS_NEARBY = dict(zip(REACHES, (1.2, 2.7, 2.6), strict=True))
+_OWN_MEANING = 4.0
+_MEANING_NEARBY = 1.5
+_QUESTIONS_WORDS = 0.7  # an answer seldom repeats its question
+_QUESTIONS_MEANING = 2.0
+_LENGTH = 0.15
+_SATURATION = 1.2  # BM25's k1
+_USUAL_WORDS = 30
+_CONVINCING_TERMS = 2
+
+_FACTS_WORDS = 4.0
+_FACTS_MEANING = 12.0
+
+
+class Ranking(NamedTuple):
+    scores: Scores
+    matches: NDArray[np.bool_]  # the line itself has something of the query, or answers a question that does
+    rarities: list[float]  # of each term
+    best_words: float  # what the words of a line that fits well add up to
+    chance: float  # the likeness that a line has to pass
+
+
+def rank_lines(script: Script, postings: Sequence[Ints], likeness: Scores, chance: float) -> Ranking:
+    """Score every line, given the places of the lines that hold each term, and each line's likeness to the query."""
+    count = len(script)
+    rarities = [_rarity(len(places), count) for places in postings]
+    words = np.zeros(count)
+    for places, rarity in zip(postings, rarities, strict=True):
+        words[places] += rarity
+    words *= _brevity(0.6 + 0.4 * script.words / _USUAL_WORDS)
+    # One stray word in common must not count as a perfect match just because nothing matches better.
+    convincing = sum(sorted(rarities)[-_CONVINCING_TERMS:])
+    best_words = max(words.max(initial=0), convincing, 1e-9)
+    trust = words.max(initial=0) / best_words
+    words /= best_words
+    meaning = np.maximum(likeness - chance, 0)
+    asked = script.replies * np.roll(_QUESTIONS_WORDS * words + _QUESTIONS_MEANING * meaning, 1)
+
+    scores = _OWN_WORDS * words + _OWN_MEANING * meaning + asked + _LENGTH * np.log(script.words)
+    for reach, weight in _WORDS_NEARBY.items():
+        scores += trust * weight * _to_one(_words_nearby(script, postings, reach))
+    first, past = script.windows[max(REACHES)]
+    running = np.concatenate(([0], np.cumsum(meaning)))
+    scores += _MEANING_NEARBY * _to_one(running[past] - running[first])
+    return Ranking(scores, (words > 0) | (meaning > 0) | (asked > 0), rarities, best_words, chance)
+
+
+def rank_fact(lines: Ranking, terms: Sequence[int], closeness: float) -> float:
+    """A fact has no surroundings to vouch for it, so its own words and meaning weigh more than a line's."""
+    words = min(sum(lines.rarities[term] for term in terms) / lines.best_words, 1)
+    return _FACTS_WORDS * words + _FACTS_MEANING * max(closeness - lines.chance, 0)
+
+
+def _words_nearby(script: Script, postings: Sequence[Ints], reach: int) -> Scores:
+    """BM25 of the window around each line. A term's count changes only at the edges of its own lines' windows."""
+    first, past = script.windows[reach]
+    changes = np.zeros(len(script) + 1)
+    for places in filter(len, postings):
+        edges = np.concatenate((first[places], past[places]))
+        order = np.argsort(edges, kind="stable")
+        edges, counts = edges[order], np.cumsum(np.where(order < len(places), 1, -1))
+        covered = np.diff(script.words_before[edges]) @ (counts[:-1] > 0) / script.words_before[-1]
+        worth = -np.log(0.98 * covered + 0.002) * counts / (counts + _SATURATION)
+        np.add.at(changes, edges, np.diff(worth, prepend=0))
+    length = script.words_before[past] - script.words_before[first]
+    return np.cumsum(changes[:-1]) * _brevity(0.25 + 0.75 * length / (2 * reach + 20))
+
+
+def _rarity(holding: int, among: int) -> float:
+    return float(np.log(1 + (among - holding + 0.5) / (holding + 0.5)))
+
+
+def _brevity(relative_length: Scores) -> Scores:
+    return (1 + _SATURATION) / (1 + _SATURATION * relative_length)
+
+
+def _to_one(scores: Scores) -> Scores:
+    return scores / max(float(scores.max(initial=0)), 1e-9)

@@ -1,0 +1,101 @@
+"""Where each searchable line stands in its source, as arrays, so that a line can be scored with its surroundings."""
+
+from sqlite3 import Connection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules_core.table import DIRECTOR
+
+Ints = NDArray[np.int64]
+Scores = NDArray[np.float64]
+
+REACHES = (30, 100, 300)  # words to each side of a line: an exchange, a moment, a scene
+
+_ROW = np.dtype(
+    [(field, np.int64) for field in ("passage", "line", "source", "speaker", "seat", "secret", "words", "asks")]
+)
+# Counting spaces is near enough, and the texts never leave SQLite.
+_NEWER = """
+SELECT passages.id, line, source, name, passages.seat, passages.secret,
+    length(passages.text) - length(replace(passages.text, ' ', '')) + 2, instr(passages.text, '?') > 0
+FROM passages NOT INDEXED CROSS JOIN lines ON lines.id = line WHERE passages.id > ? AND card IS NULL
+"""
+
+
+class Script:
+    """The lines that one seat may see, source by source. The others leave no gap, and count in no statistic."""
+
+    def __init__(self, rows: NDArray[np.void], labels: dict[str | None, int]) -> None:
+        rows = rows[np.lexsort((rows["line"], rows["source"]))]
+        self.passages: Ints = rows["passage"].copy()
+        self.words: Ints = rows["words"].copy()
+        self.recorded: NDArray[np.bool_] = rows["seat"] == labels[None]
+        self.speaker: Ints = rows["speaker"].copy()
+        speaking = set(np.unique(self.speaker).tolist())
+        self.speakers = {name: label for name, label in labels.items() if name and label in speaking}
+        self.follows: NDArray[np.bool_] = np.diff(rows["source"], prepend=-1) == 0
+        self.replies: NDArray[np.bool_] = self.follows & (np.roll(rows["asks"], 1) > 0)
+        self.words_before: Ints = np.concatenate(([0], np.cumsum(self.words)))
+        # Sources lie further apart than any window reaches.
+        self.middle: Scores = self.words_before[1:] - self.words / 2 + np.cumsum(~self.follows) * 10 * max(REACHES)
+        self.windows = {reach: self._window(reach) for reach in REACHES}
+        self._by_id: Ints = np.argsort(self.passages)
+        self._ids = self.passages[self._by_id]
+
+    def __len__(self) -> int:
+        return len(self.passages)
+
+    def places(self, passages: Ints) -> Ints:
+        """Where passages stand, leaving out those that are not here."""
+        if not len(self):
+            return passages[:0]
+        at = np.searchsorted(self._ids, passages).clip(max=len(self) - 1)
+        return self._by_id.take(at[self._ids[at] == passages])
+
+    def _window(self, reach: int) -> tuple[Ints, Ints]:
+        """Each line's first neighbour, and the one past its last. However long, the next lines are neighbours."""
+        place = np.arange(len(self))
+        first = np.minimum(np.searchsorted(self.middle, self.middle - reach), place - self.follows)
+        past = np.searchsorted(self.middle, self.middle + reach, side="right")
+        return first, np.maximum(past, place + 1 + np.roll(self.follows, -1))
+
+
+class Scripts:
+    """Each seat's script, kept up to date by reading only the passages that are new."""
+
+    def __init__(self) -> None:
+        self._rows = np.empty(0, _ROW)
+        self._labels: dict[str | None, int] = {None: 0}
+        self._newest = self._count = 0
+        self._by_seat: dict[str, Script] = {}
+
+    def of(self, sql: Connection, seat: str) -> Script:
+        self._catch_up(sql)
+        if seat not in self._by_seat:
+            rows = self._rows
+            visible = (rows["secret"] == 0) | (rows["seat"] == self._label(seat)) | (seat == DIRECTOR)
+            self._by_seat[seat] = Script(rows[visible], self._labels)
+        return self._by_seat[seat]
+
+    def _catch_up(self, sql: Connection) -> None:
+        newest, count, added = sql.execute(
+            "SELECT (SELECT coalesce(max(id), 0) FROM passages), (SELECT count(*) FROM passages), "
+            "(SELECT count(*) FROM passages WHERE id > ?)",
+            (self._newest,),
+        ).fetchone()
+        if not added and count == self._count:
+            return
+        rows, label = self._rows, self._label
+        if count != self._count + added:
+            left = np.fromiter((passage for (passage,) in sql.execute("SELECT id FROM passages")), np.int64)
+            rows = rows[np.isin(rows["passage"], left)]
+        new = (
+            (passage, line, label(source), label(name), label(seat), *rest)
+            for passage, line, source, name, seat, *rest in sql.execute(_NEWER, (self._newest,))
+        )
+        self._rows = np.concatenate((rows, np.fromiter(new, _ROW)))
+        self._newest, self._count, self._by_seat = newest, count, {}
+
+    def _label(self, text: str | None) -> int:
+        return self._labels.setdefault(text, len(self._labels))
