@@ -34,6 +34,14 @@ class Models:
                 self._opened.append(open_chat(self._spec, self.progress))
             return self._opened[0]
 
+    @property
+    def capable(self) -> bool:
+        """Whether the chat model is a capable one. A local one never is, so it is not fetched or started to ask."""
+        spec = self._spec or "builtin"
+        if not self._opened and (spec in ("builtin", "tiny") or spec.lower().endswith(".gguf")):
+            return False
+        return bool(self.chat and self.chat.capable)
+
     @cached_property
     def embedder(self) -> "Embeds | None":
         """None if search has to go by keywords: the embedder is not here, and is not to be or cannot be fetched."""
