@@ -1,4 +1,4 @@
-"""Treatments: a premise, a cast and some scenes to start from, but never an ending."""
+"""Treatments: a premise, a cast, scenes with clues that are fixed in advance, and two ways that it may end."""
 
 import tomllib
 from importlib.resources import files
@@ -7,6 +7,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 _BUNDLED = files("prompts") / "treatments"
+
+Rating = Literal["G", "PG", "PG-13", "R"]
 
 
 class _Part(BaseModel):
@@ -41,7 +43,7 @@ class CastMember(Person):
     peaceful: bool = False
     want: str = ""
     moves: tuple[Move, ...] = ()
-    says: tuple[str, ...] = ()
+    says: tuple[str, ...] = ()  # what they can be got to tell, most freely given first
 
 
 class Lore(_Part):
@@ -50,13 +52,29 @@ class Lore(_Part):
     fact: str = Field(max_length=500)
 
 
+class Clue(Lore):
+    where: str = ""  # words for where it lies, matched against a search
+
+
+class Twist(_Part):
+    name: str = Field(min_length=1, max_length=100)
+    beat: str = Field(min_length=1, max_length=500)
+
+
+class Epilogue(_Part):
+    won: str = Field(min_length=1)
+    lost: str = Field(min_length=1)
+
+
 class ScenePlan(_Part):
     place: str = Field(min_length=1, max_length=500)
     goal: str = Field(min_length=1, max_length=500)
     opening: str = Field(min_length=1)
     ending: str = Field(default="", max_length=500)
     cast: tuple[str, ...] = ()
-    finds: tuple[Lore, ...] = ()
+    props: tuple[str, ...] = ()  # what is there to see and use, as in "the unlit boat"
+    finds: tuple[Clue, ...] = ()
+    twists: tuple[Twist, ...] = ()
 
 
 class Treatment(_Part):
@@ -65,11 +83,13 @@ class Treatment(_Part):
     game: str | None = None
     genre: str = ""
     style: str = ""
-    rating: str = "PG-13"
+    rating: Rating = "PG-13"
+    excluded: tuple[str, ...] = ()  # topics that the table does not want
     leads: tuple[Lead, ...] = ()
     cast: tuple[CastMember, ...] = ()
     cards: tuple[Lore, ...] = ()
     scenes: tuple[ScenePlan, ...] = ()
+    epilogue: Epilogue | None = None
 
     def member(self, name: str) -> CastMember | None:
         return next((member for member in self.cast if member.name == name), None)
