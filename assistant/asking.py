@@ -18,7 +18,8 @@ from rules_core.table import Card
 
 LONGEST_QUESTION = 500
 
-_CANDIDATES = 10
+_CANDIDATES = 8
+_RIVALS = 3
 _MOST_EVIDENCE = 3
 _MOST_SHOWN_TO_MODEL = 8
 _ANSWER_TOKENS = 200
@@ -91,6 +92,11 @@ def weigh(desk: Desk, question: str, seat: str) -> list[tuple[float, Statement]]
     if not found:
         return []
     subject = _subject(desk, question, seat, found, cards)
+    if subject:
+        # Search favours whoever is named, which would hide that the question fits somebody else.
+        rivals = desk.search.recall(_naming(subject).sub("", question), seat, _RIVALS)
+        seen = [(each.hit.line, each.said) for each in found]
+        found += [each for each in _found(desk, rivals, cards) if (each.hit.line, each.said) not in seen]
     statements = [statement for each in found for statement in _statements(each, subject)]
     readings = [statement.reading for statement in statements]
     if reranker := desk.models.reranker:

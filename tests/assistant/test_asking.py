@@ -88,6 +88,12 @@ def test_a_cards_fact_answers_but_a_secret_one_only_for_the_director(desk):
     assert ask(desk, "What does Ulm brew?", desk.writer).answer is None
 
 
+def test_a_secret_source_answers_only_for_the_director(desk):
+    desk.file.add_source("plans", "notes", "2", [NewLine("", "The mayor poisoned the well.")], secret=True)
+    assert ask(desk, "Who poisoned the well?", DIRECTOR).answer == "The mayor poisoned the well."
+    assert ask(desk, "Who poisoned the well?", desk.writer).answer is None
+
+
 def test_a_played_line_answers_until_it_is_undone(start_story):
     story = start_story()
     line = "I hide my flute in the rain barrel."
