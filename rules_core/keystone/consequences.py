@@ -60,7 +60,9 @@ class PickSetback(Move[Keystone]):
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for declared in awaiting(state, self.name, met=False):
-            if state.actors[declared.actor].status == "active":
+            actor = state.actors[declared.actor]
+            # Foes roll only by a house rule, and in solo play a miss is all that their short roll costs.
+            if actor.status == "active" and (actor.players or not state.solo):
                 name = Text(name="name", label="Name it", role="effect_name", default="", optional=True)
                 at_stake = Result(actor=declared.actor, targets=(declared.actor,), stakes=declared.stakes)
                 prompt = f"Choose the Setback for {state.name(declared.actor)}"

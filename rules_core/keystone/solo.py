@@ -18,6 +18,8 @@ CLIMAX = 3  # Ciaks into a Scene
 PATIENCE = 2  # Ciaks of talk that hostile Actors will stand for
 HEADWAY_TO_WIN = 3
 LONG_SCENE = 7
+EXCHANGES = 5  # Ciaks of talk before a cut is proposed
+EARLY_SCENES = 2
 
 
 def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command | None:
@@ -38,8 +40,7 @@ def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command 
         case "escalate":
             return _escalate(state, decision, actor)
         case "pick_setback":
-            kinds = ["die", "difficulty", "wound_taken", "wound_dealt", *["threshold"] * (not actor.crippling)]
-            kinds = kinds if state.here.sequence == "action" else kinds[:2]
+            kinds = _setbacks(state, actor)
             face = dice.roll(state.scene_number, f"oracle/{actor.id}", state.current_ciak.number, len(kinds))[0]
             return decision.answer(kind=kinds[face - 1])
     return decision.answer()
@@ -47,6 +48,16 @@ def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command 
 
 def _hostile(actor: Actor, state: Keystone) -> bool:
     return not actor.players and (not actor.sheet.peaceful or actor.hit_in == state.scene_number)
+
+
+def _setbacks(state: Keystone, actor: Actor) -> list[str]:
+    """The Setbacks to draw from. Those on the next Trial breed more Setbacks, so a struggling player is spared them."""
+    if state.here.sequence != "action":
+        return ["die", "difficulty"]
+    small_fry = all(foe.sheet.role == "minor-role" for foe in state.standing if _hostile(foe, state))
+    if actor.players and (state.scene_number <= EARLY_SCENES or small_fry or actor.scratches):
+        return ["wound_dealt"]
+    return ["die", "difficulty", "wound_taken", "wound_dealt", *["threshold"] * (not actor.crippling)]
 
 
 def _pace(state: Keystone) -> str | None:
@@ -67,6 +78,9 @@ def _pace(state: Keystone) -> str | None:
         return EndAction.name
     if scene.sequence == "narrative" and foes and not scene.fought and ciak > PATIENCE:
         return StartAction.name
+    talking = not foes and not scene.fought and any(not actor.players for actor in state.standing)
+    if talking and ciak <= EXCHANGES:
+        return None
     won = (scene.fought and not foes) or scene.headway >= HEADWAY_TO_WIN + bool(foes)
     asked_lately = scene.last_proposal and ciak <= scene.last_proposal + 1
     return Cut.name if (won or ciak > LONG_SCENE) and not asked_lately else None
@@ -80,10 +94,17 @@ def _oppose(state: Keystone, decision: Decision, foe: Actor) -> Command:
     for who, declared in ciak.declarations.items():
         if who in players and declared.stakes in ATTACKS and foe.id in declared.targets:
             return decision.answer(aptitude=aptitude, target=[who], stakes=declared.stakes)
-    if not _hostile(foe, state) or not players:
+    if not _hostile(foe, state) or not players or _listens(state, foe):
         return Command(seat=DIRECTOR, move=Pass.name, actor=foe.id)
     target = players[(ciak.number + len(ciak.declarations)) % len(players)]
     return decision.answer(aptitude=aptitude, target=[target], stakes="melee")
+
+
+def _listens(state: Keystone, foe: Actor) -> bool:
+    """An unhurt foe hears out the players every other Ciak, so long as they only talk."""
+    theirs = [each for each in state.declarations if state.actors[each.actor].players and each.text]
+    talked_to = bool(theirs) and all(each.stakes in ("none", "wits") for each in theirs)
+    return talked_to and foe.hit_in != state.scene_number and state.current_ciak.number % 2 == 0
 
 
 def _spend_stress(state: Keystone, decision: Decision, actor: Actor) -> Command:

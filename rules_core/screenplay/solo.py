@@ -6,18 +6,21 @@ from rules_core.decisions import Choice, Command, Decision
 from rules_core.dice import Dice
 from rules_core.screenplay import steps
 from rules_core.screenplay.complications import stake
+from rules_core.screenplay.pressure import STAMINA_KEPT, in_conversation, press
 from rules_core.screenplay.scenes import Cut, at_rest, looks_won, standing
 from rules_core.screenplay.shifts import gains
-from rules_core.screenplay.state import ScreenPlay
+from rules_core.screenplay.state import Character, ScreenPlay
 from rules_core.screenplay.turns import Pass
 from rules_core.table import DIRECTOR
 
-STAMINA_KEPT = 2
 IDLE_ROUNDS = 2
+EXCHANGES = 5  # rounds of talk before a cut is proposed
 LONG_SCENE = 6
 
 
 def advise(state: ScreenPlay, pending: Sequence[Decision], dice: Dice) -> Command | None:
+    if pending and pending[0].move in ("describe", "call_roll", "outcome") and (command := press(state)):
+        return command
     if _should_cut(state):
         return Command(seat=DIRECTOR, move=Cut.name)
     decision = next((each for each in pending if each.seat == DIRECTOR), None)
@@ -44,8 +47,20 @@ def _should_cut(state: ScreenPlay) -> bool:
     scene = state.here
     if not scene.described or scene.round <= scene.last_proposal + bool(scene.last_proposal):
         return False
-    idle = scene.round - scene.last_change > IDLE_ROUNDS + 1
-    return looks_won(state) or not standing(state, writers=True) or idle or scene.round > LONG_SCENE
+    if not standing(state, writers=True):
+        return True
+    if in_conversation(state) and scene.round <= EXCHANGES:
+        return False
+    idle = scene.round - max(scene.last_change, scene.challenged_in) > IDLE_ROUNDS + 1
+    return looks_won(state) or idle or (scene.round > LONG_SCENE and scene.challenged_in < scene.round)
+
+
+def _holds_back(state: ScreenPlay, foe: Character) -> bool:
+    """Until it is provoked, a peaceful character never attacks, and a foe listens every other round."""
+    if foe.stamina < foe.most or foe.complications:
+        return False
+    roused = foe.id in state.here.provoked or state.marks.get("feat", 0) or state.turn.kind != "turn"
+    return foe.peaceful or (not roused and state.here.round % 2 == 1)
 
 
 def _attack(state: ScreenPlay, decision: Decision, dice: Dice) -> Command:
@@ -54,8 +69,7 @@ def _attack(state: ScreenPlay, decision: Decision, dice: Dice) -> Command:
     marks = [each.id for each in state.in_play() if each.writers and each.status == "active"]
     marks = [who for who in marks if steps.band(state, foe.id, who) < steps.IMPOSSIBLE]
     marks = [who for who in marks if who in turn.targets] if turn.kind == "retaliation" else marks
-    unprovoked = foe.peaceful and foe.stamina == foe.most and not foe.complications
-    if unprovoked or not marks or decision.field("target") is None:
+    if _holds_back(state, foe) or not marks or decision.field("target") is None:
         return Command(seat=DIRECTOR, move=Pass.name)
     target = marks[_whim(state, dice, "target", len(marks))]
     melee = steps.band(state, foe.id, target) == 0

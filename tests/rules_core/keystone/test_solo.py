@@ -1,6 +1,7 @@
 import pytest
 
 from rules_core import advise
+from rules_core.dice import SeededDice
 
 SOLO = {"director": "assistant"}
 
@@ -59,3 +60,42 @@ def test_once_the_foes_are_down_the_assistant_proposes_a_cut_that_the_player_may
         story.do(move, seat="director")
     story.do("confirm_cut", seat="w1", cut="no")
     assert (story.pending.move, advice(story)) == ("declare", None)
+
+
+def test_talk_with_a_peaceful_actor_runs_to_five_exchanges(scene):
+    story = scene(table=SOLO, others=[], sequence="narrative")
+    story.do("bring_in", story.enrol("opponent", peaceful=True))
+    story.state = story.state.with_scene(headway=3)
+    cuts = []
+    for _ in range(5):
+        story.do("declare", "c1")
+        story.finish()
+        cuts.append(advice(story) is not None)
+    assert cuts == [False] * 4 + [True]
+
+
+def test_a_foe_who_is_only_talked_to_listens_every_other_ciak(scene):
+    story = scene(table=SOLO)
+    moves = []
+    for _ in range(3):
+        story.do("declare", "c1")
+        moves.append(advice(story).move)
+        story.hold_back()
+        story.finish()
+    assert moves == ["declare", "pass", "declare"]
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_an_early_setback_in_a_fight_never_hinders_the_next_trial(scene, seed):
+    story = scene(table=SOLO)
+    story.attempt(2)
+    story.until("pick_setback")
+    assert advise(story.state, SeededDice(seed)).values == {"kind": "wound_dealt"}
+
+
+def test_a_foes_short_attack_just_misses(scene):
+    story = scene(table=SOLO)
+    story.attempt(2, 2, 2, 2, by="c2", at="c1")
+    (result,) = story.finish()
+    assert (result.effects, story.actor("c2").setbacks) == ((), ())
+    assert result.grade in ("stalemate", "failure")
