@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules_core.decisions import Choice, Decision, Option, Text, choose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
-from rules_core.keystone.ciaks import FIRST_AID
+from rules_core.keystone.ciaks import ATTACKS, FIRST_AID
 from rules_core.keystone.keystones import fix
 from rules_core.keystone.pools import DURATIONS, benefits
 from rules_core.keystone.state import Declaration, Drawback, Keystone, SpecialEffect
@@ -61,8 +61,9 @@ class PickSetback(Move[Keystone]):
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for declared in awaiting(state, self.name, met=False):
             actor = state.actors[declared.actor]
-            # Foes roll only by a house rule, and in solo play a miss is all that their short roll costs.
-            if actor.status == "active" and (actor.players or not state.solo):
+            # Foes roll only by a house rule, and in solo play a miss is all that their short attack costs.
+            just_misses = state.solo and not actor.players and declared.stakes in ATTACKS
+            if actor.status == "active" and not just_misses:
                 name = Text(name="name", label="Name it", role="effect_name", default="", optional=True)
                 at_stake = Result(actor=declared.actor, targets=(declared.actor,), stakes=declared.stakes)
                 prompt = f"Choose the Setback for {state.name(declared.actor)}"

@@ -232,7 +232,8 @@ RULES = {
     "solo": Rule(
         title="Solo play",
         text="When Cuecard directs, it moves the foes, picks Setbacks and spends Stress and Plot Twists. "
-        "Its own Actors take no Setbacks. It agrees to your Keystones, and only proposes the end of a Scene.",
+        "A foe's short attack just misses, with no Setback. "
+        "Cuecard agrees to your Keystones, and only proposes the end of a Scene.",
         house=True,
     ),
 }
