@@ -1,6 +1,7 @@
 """The Story API: everything that the terminal, the browser and the evals do goes through here."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -9,10 +10,14 @@ from typing import Any, Self
 
 import rules_core
 from assistant.cards.keeping import Keeper
+from assistant.director.casting import Extra, cast_extra
 from assistant.director.directing import Director
-from assistant.director.reading import read, reading_line
+from assistant.director.premise import check_premise, treatment_from
+from assistant.director.reading import answered_by, read, reading_line
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
+from assistant.orders import Order, give, standing
+from assistant.reacting import Reaction, Step, play_on, reaction
 from assistant.record import STILL_HELD, Record
 from assistant.shelf import find_treatment
 from prompts.treatment import Lead, Treatment
@@ -43,6 +48,12 @@ def _seating(plan: Treatment, game: str | None, director: str, dice: str, writer
     ]
 
 
+def _plan(treatment: str | None, premise: str | None, game: str | None, models: Models, seed: int | None) -> Treatment:
+    if premise is None:
+        return find_treatment(treatment, game)
+    return treatment_from(check_premise(premise, treatment), models, seed)
+
+
 class Story(Record):
     """One story. Methods that play are generators: nothing happens until they are iterated.
 
@@ -59,13 +70,18 @@ class Story(Record):
         *,
         game: str | None = None,
         treatment: str | None = None,
+        premise: str | None = None,
         seed: int | None = None,
         director: str = "assistant",
         dice: str = "seeded",
         writers: Sequence[str] = ("You",),
     ) -> Self:
-        """`treatment` is a bundled one's name or a TOML file's path. The game defaults to the treatment's."""
-        plan = find_treatment(treatment, game)
+        """`treatment` is a bundled one's name or a TOML file's path. The game defaults to the treatment's.
+
+        Given a one-line `premise` instead, a treatment is made from that.
+        """
+        with nullcontext(models) if models else Models() as planning:
+            plan = _plan(treatment, premise, game, planning, seed)
         setup = _seating(plan, game, director, dice, writers)
         return cls._start(name, models, seed, {"treatment": plan.model_dump()}, setup)
 
@@ -74,12 +90,13 @@ class Story(Record):
         *,
         game: str | None = None,
         treatment: str | None = None,
+        premise: str | None = None,
         director: str = "assistant",
         dice: str = "seeded",
         writers: Sequence[str] = ("You",),
     ) -> None:
         """Sit down to play a story that began as recordings or notes."""
-        plan = find_treatment(treatment, game)
+        plan = _plan(treatment, premise, game, self._desk.models, None)
         with self._file.database.writing():
             self._file.apply_all(_seating(plan, game, director, dice, writers), self.version)
             self._file.set_setting("treatment", plan.model_dump())
@@ -113,6 +130,10 @@ class Story(Record):
         outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw"}))
         return rules_core.draft(self._file.state, outline)
 
+    def extra(self, text: str) -> Extra:
+        """Propose a character or a group, with a legal sheet that is sized to the leads. Nothing is recorded."""
+        return cast_extra(self._desk, text)
+
     def resume(self) -> Iterator[Happening]:
         """Let the assistant play until a person has to decide."""
         return self._after_move(())
@@ -131,7 +152,8 @@ class Story(Record):
         version = self.version if version is None else version
         # Whatever the core would refuse is refused before a model spends time on it.
         rules_core.decide(self._file.state, decision.answer(text=text), self._file.dice)
-        yield from self._play_reading(decision, read(self._desk, decision, text), version)
+        command = read(self._desk, decision, text)
+        yield from self._play_reading(answered_by(self._desk, decision, command), command, version)
 
     @property
     def last_reading(self) -> tuple[Decision, Command] | None:
@@ -156,6 +178,23 @@ class Story(Record):
         """Take a decision's defaults, with the assistant writing any words. If it `follows`, undo skips over it."""
         version = self.version if version is None else version
         return self._after_move(self._director.make(decision.answer(), version, follows=follows))
+
+    def reaction(self) -> Reaction | None:
+        """The first pending decision and those that follow it as one card, when that saves a question."""
+        return reaction(self._desk)
+
+    def react(self, card: Reaction, answer: str, version: int | None = None) -> Iterator[Happening]:
+        """Give one of a card's whole answers. One undo takes all of it back."""
+        first, *rest = card.steps(answer)
+        version = self.version if version is None else version
+        return self._after_move(self._director.make(first.command, version, follows=False), rest)
+
+    def orders(self) -> list[Order]:
+        return standing(self._desk)
+
+    def give_order(self, kind: str, *, always: bool) -> None:
+        """Have a kind of decision always take its default from the next `resume` or move on, or be asked again."""
+        give(self._desk, kind, always)
 
     def undo(self, version: int | None = None) -> list[Happening]:
         """Take back the last move and all that came of it, and return what was taken back."""
@@ -185,10 +224,10 @@ class Story(Record):
         happenings.insert(1, Happening(type="reading", text=reading_line(decision, command)))
         yield from self._after_move(happenings)
 
-    def _after_move(self, happenings: Iterable[Happening]) -> Iterator[Happening]:
+    def _after_move(self, happenings: Iterable[Happening], steps: Sequence[Step] = ()) -> Iterator[Happening]:
         """Show a move, play on, and only then write cards, so that nobody waits for them."""
         lines = []
-        for happening in chain(happenings, self._director.play_on()):
+        for happening in chain(happenings, play_on(self._desk, self._director, steps)):
             yield happening
             if happening.line is not None:
                 lines.append(happening)

@@ -2,103 +2,221 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict
+
+import rules_core
+from assistant.director.clauses import deeds, tidied
 from assistant.director.desk import Desk
+from assistant.director.targets import Figure, aimed_at, anonymous, figures
 from assistant.director.wording import stems
+from prompts.intents import phrasebook
 from prompts.template import template
 from rules_core.decisions import Choice, Choices, Command, Decision, Option
 
-# Each kind of action: what it puts at stake, and the verbs that give it away when there is no model to ask.
+# Each kind of action: what it puts at stake, and the purpose of the move that it asks for, if it has its own.
+# Stories hold places in this order, so add only to the end.
 INTENTS = {
     "other": ("none", ""),
-    "attack": ("melee", "attack hit punch kick swing stab slash strike shove tackle grab fight charge trip slam smash"),
-    "shoot": ("ranged", "shoot fire throw hurl fling"),
-    "trick": ("wits", "lie bluff trick pretend distract fool"),
-    "pressure": ("wits", "threaten intimidate demand warn persuade convince bribe"),
-    "steal": ("wits", "steal snatch pickpocket"),
-    "talk": ("none", "ask say tell talk greet explain call"),
-    "search": ("none", "search look examine inspect check open read study listen pry"),
+    "attack": ("melee", ""),
+    "shoot": ("ranged", ""),
+    "trick": ("wits", ""),
+    "pressure": ("wits", ""),
+    "steal": ("wits", ""),
+    "talk": ("none", ""),
+    "search": ("none", ""),
+    "heal": ("none", "heal"),
+    "recover": ("none", "recover"),
+    "aid": ("none", "aid"),
+    "prepare": ("none", "prepare"),
 }
+
+_MANNERS = {"melee": "Attack", "ranged": "Ranged attack", "wits": "Contest of wits", "feat": "Risky feat"}
+
+
+class Labels(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    intent: str
+    target: str
+    approach: str
+
+
+@dataclass(frozen=True)
+class _Sense:
+    intent: str
+    deed: str
+    target: Figure | None
+    approach: str | None = None
 
 
 def intent_mark(actor: str) -> str:
     return f"intent/{actor}"
 
 
+def intent_of(desk: Desk, text: str) -> str:
+    """The kind of action in a line that answers no decision."""
+    cast = [each for each in desk.view(desk.writer).characters if each.present and each.seat != desk.writer]
+    return _sense(desk, text, figures(desk, cast, desk.writer), ()).intent
+
+
 def read(desk: Desk, decision: Decision, text: str) -> Command:
-    intent = _intent(desk, text)
+    """A legal command. It answers `decision`, unless the line asks for an optional move such as healing."""
+    view = desk.view(decision.seat)
+    others = [each for each in view.characters if each.present and each.id != decision.actor]
+    people = figures(desk, others, decision.seat)
+    approach = decision.field("approach")
+    actor = view.character(decision.actor).name if decision.actor else ""
+    sense = _sense(desk, text, people, approach.options if isinstance(approach, Choice) else (), actor)
+    decision = _move_asked_for(desk, decision, sense) or decision
     values: dict[str, Any] = {}
     for field in decision.fields:
         if field.role == "prose":
             values[field.name] = text
-        elif isinstance(field, Choices) and field.role == "target":
-            values[field.name] = _targets(desk, decision, field, text, intent)
+        elif isinstance(field, Choices):
+            aimed = field.role == "target" and not field.least
+            values[field.name] = _targets(field, sense, people) if aimed else field.default_for(values)
         elif isinstance(field, Choice):
-            options = field.fitting(values)
-            values[field.name] = {
-                "approach": lambda: _approach(desk, options, f"{text} {intent}"),  # noqa: B023
-                "stakes": lambda: _stakes(options, INTENTS[intent][0]),  # noqa: B023
-                "gear": lambda: _named(options, text),  # noqa: B023
-            }.get(field.role, lambda: None)() or field.default_for(values)
+            values[field.name] = _choice(desk, field, field.fitting(values), sense) or field.default_for(values)
     read = {field.name: values[field.name] for field in decision.fields if field.role and field.name in values}
-    return decision.answer(**read).but(marks={intent_mark(decision.actor or ""): list(INTENTS).index(intent)})
+    return decision.answer(**read).but(marks={intent_mark(decision.actor or ""): list(INTENTS).index(sense.intent)})
+
+
+def answered_by(desk: Desk, decision: Decision, command: Command) -> Decision:
+    """The decision that a reading turned out to answer. Ask before the command is applied."""
+    if command.move == decision.move:
+        return decision
+    return desk.file.spell(rules_core.decision_for(desk.file.state, command))
 
 
 def reading_line(decision: Decision, command: Command) -> str:
-    parts, values = [], decision.with_defaults(command.values)
+    values = decision.with_defaults(command.values)
+    picked: dict[str, list[Option]] = {}
     for field in decision.fields:
         if isinstance(field, Choice | Choices):
-            picked = values[field.name]
-            options = [
-                each for each in field.options if each.value in ([picked] if isinstance(picked, str) else picked)
-            ]
-            if field.role and options and not (field.role == "gear" and options[0].tag == "none"):
-                parts.append(f"{field.name}: {', '.join(option.label for option in options)}")
-    return " · ".join(parts)
+            chosen = [values[field.name]] if isinstance(field, Choice) else values[field.name]
+            picked[field.role] = [each for each in field.options if each.value in chosen and each.tag != "none"]
+    who = ", ".join(each.label for each in picked.get("target", ()))
+    using = [each.label for role in ("approach", "gear") for each in picked.get(role, ())]
+    if decision.purpose != "describe":
+        parts = [decision.prompt, who, *using]
+    elif stakes := picked.get("stakes"):
+        parts = [_MANNERS.get(stakes[0].tag, stakes[0].label), who and f"against {who}", *using]
+    else:
+        parts = ["No roll", who and f"to {who}"]
+    return " · ".join(filter(None, parts))
 
 
-def _intent(desk: Desk, text: str) -> str:
+def _sense(desk: Desk, text: str, people: Sequence[Figure], traits: Sequence[Option], actor: str = "") -> _Sense:
+    # numpy takes a while to import, and most commands read nothing.
+    from assistant.director.intents import classify, cue_at
+
+    text = tidied(text)
+    deed = deeds(_in_first_person(text, actor, people))
+    if desk.models.capable and (labels := _ask(desk, text, people, traits, actor)):
+        target = next((each for each in people if each.name == labels.target), None)
+        approach = next((each.value for each in traits if _plain(each) == labels.approach), None)
+        return _Sense(labels.intent, deed, target or aimed_at(desk, deed, people, None), approach)
+    intent = classify(anonymous(deed, people), desk.models.embedder)
+    return _Sense(intent, deed, aimed_at(desk, deed, people, cue_at(deed, intent)))
+
+
+def _ask(desk: Desk, text: str, people: Sequence[Figure], traits: Sequence[Option], actor: str) -> Labels | None:
     from assistant.models.chat import ModelError
 
-    if chat := desk.chat:
-        try:
-            odds = chat.label_odds("read", template("read").messages(text[-400:]), list(INTENTS))
-            return max(odds, key=odds.__getitem__)
-        except ModelError:
-            pass
-    words = stems(text)
-    return next((intent for intent, (_, verbs) in INTENTS.items() if words & stems(verbs)), "other")
+    request = [
+        f"The player's character: {actor or 'not named'}",
+        "Characters:",
+        *(f"- {each.name}" for each in people),
+        "Traits:",
+        *(f"- {_plain(each)}: {each.note}" for each in traits if each.tag != "none"),
+        f"The line: {text}",
+    ]
+    chat = desk.chat
+    assert chat is not None
+    try:
+        messages = template("read").messages("\n".join(request))
+        labels = chat.structured("read", messages, Labels, max_tokens=120, temperature=0)
+    except ModelError:
+        return None
+    return labels if labels.intent in INTENTS else None
 
 
-def _targets(desk: Desk, decision: Decision, field: Choices, text: str, intent: str) -> list[str]:
-    if field.least:
-        return list(field.default)
-    named = [option.value for option in field.options if stems(option.label) & stems(text)]
-    view = desk.view(decision.seat)
-    across = [option.value for option in field.options if view.character(option.value).seat != decision.seat]
-    if intent in ("other", "search"):
+def _in_first_person(text: str, actor: str, people: Sequence[Figure]) -> str:
+    shared = {part for each in people for part in each.name.split()}
+    names = [re.escape(name) for name in (actor, *actor.split()) if stems(name) and name not in shared]
+    return re.sub(rf"(^|[.!?,\"] )(?:{'|'.join(names)}) ", r"\1I ", text, flags=re.I) if names else text
+
+
+def _move_asked_for(desk: Desk, decision: Decision, sense: _Sense) -> Decision | None:
+    from assistant.director.intents import cue_at
+
+    purpose = INTENTS[sense.intent][1]
+    if not purpose or decision.purpose != "describe":
+        return None
+    # Resting mends a hindrance if there is one, and otherwise the body.
+    rests = purpose == "recover" and cue_at(sense.deed, purpose) is not None
+    offered = desk.file.spell(rules_core.actions(desk.file.state, decision.seat))
+    for wanted in (purpose, "heal") if rests else (purpose,):
+        for move in offered:
+            if move.purpose == wanted and move.actor == decision.actor and _reaches(move, sense.target):
+                return move
+    return None
+
+
+def _reaches(move: Decision, target: Figure | None) -> bool:
+    """Bandaging someone whom the move does not offer must not heal somebody else."""
+    field = move.field("target")
+    return not (target and isinstance(field, Choice)) or any(each.value == target.id for each in field.options)
+
+
+def _targets(field: Choices, sense: _Sense, people: Sequence[Figure]) -> list[str]:
+    if INTENTS[sense.intent][0] == "none" and sense.intent != "talk":
         return []
-    return ([who for who in named if who in across] or named or across[:1])[: field.most]
+    likeliest = [sense.target, *(each for each in people if each.opposed)]
+    offered = {option.value for option in field.options}
+    return [each.id for each in likeliest if each and each.id in offered][:1]
 
 
-def _approach(desk: Desk, options: Sequence[Option], text: str) -> str | None:
-    options = [option for option in options if option.value != "none"]
+def _choice(desk: Desk, field: Choice, options: Sequence[Option], sense: _Sense) -> str | None:
+    match field.role:
+        case "approach":
+            return (
+                sense.approach
+                if sense.approach in [each.value for each in options]
+                else _approach(desk, options, sense)
+            )
+        case "target":
+            return next((each.value for each in options if sense.target and each.value == sense.target.id), None)
+        case "stakes":
+            wanted = INTENTS[sense.intent][0]
+            # A blow at someone out of reach is read as a throw.
+            tags = (wanted, "ranged") if wanted == "melee" else (wanted,)
+            return next((option.value for tag in tags for option in options if option.tag == tag), None)
+        case "gear":
+            return next(
+                (each.value for each in options if not each.tag and stems(each.label) & stems(sense.deed)), None
+            )
+    return None
+
+
+def _approach(desk: Desk, options: Sequence[Option], sense: _Sense) -> str | None:
+    """The trait that best covers this kind of action; the line's own words settle a close call."""
+    options = [option for option in options if option.tag != "none"]
     if not options:
         return None
-    about = [f"{re.sub(r' [(].*', '', option.label)}: {option.note}" for option in options]
-    scores = [0.2 * len(stems(each) & stems(text)) for each in about]
+    kind = phrasebook().intents[sense.intent].about or sense.deed
+    about = [f"{_plain(option)}: {option.note}" for option in options]
+    scores = [0.2 * len(stems(each) & stems(kind)) + 0.1 * len(stems(each) & stems(sense.deed)) for each in about]
     if embedder := desk.models.embedder:
-        vectors = embedder.embed([text, *about])
-        scores = [score + float(vector @ vectors[0]) for score, vector in zip(scores, vectors[1:], strict=True)]
+        vectors = embedder.embed([kind, sense.deed, *about])
+        wanted = vectors[0] + 0.5 * vectors[1]
+        scores = [score + float(vector @ wanted) for score, vector in zip(scores, vectors[2:], strict=True)]
     return options[scores.index(max(scores))].value
 
 
-def _stakes(options: Sequence[Option], wanted: str) -> str | None:
-    # A blow at someone out of reach is read as a throw.
-    tags = (wanted, "ranged") if wanted == "melee" else (wanted,)
-    return next((option.value for tag in tags for option in options if option.tag == tag), None)
-
-
-def _named(options: Sequence[Option], text: str) -> str | None:
-    return next((each.value for each in options if not each.tag and stems(each.label) & stems(text)), None)
+def _plain(option: Option) -> str:
+    """A trait's name without its die."""
+    return option.label.partition(" (")[0]
