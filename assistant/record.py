@@ -107,6 +107,10 @@ class Record:
                 self._file.apply_all(commands, self.version)
         return added
 
+    def exchanges(self, last: int = 5) -> list[dict[str, Any]]:
+        """The last few calls to a model, oldest first, as they were sent. They can hold the Director's secrets."""
+        return self._file.exchanges(last)
+
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it is written, and say in how many places."""
         return self._file.rename(old, new)

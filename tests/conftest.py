@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 from dataclasses import dataclass
 
@@ -7,6 +8,13 @@ import pytest
 
 from assistant import Models, Story
 from assistant.cli.main import main
+
+
+def pytest_configure():
+    """Before any fixture of any scope: no test reads the user's config, or learns of their servers and keys."""
+    os.environ["CUECARD_CONFIG"] = os.devnull
+    for variable in ("CUECARD_URL", "CUECARD_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OLLAMA_HOST"):
+        os.environ.pop(variable, None)
 
 
 @pytest.fixture(autouse=True)

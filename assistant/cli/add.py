@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from assistant.cli.options import Model
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.scribe.adding import Added, stem_of
@@ -19,7 +20,7 @@ def add(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="`Name: text` files, or Markdown notes.")],
     notes: Annotated[bool, typer.Option("--notes", help="The files are lore, in Markdown.")] = False,
     secret: Annotated[bool, typer.Option("--secret", help="Only the Director may find them.")] = False,
-    model: Annotated[str | None, typer.Option(help="builtin, none, or a .gguf file.", show_default="builtin")] = None,
+    model: Model = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Remember each file as a session, or as lore."""

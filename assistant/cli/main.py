@@ -10,11 +10,15 @@ from typing import Annotated, Any, Literal
 import typer
 
 from assistant.cli.add import add
+from assistant.cli.exchanges import exchanges
+from assistant.cli.extra import extra
+from assistant.cli.options import Model
 from assistant.cli.play import Session
 from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_hits, show_view
 from assistant.cli.slash import Slash
+from assistant.director.premise import check_premise
 from assistant.models.loaded import Models
 from assistant.shelf import find_treatment
 from assistant.story import Story
@@ -30,7 +34,6 @@ app = typer.Typer(
 
 StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Model = Annotated[str | None, typer.Option(help="builtin, none, or a .gguf file.", show_default="builtin")]
 Whisper = Annotated[str | None, typer.Option(help="The speech model: tiny, base or small.", show_default="small")]
 Seat = Annotated[str | None, typer.Option(help="Whose view: director, or a player's name.")]
 
@@ -50,6 +53,7 @@ def play(
     name: StoryName,
     game: Annotated[str | None, typer.Option(help=f"For a new story: {' or '.join(GAMES)}.")] = None,
     treatment: Annotated[str | None, typer.Option(help="For a new story: a bundled treatment or a TOML file.")] = None,
+    premise: Annotated[str | None, typer.Option(help="For a new story: your own idea, in one line.")] = None,
     seed: Annotated[int | None, typer.Option(help="For a new story: fixes the dice.")] = None,
     director: Annotated[Literal["assistant", "human"], typer.Option(help="For a new story.")] = "assistant",
     dice: Annotated[Literal["seeded", "table"], typer.Option(help="For a new story: table is real dice.")] = "seeded",
@@ -62,9 +66,11 @@ def play(
     """Play in the terminal, creating the story if it is new."""
     screen = Screen(as_json)
     game = game and check_game(game)
+    premise = None if premise is None else check_premise(premise, treatment)
     with Models(model, whisper, screen.progress) as models:
         setup: dict[str, Any] = {"game": game, "treatment": treatment, "director": director, "dice": dice}
         setup["writers"] = listed(writers) or ["You"]
+        setup["premise"] = premise
         if Story.exists(name):
             story = Story.open(name, models)
         else:
@@ -74,9 +80,11 @@ def play(
             story = Story.create(name, models, seed=seed, **setup)
         with story:
             if story.view().game is None:
-                if not (game or treatment):
+                if not (game or treatment or premise):
                     raise CuecardError(f"{name} has no game yet. Choose one with --game {' or --game '.join(GAMES)}.")
                 story.choose_game(**setup)
+            if premise not in (None, story.treatment.premise):
+                raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
             if game not in (None, story.view().game):
                 raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
             _ = models.chat, models.embedder
@@ -84,6 +92,8 @@ def play(
 
 
 app.command()(add)
+app.command()(extra)
+app.command()(exchanges)
 
 
 @app.command()

@@ -1,92 +1,84 @@
-"""Calling a chat model through LangChain's ChatOpenAI."""
+"""Asking a chat model for prose, a label or a structured reply, in the same way on every server."""
 
-import math
-import os
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel, SecretStr, ValidationError
+from pydantic import BaseModel, ValidationError
 
-from assistant.models.fetch import ensure_model
+from assistant.models import budget, failures, shaping
+from assistant.models.chat_files import model_file
+from assistant.models.choice import Choice, choose
+from assistant.models.failures import ModelError
+from assistant.models.keys import hide, host_of, keys_of
+from assistant.models.replies import Reply
 from assistant.models.server import Address, LocalServer
 from assistant.progress import Progress
-from rules_core.errors import CuecardError
+from prompts.template import Message
 
 if TYPE_CHECKING:
-    from langchain_core.messages import AIMessageChunk
-    from langchain_openai import ChatOpenAI
+    from assistant.models.connection import Connection
 
-Message = tuple[Literal["system", "user", "assistant"], str]
+__all__ = ["Chat", "Exchange", "Message", "ModelError", "open_chat", "open_choice"]
+
 T = TypeVar("T", bound=BaseModel)
 
-# For each spec: its folder, its name on the hub, and its precision.
-_BUILT_IN = {
-    "builtin": ("smollm2-1.7b", "SmolLM2-1.7B-Instruct", "Q4_0"),
-    "tiny": ("smollm2-135m", "SmolLM2-135M-Instruct", "Q8_0"),
-}
-_HUB_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
-_TIMEOUT_SECONDS = 300
+# After a timeout or a lost connection, calls fail at once for this long, so that a turn waits only once.
+REST_SECONDS = 30
 _EXIT_SECONDS = 0.3
 _TOP_TOKENS = 20
-
-
-class ModelError(CuecardError):
-    """A call to the model failed. The message says what happened."""
+_LABEL_TOKENS = 16
+_THINKING_TOKENS = 4096
+# A reply is still good without these, so a server that rejects one is asked again without it.
+_OPTIONAL = ("temperature", "seed", "logprobs", "top_logprobs", "stream_options")
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """One call to the model, however it ended."""
+    """One call to the model, however it ended. The counts are `estimated` if the server gave none."""
 
     purpose: str
     model: str
     messages: list[Message]
     reply: str
-    prompt_tokens: int | None
-    reply_tokens: int | None
+    prompt_tokens: int
+    reply_tokens: int
+    estimated: bool
     seconds: float
     error: str | None
 
 
 @dataclass
-class _Reply:
-    text: str = ""
-    prompt_tokens: int | None = None
-    reply_tokens: int | None = None
-    first_token_odds: list[tuple[str, float]] = field(default_factory=list)
-
-    def add(self, chunk: "AIMessageChunk") -> None:
-        self.text += chunk.text
-        if chunk.usage_metadata:
-            self.prompt_tokens = chunk.usage_metadata["input_tokens"]
-            self.reply_tokens = chunk.usage_metadata["output_tokens"]
-        tokens = (chunk.response_metadata.get("logprobs") or {}).get("content")
-        if tokens and not self.first_token_odds:
-            self.first_token_odds = [(top["token"], math.exp(top["logprob"])) for top in tokens[0]["top_logprobs"]]
+class _Call:
+    messages: Sequence[Message]
+    reply: Reply = field(default_factory=Reply)
 
 
 class Chat:
     """A chat model on an OpenAI-compatible server: a local one, or one at a fixed address."""
 
-    def __init__(self, name: str, server: LocalServer | Address, *, capable: bool = False) -> None:
-        import httpx2
-        import langchain_openai  # noqa: F401  (a second's work, done while the server loads)
-        import langsmith
+    def __init__(self, name: str, server: LocalServer | Address, choice: Choice | None = None) -> None:
+        # A second's work, done while the server loads.
+        import assistant.models.connection  # noqa: F401
 
-        # This outranks LANGSMITH_TRACING, which would upload the story.
-        langsmith.configure(enabled=False)
         self.name = name
-        self.capable = capable
         self.on_exchange: Callable[[Exchange], None] = lambda exchange: None
+        self._choice = choice or Choice(name)
+        self.capable = self._choice.capable
+        self._kind = self._choice.kind
         self._server = server
-        # Proxy variables must not send elsewhere a story that is meant for this machine.
-        self._http = httpx2.Client(trust_env=False)
-        self._clients: dict[Address, ChatOpenAI] = {}
-        self._client_for(self._address())
+        self._who = f"{name} at {host_of(server)}" if isinstance(server, Address) else name
+        self._keys = keys_of(server) if isinstance(server, Address) else []
+        self._thinks = self._kind.thinks
+        self._limit_field = self._kind.limit_field
+        self._left_out = set() if self._kind.temperature else {"temperature"}
+        self._down: tuple[float, str] = (0, "")
+        self._closed = False
+        self._connections: dict[Address, Connection] = {}
+        if isinstance(server, LocalServer):
+            self._connection()
 
     def stream(
         self,
@@ -101,45 +93,66 @@ class Chat:
         """The reply, piece by piece; closing this stops the model.
 
         If the last message is the assistant's, the model continues it and only the continuation is yielded.
+        A small local model often runs on or falls silent, so only a connected one's doing so is an error.
         """
-        options: dict[str, Any] = {"max_tokens": max_tokens, "temperature": temperature, "stop": list(stop) or None}
-        if seed is not None:
-            options["seed"] = seed
-        with self._exchange(purpose, messages) as reply:
-            yield from self._ask(messages, reply, options)
+        fields: dict[str, Any] = {"temperature": temperature} | ({} if seed is None else {"seed": seed})
+        # Elsewhere the reply is stopped here: a server would stop in the middle of the model's thinking.
+        if stop and self._kind.own:
+            fields["stop"] = list(stop)
+        with self._exchange(purpose, messages) as call:
+            yield from self._ask(call, max_tokens, fields, stop)
+            if not self._kind.own:
+                self._require_whole(call.reply)
 
     def label_odds(self, purpose: str, messages: Sequence[Message], labels: Sequence[str]) -> dict[str, float]:
-        """How likely the reply is to be each label, judged by its first token. The odds sum to 1."""
-        options = {"max_tokens": 1, "temperature": 0, "logprobs": True, "top_logprobs": _TOP_TOKENS}
-        with self._exchange(purpose, messages) as reply:
-            list(self._ask(messages, reply, options))
-            return _share_among(labels, reply.first_token_odds)
+        """How likely the reply is to be each label. The odds sum to 1, and without logprobs one label has them all."""
+        fields: dict[str, Any] = {"temperature": 0}
+        if self._kind.logprobs:
+            fields |= {"logprobs": True, "top_logprobs": _TOP_TOKENS}
+        with self._exchange(purpose, messages) as call:
+            list(self._ask(call, 1 if self._kind.own else _LABEL_TOKENS, fields))
+            if odds := call.reply.label_odds(labels):
+                return odds
+            if not call.reply.answer:
+                self._require_whole(call.reply)
+            raise ModelError(f"{self._who} answered with none of the labels that it was offered: try again.")
 
     def structured(
         self, purpose: str, messages: Sequence[Message], schema: type[T], *, max_tokens: int, temperature: float = 0.7
     ) -> T:
-        """A validated reply. The schema constrains the model but is not shown to it: describe it in the prompt."""
-        form = {"type": "json_schema", "json_schema": {"name": schema.__name__, "schema": schema.model_json_schema()}}
-        # As extra_body, the SDK leaves the reply unparsed, so that a bad one still reaches the log.
-        options = {"max_tokens": max_tokens, "temperature": temperature, "extra_body": {"response_format": form}}
-        with self._exchange(purpose, messages) as reply:
-            list(self._ask(messages, reply, options))
+        """A validated reply. A small local model is not shown the schema, for speed: describe it in the prompt."""
+        form, strict = shaping.strict_schema(schema)
+        if not self._kind.shows_schema and (self.capable or not self._kind.own):
+            messages = shaping.with_schema_shown(messages, form)
+        asked_for = {"type": "json_schema", "json_schema": {"name": "reply", "schema": form, "strict": strict}}
+        with self._exchange(purpose, messages) as call:
+            list(self._ask(call, max_tokens, {"temperature": temperature, "response_format": asked_for}))
             try:
-                return schema.model_validate_json(reply.text)
-            except ValidationError as error:
-                raise ModelError(f"{self.name}'s reply was cut off or not in the form asked for: try again.") from error
+                return schema.model_validate_json(call.reply.json)
+            except ValidationError:
+                self._require_whole(call.reply)
+                raise ModelError(
+                    f"The reply from {self._who} was not in the form asked for: try again, or choose a stronger model."
+                ) from None
 
     def close(self) -> None:
         """Stop the model's server, if this chat started it."""
-        self._http.close()
+        self._closed = True
+        for connection in self._connections.values():
+            connection.close()
         if isinstance(self._server, LocalServer):
             self._server.close()
 
     @contextmanager
-    def _exchange(self, purpose: str, messages: Sequence[Message]) -> Iterator[_Reply]:
-        reply, failure, started = _Reply(), None, time.monotonic()
+    def _exchange(self, purpose: str, messages: Sequence[Message]) -> Iterator[_Call]:
+        if self._closed:
+            raise ModelError(f"{self.name} has been closed: open the story again.")
+        until, why = self._down
+        if time.monotonic() < until:
+            raise ModelError(why)
+        call, failure, started = _Call(messages), None, time.monotonic()
         try:
-            yield reply
+            yield call
         except ModelError as error:
             failure = str(error)
             raise
@@ -147,118 +160,108 @@ class Chat:
             failure = "Interrupted."
             raise
         finally:
-            seconds = time.monotonic() - started
-            tokens = reply.prompt_tokens, reply.reply_tokens
-            self.on_exchange(Exchange(purpose, self.name, list(messages), reply.text, *tokens, seconds, failure))
-
-    def _ask(self, messages: Sequence[Message], reply: _Reply, options: dict[str, Any]) -> Generator[str, None, None]:
-        # Every call streams: then Ctrl-C stops the server too, and llama.cpp does not echo a prefill.
-        if self._http.is_closed:
-            raise ModelError(f"{self.name} has been closed: open the story again.")
-        # llama.cpp would read a typed <|im_end|> as the end of the message.
-        plain = [(role, text.replace("<|", "< |")) for role, text in messages]
-        for last_try in (False, True):
-            try:
-                chunks = self._client_for(self._address()).stream(plain, **options)
-                with closing(cast("Generator[AIMessageChunk, None, None]", chunks)):
-                    for chunk in chunks:
-                        reply.add(chunk)
-                        if chunk.text:
-                            yield str(chunk.text)
-                return
-            except Exception as error:
-                # The command whose server we share may have just quit; the next try starts our own.
-                if last_try or reply.text or not _is_disconnection(error):
-                    raise ModelError(_explain(self.name, error)) from error
-                time.sleep(_EXIT_SECONDS)
-
-    def _address(self) -> Address:
-        return self._server.address() if isinstance(self._server, LocalServer) else self._server
-
-    def _client_for(self, address: Address) -> "ChatOpenAI":
-        import httpx2
-        from langchain_openai import ChatOpenAI
-
-        if address not in self._clients:
-            self._clients[address] = ChatOpenAI(
-                model=self.name,
-                base_url=address.url,
-                api_key=SecretStr(address.key),
-                http_client=self._http,
-                # Never used, but LangChain would build one from the proxy variables, and fail on some.
-                http_async_client=httpx2.AsyncClient(trust_env=False),
-                openai_proxy=None,
-                timeout=_TIMEOUT_SECONDS,
-                max_retries=0,
-                stream_usage=True,
-                use_responses_api=False,
-                require_finish_signal=True,
-                output_version="v0",
+            reply = call.reply
+            exchange = Exchange(
+                purpose,
+                self.name,
+                [(role, hide(text, self._keys)) for role, text in call.messages],
+                reply.logged,
+                reply.prompt_tokens or budget.estimate_prompt(call.messages),
+                reply.reply_tokens or budget.estimate(reply.raw),
+                not reply.prompt_tokens,
+                time.monotonic() - started,
+                failure,
             )
-        return self._clients[address]
+            self.on_exchange(exchange)
+
+    def _ask(self, call: _Call, max_tokens: int, fields: dict[str, Any], stop: Sequence[str] = ()) -> Iterator[str]:
+        messages, echo = call.messages, ""
+        prefilled = bool(messages) and messages[-1][0] == "assistant"
+        if prefilled and not self._kind.prefill:
+            messages, echo = shaping.with_prefill_asked_for(messages), messages[-1][1]
+        # The command whose server we share may have just quit; the next try starts our own.
+        may_restart = isinstance(self._server, LocalServer)
+        while True:
+            limit = max_tokens + (min(_THINKING_TOKENS, self._choice.context // 3) if self._thinks else 0)
+            call.messages = budget.fit(messages, self._choice.context, limit)
+            reply = call.reply = Reply(self._keys, stop, echo, continues=prefilled and not echo)
+            sent = {**fields, **self._kind.extras, self._limit_field: limit, "stream_options": {"include_usage": True}}
+            sent = {name: value for name, value in sent.items() if name not in self._left_out}
+            try:
+                with closing(self._connection().chunks(call.messages, sent)) as chunks:
+                    for chunk in chunks:
+                        if piece := reply.add(chunk):
+                            yield piece
+                        if reply.stopped and not reply.finish:
+                            return
+            except Exception as error:
+                if not reply.raw and may_restart and failures.is_disconnection(error):
+                    may_restart = False
+                    time.sleep(_EXIT_SECONDS)
+                elif reply.raw or not self._adapt_to(error, sent):
+                    # The cause is left behind because it may quote a key.
+                    raise self._failure(error) from None
+                continue
+            if reply.refused:
+                raise ModelError(f"{self._who} declined to answer: reword the line, or choose another model.")
+            if not reply.finish:
+                self._require_whole(reply)
+            # Nothing but thinking fitted in the limit, so from now on this model is given room to think.
+            if reply.cut_off and not reply.answer.strip() and not self._thinks and not self._kind.own:
+                self._thinks = True
+                continue
+            return
+
+    def _adapt_to(self, error: Exception, sent: dict[str, Any]) -> bool:
+        """Whether the server objected to something that later requests can do without."""
+        # A gateway to OpenAI's reasoning models passes on their demand for the newer name.
+        demand = ["max_completion_tokens", "unsupported_parameter"]
+        if "max_tokens" in sent and failures.rejected_fields(error, demand) == set(demand):
+            self._limit_field = "max_completion_tokens"
+            return True
+        rejected = failures.rejected_fields(error, [name for name in (*_OPTIONAL, *self._kind.extras) if name in sent])
+        if rejected & {"logprobs", "top_logprobs"}:
+            rejected |= {"logprobs", "top_logprobs"}
+        self._left_out |= rejected
+        return bool(rejected)
+
+    def _failure(self, error: Exception) -> ModelError:
+        why = failures.explain(error, self._who, self._kind, self._choice.timeout, self._keys)
+        if failures.is_timeout(error) or failures.is_disconnection(error):
+            self._down = (time.monotonic() + REST_SECONDS, why)
+        return ModelError(why)
+
+    def _require_whole(self, reply: Reply) -> None:
+        if not reply.answer.strip():
+            if reply.cut_off and self._thinks:
+                raise ModelError(f"{self._who} used its whole reply for thinking: choose a model that thinks less.")
+            raise ModelError(f"{self._who} sent an empty reply: {self._kind.if_empty}.")
+        if reply.cut_off or not (reply.finish or reply.stopped):
+            raise ModelError(f"The reply from {self._who} was cut off: try again.")
+
+    def _connection(self) -> "Connection":
+        from assistant.models.connection import Connection
+
+        address = self._server.address() if isinstance(self._server, LocalServer) else self._server
+        if address not in self._connections:
+            self._connections[address] = Connection(self.name, address, self._kind, self._choice.timeout)
+        return self._connections[address]
 
 
 def open_chat(spec: str | None, progress: Progress) -> Chat | None:
     """The model that `--model` names, fetched and started if need be; None for "none"."""
-    if spec == "none":
-        return None
-    spec = spec or "builtin"
-    if spec in _BUILT_IN:
-        name, file = _BUILT_IN[spec][1], _built_in_file(*_BUILT_IN[spec], progress)
-    elif spec.lower().endswith(".gguf"):
-        file = Path(spec).expanduser()
-        name = file.stem
-    else:
-        raise CuecardError(f"There is no model called {spec[:80]!r}: use builtin, none, or the path of a .gguf file.")
-    if not os.path.isfile(file):  # noqa: PTH113  (Path.is_file raises on an overlong name)
-        remedy = f"delete {file.parent} to fetch it again" if spec in _BUILT_IN else "check the path"
-        raise CuecardError(f"There is no model file at {str(file)[:200]!r}: {remedy}.")
-    server = LocalServer(file)
+    choice = choose(spec)
+    return open_choice(choice, progress) if choice else None
+
+
+def open_choice(choice: Choice, progress: Progress) -> Chat:
+    """A connected server is not contacted until the first call."""
+    if choice.address:
+        return Chat(choice.name, choice.address, choice)
+    name, file = model_file(choice.name, progress)
+    server = LocalServer(file, choice.context)
     try:
-        return Chat(name, server)
+        return Chat(name, server, choice)
     except BaseException:
         server.close()
         raise
-
-
-def _built_in_file(folder: str, name: str, precision: str, progress: Progress) -> Path:
-    def build(downloaded: Path, output: Path) -> None:
-        from assistant.models.gguf_file import write_gguf
-
-        write_gguf(downloaded, output / "model.gguf", name, precision, progress)
-
-    return ensure_model(folder, f"HuggingFaceTB/{name}", _HUB_FILES, build, progress) / "model.gguf"
-
-
-def _share_among(labels: Sequence[str], token_odds: Sequence[tuple[str, float]]) -> dict[str, float]:
-    """Give each token's odds to the label that it spells, or else split them among the labels that it begins."""
-    odds = dict.fromkeys(labels, 0.0)
-    for token, chance in token_odds:
-        start = token.strip().casefold()
-        begun = [label for label in odds if start and label.strip().casefold().startswith(start)]
-        meant = [label for label in begun if label.strip().casefold() == start] or begun
-        for label in meant:
-            odds[label] += chance / len(meant)
-    total = sum(odds.values())
-    if not total:
-        raise ModelError("The model answered with none of the labels that it was offered: try again.")
-    return {label: chance / total for label, chance in odds.items()}
-
-
-def _is_disconnection(error: Exception) -> bool:
-    import httpx2
-    import openai
-
-    if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
-        return False
-    return isinstance(error, openai.APIConnectionError | httpx2.TransportError)
-
-
-def _explain(name: str, error: Exception) -> str:
-    if isinstance(error, CuecardError):
-        return str(error)
-    if _is_disconnection(error):
-        return f"Lost the connection to {name}: try again."
-    body = getattr(error, "body", None)
-    detail = body.get("message", error) if isinstance(body, dict) else error
-    return f"{name} could not answer: {' '.join(str(detail).split())[:200]}"

@@ -110,9 +110,9 @@ def _download(name: str, repo: str, files: Sequence[str], downloaded: Path, prog
         for file in wanted:
             _continue_download(file, downloaded / file.name, advance)
     except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
-        raise CuecardError(
-            f"The model hub would not send {repo} (HTTP {error.response.status_code}): try again later."
-        ) from error
+        status = error.response.status_code
+        remedy = "check that the file exists and is public" if status in (401, 403, 404) else "try again later"
+        raise CuecardError(f"The model hub would not send {repo} (HTTP {status}): {remedy}.") from error
     except (httpx2.HTTPError, OfflineModeIsEnabled) as error:
         raise CuecardError(
             f"Could not download {name}, which is needed once: check your internet connection and try again."

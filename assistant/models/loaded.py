@@ -5,6 +5,7 @@ import threading
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from assistant.models.choice import Choice, choose
 from assistant.progress import Progress, Step, quietly
 from rules_core.errors import CuecardError
 
@@ -27,27 +28,30 @@ class Models:
 
     @property
     def chat(self) -> "Chat | None":
-        from assistant.models.chat import open_chat
+        from assistant.models.chat import open_choice
 
         with self._opening:
             if not self._opened:
-                self._opened.append(open_chat(self._spec, self.progress))
+                self._opened.append(open_choice(self._choice, self.progress) if self._choice else None)
             return self._opened[0]
 
     @property
     def capable(self) -> bool:
-        """Whether the chat model is a capable one. A local one never is, so it is not fetched or started to ask."""
-        spec = self._spec or "builtin"
-        if not self._opened and (spec in ("builtin", "tiny") or spec.lower().endswith(".gguf")):
-            return False
-        return bool(self.chat and self.chat.capable)
+        """Whether the chat model is a capable one. It is not fetched or started to ask."""
+        if self._opened or self._choice is None:
+            return bool(self.chat and self.chat.capable)
+        return self._choice.capable
+
+    @cached_property
+    def _choice(self) -> Choice | None:
+        return choose(self._spec)
 
     @cached_property
     def embedder(self) -> "Embeds | None":
         """None if search has to go by keywords: the embedder is not here, and is not to be or cannot be fetched."""
         from assistant.models.embedder import embedder_is_cached, open_embedder
 
-        if self._spec == "none" and not embedder_is_cached():
+        if self._choice is None and not embedder_is_cached():
             return None
         try:
             return open_embedder(self.progress)
@@ -60,7 +64,7 @@ class Models:
         """None on the same terms as the embedder."""
         from assistant.models.reranker import open_reranker, reranker_is_cached
 
-        if self._spec == "none" and not reranker_is_cached():
+        if self._choice is None and not reranker_is_cached():
             return None
         try:
             return open_reranker(self.progress)

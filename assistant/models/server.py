@@ -13,6 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from assistant.folders import models_folder
+from assistant.models.differences import OWN
 from rules_core.errors import CuecardError
 
 
@@ -22,16 +23,17 @@ class ServerError(CuecardError):
 
 @dataclass(frozen=True)
 class Address:
-    url: str
+    url: str = field(repr=False)
     key: str = field(repr=False)
 
 
 class LocalServer:
     """Begins loading the model at once, without waiting. Our own server stops with this program, however it ends."""
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, context: int = OWN.context) -> None:
         self._model = model.resolve()
-        version = f"{self._model} {self._model.stat().st_mtime_ns}"
+        self._context = context
+        version = f"{self._model} {self._model.stat().st_mtime_ns} {context}"
         self._record = models_folder() / "servers" / f"{hashlib.sha256(version.encode()).hexdigest()[:16]}.json"
         self._lock = self._record.with_suffix(".lock")
         self._child: subprocess.Popen[bytes] | None = None
@@ -79,6 +81,7 @@ class LocalServer:
         )
         orders = {
             "model": str(self._model),
+            "context": self._context,
             "key": secrets.token_urlsafe(32),
             "record": str(self._record),
             "lock": str(self._lock),

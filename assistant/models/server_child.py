@@ -14,7 +14,6 @@ from typing import Any
 import xllamacpp
 from filelock import FileLock, Timeout
 
-CONTEXT_TOKENS = 4096
 # SmolLM2-1.7B takes 0.19 MiB a token, so this keeps about 8,000 tokens of earlier prompts warm.
 PROMPT_CACHE_MIB = 1536
 
@@ -25,7 +24,7 @@ def _threads() -> int:
     return min(usable, max(4, usable // 2), 16)
 
 
-def parameters(model: str, key: str) -> Any:
+def parameters(model: str, key: str, context: int) -> Any:
     params = xllamacpp.CommonParams()
     params.model.path = model
     params.hostnames = ["127.0.0.1"]
@@ -37,7 +36,7 @@ def parameters(model: str, key: str) -> Any:
     params.verbosity = 0
     params.warmup = False
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
-    params.n_ctx = CONTEXT_TOKENS
+    params.n_ctx = context
     params.n_parallel = 1
     params.cache_ram_mib = PROMPT_CACHE_MIB
     # Below this share in common with the last prompt, the server swaps in a better match from the prompt cache.
@@ -70,7 +69,7 @@ def main() -> None:
     # Only the address may reach the parent's pipe, whatever llama.cpp prints.
     answer = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    server = xllamacpp.Server(parameters(orders["model"], orders["key"]))
+    server = xllamacpp.Server(parameters(orders["model"], orders["key"], orders["context"]))
     address = json.dumps({"url": f"{server.listening_address}/v1", "key": orders["key"]})
     lock = FileLock(orders["lock"])
     _offer_to_other_commands(Path(orders["record"]), lock, address)

@@ -1,0 +1,57 @@
+"""The GGUF file of a model that runs on this machine: built in, from the hub, or the user's own."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from assistant.models.fetch import ensure_model
+from assistant.progress import Progress
+from rules_core.errors import CuecardError
+
+# For each spec: its folder, its name on the hub, and its precision.
+_BUILT_IN = {
+    "builtin": ("smollm2-1.7b", "SmolLM2-1.7B-Instruct", "Q4_0"),
+    "tiny": ("smollm2-135m", "SmolLM2-135M-Instruct", "Q8_0"),
+}
+_HUB_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_PART = r"\w[\w.+-]{0,150}"
+_HUB_SPEC = re.compile(rf"hf:({_PART}/{_PART})/((?:{_PART}/)*{_PART}\.gguf)", re.ASCII | re.IGNORECASE)
+
+
+def model_file(spec: str, progress: Progress) -> tuple[str, Path]:
+    """The model's name and its file, fetched if need be."""
+    if spec in _BUILT_IN:
+        name, file = _BUILT_IN[spec][1], _built_in_file(*_BUILT_IN[spec], progress)
+    elif spec.startswith("hf:"):
+        name, file = Path(spec).stem, _hub_file(spec, progress)
+    else:
+        name, file = Path(spec).stem, Path(spec)
+    if not os.path.isfile(file):  # noqa: PTH113  (Path.is_file raises on an overlong name)
+        remedy = "check the path" if file == Path(spec) else f"delete {file.parent} to fetch it again"
+        raise CuecardError(f"There is no model file at {str(file)[:200]!r}: {remedy}.")
+    return name, file
+
+
+def _built_in_file(folder: str, name: str, precision: str, progress: Progress) -> Path:
+    def build(downloaded: Path, output: Path) -> None:
+        from assistant.models.gguf_file import write_gguf
+
+        write_gguf(downloaded, output / "model.gguf", name, precision, progress)
+
+    return ensure_model(folder, f"HuggingFaceTB/{name}", _HUB_FILES, build, progress) / "model.gguf"
+
+
+def _hub_file(spec: str, progress: Progress) -> Path:
+    match = _HUB_SPEC.fullmatch(spec)
+    if not match or ".." in spec or "--" in match[1]:
+        raise CuecardError("Write a hub file as hf:OWNER/REPO/FILE.gguf.")
+    repo, file = match.groups()
+    if re.search(r"-\d{5}-of-\d{5}\.", file):
+        raise CuecardError("That model is split into several files: download them all, and give the first one's path.")
+
+    def keep(downloaded: Path, output: Path) -> None:
+        (downloaded / file).rename(output / "model.gguf")
+
+    folder = f"{Path(file).stem}-{hashlib.sha256(spec.encode()).hexdigest()[:8]}"
+    return ensure_model(folder, repo, [file], keep, progress) / "model.gguf"

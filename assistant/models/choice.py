@@ -1,0 +1,113 @@
+"""Which chat model the user chose, from the flag, the environment and the config file. Nothing is opened here."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from assistant.models.config import Config, ModelConfig, ServerConfig, config_path, read_config
+from assistant.models.differences import KINDS, OWN, Kind, kind_of
+from assistant.models.server import Address
+from rules_core.errors import CuecardError
+
+FORMS = (
+    "builtin, none, a .gguf file, hf:OWNER/REPO/FILE.gguf, SERVER:NAME or SERVER:NAME@URL, "
+    f"where SERVER is one of {', '.join(KINDS)}"
+)
+
+# A model's own name may hold an @, as LM Studio's "qwen3-8b@q4_k_m" does.
+_BEFORE_URL = re.compile(r"@(?=\w+://|localhost\b|[\w.-]+:\S|\d+\.\d+\.\d+\.\d+|\[)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """With an `address`, `name` is the model's on that server. Otherwise it is a built-in model or a GGUF file."""
+
+    name: str
+    kind: Kind = OWN
+    address: Address | None = None
+    capable: bool = False
+    context: int = OWN.context
+    timeout: float = OWN.timeout
+
+
+def choose(spec: str | None) -> Choice | None:
+    """`spec` is what `--model` takes, and without it the config file decides. None is for "none"."""
+    spec = (spec or "").strip()
+    # A broken config file must not stop a game that needs nothing from it.
+    config = Config() if spec == "none" else read_config()
+    folder = Path() if spec else config_path().parent
+    spec = spec or config.model or "builtin"
+    if spec == "none":
+        return None
+    prefix, _, rest = spec.partition(":")
+    if prefix.lower() in KINDS:
+        return _connected(prefix.lower(), rest, config)
+    if spec in ("builtin", "tiny") or prefix == "hf":
+        told = config.models.get(spec)
+    elif spec.lower().endswith(".gguf") and "://" not in spec:
+        spec = _file(spec, folder)
+        by_file = {_file(name, config_path().parent): each for name, each in config.models.items()}
+        told = by_file.get(spec) or config.models.get(Path(spec).name)
+    else:
+        # What follows the name may be a URL with a key in it.
+        name = re.split("[@?]|://", spec)[0]
+        raise CuecardError(f"There is no model called {name[:80]!r}: use {FORMS}.")
+    told = told or ModelConfig()
+    return Choice(spec, capable=bool(told.capable), context=told.context or OWN.context)
+
+
+def _file(name: str, folder: Path) -> str:
+    return os.path.abspath(folder / os.path.expanduser(name))  # noqa: PTH100, PTH111  (Path's raise on odd names)
+
+
+def _connected(prefix: str, rest: str, config: Config) -> Choice:
+    name, *typed = (part.strip() for part in _BEFORE_URL.split(rest, maxsplit=1))
+    if not name or "://" in name or "?" in name:
+        raise CuecardError(f"Name the model too: {prefix}:NAME, or {prefix}:NAME@URL.")
+    usual, server = KINDS[prefix], config.servers.get(prefix, ServerConfig())
+    given = "".join(typed) or _variable("CUECARD_URL") or _variable(usual.url_variable) or server.url
+    url = _full_url(given or usual.url, usual)
+    kind = kind_of(prefix, name, at_usual_address=_same_server(url, usual.url))
+    # A key in the config file was meant for the server that the file names, or else for the one that issued it.
+    meant_for = server.url or (usual.url if usual.key_variable else url)
+    filed = server.key if _same_server(url, _full_url(meant_for, usual)) else ""
+    key = _variable(kind.key_variable) or _variable("CUECARD_API_KEY") or filed
+    if kind.key_variable and not key:
+        raise CuecardError(
+            f"{name} needs a key: set {kind.key_variable}, or key under [servers.{prefix}] in {config_path()}."
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise CuecardError("The server's key has a line break or a stray character in it: copy it again.")
+    told = config.models.get(f"{prefix}:{name}", ModelConfig())
+    capable, context = told.capable is not False, told.context or kind.context
+    return Choice(name, kind, Address(url, key), capable, context, server.timeout or kind.timeout)
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _full_url(given: str, usual: Kind) -> str:
+    """People give a bare host, a host and port, the API's root or its whole endpoint."""
+    try:
+        parts = urlsplit(given if "://" in given else f"http://{given}")
+        port = parts.port
+        if parts.scheme not in ("http", "https") or not parts.hostname or not given.isprintable() or " " in given:
+            raise ValueError
+    except ValueError:
+        raise CuecardError("The server's URL is not valid: write it like http://HOST:PORT/v1.") from None
+    if "://" not in given and port is None:
+        home = urlsplit(usual.url)
+        parts = parts._replace(scheme=home.scheme, netloc=parts.netloc + (f":{home.port}" if home.port else ""))
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return parts._replace(path=path or "/v1", fragment="").geturl()
+
+
+def _same_server(one: str, other: str) -> bool:
+    def origin(url: str) -> tuple[str, str | None, int]:
+        parts = urlsplit(url)
+        return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+    return origin(one) == origin(other)

@@ -1,0 +1,61 @@
+"""The user's config.toml: which model to use, where its server is, and what it can do."""
+
+import os
+import tomllib
+from pathlib import Path
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from assistant.models.differences import KINDS
+from rules_core.errors import CuecardError
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+class ServerConfig(_Section):
+    url: str = Field("", repr=False)
+    key: str = Field("", repr=False)
+    timeout: float | None = Field(None, gt=0, le=3600)
+
+
+class ModelConfig(_Section):
+    capable: bool | None = None
+    context: int | None = Field(None, ge=1024, le=2**21)
+
+
+class Config(_Section):
+    model: str = Field("", repr=False)
+    servers: dict[str, ServerConfig] = {}
+    models: dict[str, ModelConfig] = {}
+
+
+def config_path() -> Path:
+    """`CUECARD_CONFIG`, or config.toml in the user's config folder."""
+    usual = platformdirs.user_config_path("cuecard", appauthor=False) / "config.toml"
+    return Path(os.environ.get("CUECARD_CONFIG") or usual).expanduser()
+
+
+def read_config() -> Config:
+    """No error quotes a value, since it could be a key."""
+    path = config_path()
+    try:
+        config = Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and not os.environ.get("CUECARD_CONFIG"):
+            return Config()
+        raise CuecardError(f"Could not read {path} ({error.strerror}): check the file and CUECARD_CONFIG.") from None
+    except UnicodeDecodeError:
+        raise CuecardError(f"{path} is not UTF-8 text: save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise CuecardError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        setting = ".".join(str(part).partition("@")[0] for part in first["loc"])
+        problem = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"].lower()
+        raise CuecardError(f"Correct {setting} in {path}: {problem}.") from None
+    if not config.servers.keys() <= KINDS.keys():
+        raise CuecardError(f"Correct [servers] in {path}: the servers are {', '.join(KINDS)}.")
+    return config
