@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from memory.passages import Shelf
 
 _MOST_TERMS = 64
+_DEFINITE = re.compile(r"(?:\b(?:the|my|our|your|his|her|their|that|those)|['\u2019]s) (?=(\w+(?: \w+)?))", re.I)
 # These match nearly every passage, which is slow and says nothing.
 _STOPWORDS = frozenset(
     """a about an and are as at be been but by can could d did do does for from had has have he her him his how i if in
@@ -46,6 +47,11 @@ def without(query: str, names: Iterable[str]) -> str:
     parts = "|".join(re.escape(part) for name in names for part in terms(name))
     rest = re.sub(rf"\b(?:{parts})\b(?:['\u2019]s)?", "", query, flags=re.IGNORECASE) if parts else query
     return rest if any(word.casefold() not in _STOPWORDS for word in terms(rest)) else query
+
+
+def referred_to(query: str) -> set[str]:
+    """The terms that a query treats as known: "my old brother", "the crack", but not "I crack"."""
+    return {word.lower() for phrase in _DEFINITE.findall(query) for word in phrase.split()}
 
 
 def speaks_of(text: str, name: str) -> bool:

@@ -1,10 +1,10 @@
 """How well each line, and each card's fact, fits a query. Both are scored on one scale.
 
-The lines' weights were rounded from a fit to the tuning files of `python -m evals memory`.
+The weights were chosen on the tuning files and cases of `python -m evals memory`.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +23,15 @@ _QUESTIONS_MEANING = 2.0
 _LENGTH = 0.15
 _SATURATION = 1.2  # BM25's k1
 _USUAL_WORDS = 30
-_CONVINCING_TERMS = 2
+_CONVINCING_TERMS = 4
 
-_FACTS_WORDS = 4.0
-_FACTS_MEANING = 12.0
+_WORDS_ALONE = 2.0
+_MEANING_ALONE = 12.0
+_NEARBY_IN_PLAY = 0.1
+_ON_A_CARD = 1.5
+_PINNED = 1.2
+
+_Worth = TypeVar("_Worth", float, Scores)
 
 
 class Ranking(NamedTuple):
@@ -53,19 +58,26 @@ def rank_lines(script: Script, postings: Sequence[Ints], likeness: Scores, chanc
     meaning = np.maximum(likeness - chance, 0)
     asked = script.replies * np.roll(_QUESTIONS_WORDS * words + _QUESTIONS_MEANING * meaning, 1)
 
-    scores = _OWN_WORDS * words + _OWN_MEANING * meaning + asked + _LENGTH * np.log(script.words)
-    for reach, weight in _WORDS_NEARBY.items():
-        scores += trust * weight * _to_one(_words_nearby(script, postings, reach))
+    nearby = sum(weight * _to_one(_words_nearby(script, postings, reach)) for reach, weight in _WORDS_NEARBY.items())
     first, past = script.windows[max(REACHES)]
     running = np.concatenate(([0], np.cumsum(meaning)))
-    scores += _MEANING_NEARBY * _to_one(running[past] - running[first])
+    nearby += _MEANING_NEARBY * _to_one(running[past] - running[first])
+    alone = _alone(words, meaning) + _NEARBY_IN_PLAY * nearby
+    # The less of the query that any line has in words, the more that meaning decides.
+    in_talk = trust * (_OWN_WORDS * words + _OWN_MEANING * meaning + nearby) + (1 - trust) * alone
+    scores = np.where(script.recorded, in_talk, alone) + asked + _LENGTH * np.log(script.words)
     return Ranking(scores, (words > 0) | (meaning > 0) | (asked > 0), rarities, best_words, chance)
 
 
-def rank_fact(lines: Ranking, terms: Sequence[int], closeness: float) -> float:
-    """A fact has no surroundings to vouch for it, so its own words and meaning weigh more than a line's."""
+def rank_fact(lines: Ranking, terms: Sequence[int], likeness: float, pinned: bool) -> float:
+    """Score a card's fact that has these of the query's terms."""
     words = min(sum(lines.rarities[term] for term in terms) / lines.best_words, 1)
-    return _FACTS_WORDS * words + _FACTS_MEANING * max(closeness - lines.chance, 0)
+    return _alone(words, max(likeness - lines.chance, 0)) + _ON_A_CARD + _PINNED * pinned
+
+
+def _alone(words: _Worth, meaning: _Worth) -> _Worth:
+    """Recorded talk is in scraps that lean on each other. A line of play, or a fact, stands or falls by itself."""
+    return _WORDS_ALONE * words + _MEANING_ALONE * meaning
 
 
 def _words_nearby(script: Script, postings: Sequence[Ints], reach: int) -> Scores:

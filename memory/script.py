@@ -51,7 +51,8 @@ class Script:
         if not len(self):
             return passages[:0]
         at = np.searchsorted(self._ids, passages).clip(max=len(self) - 1)
-        return self._by_id.take(at[self._ids[at] == passages])
+        found: Ints = self._by_id[at[self._ids[at] == passages]]
+        return found
 
     def _window(self, reach: int) -> tuple[Ints, Ints]:
         """Each line's first neighbour, and the one past its last. However long, the next lines are neighbours."""

@@ -34,7 +34,7 @@ _CANDIDATES = 300
 
 # A fact's closeness is its likeness to the query, plus these.
 _NAMED = 0.4
-_SHARED_WORD = 0.2
+_SHARED_THING = 0.2
 _PINNED = 0.1
 _RELATED = 0.4  # a fact this close bears on the query
 
@@ -63,12 +63,12 @@ class _Fact(NamedTuple):
     terms: list[int]  # which of the query's terms it has
     likeness: float
     named: float  # how much of the card's name, or of an alias, the query says
-    shared: float  # 1 for a word of the query that no other card has, and less for a commoner one
+    shared: float  # 1 if it has a thing that the query refers to, and less if other cards have that too
     pinned: bool
 
     @property
     def closeness(self) -> float:
-        return self.likeness + max(_NAMED * self.named, _SHARED_WORD * self.shared) + _PINNED * self.pinned
+        return self.likeness + max(_NAMED * self.named, _SHARED_THING * self.shared) + _PINNED * self.pinned
 
 
 class Search:
@@ -173,7 +173,8 @@ class Search:
         self, sql: Connection, query: str, seat: str, vector: Floats | None, near: dict[int, float]
     ) -> list[_Fact]:
         """The facts that are near a query or share a word with it, newest first."""
-        postings = [keywords.holding(sql, "card", term).tolist() for term in keywords.searched(query)]
+        searched, referred_to = keywords.searched(query), keywords.referred_to(query)
+        postings = [keywords.holding(sql, "card", term).tolist() for term in searched]
         ids = sorted(set(near).union(*postings), reverse=True)
         found = {id_: passage for id_, passage in passages.read(sql, ids).items() if passage.visible_to(seat)}
         if not found:
@@ -185,7 +186,7 @@ class Search:
             cards = len({found[id_].card for id_ in visible})
             for id_ in visible:
                 terms[id_].append(term)
-                shared[id_] = max(shared[id_], cards**-0.5)
+                shared[id_] = max(shared[id_], (searched[term] in referred_to) * cards**-0.5)
         likeness = self._vectors.likeness(vector, found) if self._vectors and vector is not None else {}
         pinned = {card.id for card in self._story.state.cards.values() if card.pinned}
         return [
@@ -205,8 +206,7 @@ class Search:
         def score(fact: _Fact) -> float:
             # A speaker's card is favoured as their lines are, and no more, or it would bury them.
             speaks = fact.named > 0 and any(keywords.share_named(name, fact.passage.name) for name in speakers)
-            closeness = fact.likeness + _PINNED * fact.pinned
-            return rank_fact(lines, fact.terms, closeness) + SPEAKER * (1 if speaks else fact.named)
+            return rank_fact(lines, fact.terms, fact.likeness, fact.pinned) + SPEAKER * (1 if speaks else fact.named)
 
         for worth, fact in sorted(((score(fact), fact.passage) for fact in facts), key=lambda pair: -pair[0]):
             yield self._hit(sql, fact, fact.in_full, worth)

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +143,25 @@ assert Search(StoryFile.open(pathlib.Path(sys.argv[1])), None).recall("rain", "w
 assert "chromadb" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script, story.path]).returncode == 0
+
+
+def test_a_second_process_searches_while_the_first_owns_the_index_and_after_it_is_killed(
+    story, play, embedder, monkeypatch
+):
+    script = """
+import sys, pathlib
+from conftest import WordEmbedder
+from memory.search import Search, StoryFile
+search = Search(StoryFile.open(pathlib.Path(sys.argv[1])), WordEmbedder())
+print(len(search.recall("vessel", "w1")), flush=True)
+input()
+"""
+    command = [sys.executable, "-c", script, story.path]
+    with subprocess.Popen(command, cwd=Path(__file__).parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as owner:
+        assert owner.stdout.readline().strip() == b"1"
+        play("narrate", text="Boat!")
+        assert set(recalled(story, embedder)) == {"Gull: A boat", "Boat!"}
+        owner.kill()
+    assert not (index_folder(story.path) / "seal").exists()
+    monkeypatch.setattr(Vectors, "nearest", lambda *_: pytest.fail("Chroma was not used"))
+    assert set(recalled(story, embedder)) == {"Gull: A boat", "Boat!"}
