@@ -16,7 +16,8 @@ _BUILT_IN = {
 }
 _HUB_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _PART = r"\w[\w.+-]{0,150}"
-_HUB_SPEC = re.compile(rf"hf:({_PART}/{_PART})/((?:{_PART}/)*{_PART}\.gguf)", re.ASCII | re.IGNORECASE)
+_REPO = r"\w[\w.-]{0,94}(?<=\w)(?<!\.git)"
+_HUB_SPEC = re.compile(rf"hf:({_REPO}/{_REPO})/((?:{_PART}/)*{_PART}\.gguf)", re.ASCII | re.IGNORECASE)
 
 
 def model_file(spec: str, progress: Progress) -> tuple[str, Path]:

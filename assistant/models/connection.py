@@ -59,7 +59,7 @@ class Connection:
         plain = [(role, text.replace("<|", "< |").encode(errors="replace").decode()) for role, text in messages]
         try:
             # As extra_body, no field is renamed, and a reply is left unparsed so that a bad one reaches the log.
-            yield from cast("Iterator[AIMessageChunk]", self._client.stream(plain, extra_body=dict(fields)))
+            yield from self._client.stream(plain, extra_body=dict(fields))
         except ValueError as error:
             # This is how LangChain reports an empty 200.
             if "No generation chunks" not in str(error):

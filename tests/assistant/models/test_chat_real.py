@@ -62,9 +62,37 @@ def test_a_structured_reply_fits_its_schema(chat):
     assert reply.sky in ("clear", "stormy")
 
 
-def test_a_prompt_longer_than_the_context_is_refused(chat):
-    with pytest.raises(ModelError, match="context"):
-        list(chat.stream("ask", [("user", "word " * 6000)], max_tokens=5))
+def test_a_request_longer_than_the_context_is_cut_to_fit(model, configure):
+    configure('[models."model.gguf"]\ncontext = 1024')
+    exchanges = []
+    long = [("user", "Fact: Ida's boat, the Kestrel, leaks.\n" * 900 + FRANCE[0][1]), FRANCE[1]]
+    with closing(open_chat(str(model), quietly)) as small:
+        small.on_exchange = exchanges.append
+        list(small.stream("ask", long, max_tokens=5))
+    assert not exchanges[0].estimated
+    assert 512 < exchanges[0].prompt_tokens < 1024
+
+
+def test_llama_cpp_works_as_a_connected_server(model, monkeypatch):
+    class Weather(BaseModel):
+        sky: Literal["clear", "stormy"] = "clear"
+
+    with closing(LocalServer(model)) as server:
+        spec = f"llamacpp:tiny@{server.address().url}"
+        with closing(open_chat(spec, quietly)) as keyless, pytest.raises(ModelError, match="401"):
+            keyless.label_odds("ask", FRANCE, ["London", "Paris"])
+        monkeypatch.setenv("CUECARD_API_KEY", server.address().key)
+        with closing(open_chat(spec, quietly)) as chat:
+            exchanges = []
+            chat.on_exchange = exchanges.append
+            assert chat.capable
+            assert "".join(chat.stream("ask", FRANCE, max_tokens=20, temperature=0, stop=[".", ","])) == " Paris"
+            assert 0.9 < chat.label_odds("ask", FRANCE, ["London", "Paris"])["Paris"] <= 1
+            reply = chat.structured("ask", [("user", "Give the weather.")], Weather, max_tokens=60, temperature=0)
+            assert reply.model_fields_set == {"sky"}
+            assert not exchanges[-1].estimated
+            with pytest.raises(ModelError, match="cut off"):
+                chat.structured("ask", [("user", "Give the weather.")], Weather, max_tokens=2)
 
 
 def test_the_server_wants_its_key_which_only_this_user_can_read(model, tmp_path):

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from assistant.models.chat_files import model_file
 from assistant.models.fetch import ensure_model, has_model
 from assistant.progress import quietly
 from rules_core.errors import CuecardError
@@ -66,6 +67,15 @@ def test_first_use_announces_its_size_and_keeps_only_the_model(hub, tmp_path):
     assert "3 MB" in steps[0].label
     assert steps[-1].done == steps[-1].total == len(WEIGHTS)
     assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["toy"]
+
+
+def test_a_hub_file_is_fetched_once_and_a_missing_one_is_named(hub):
+    name, file = model_file("hf:maker/toy/small/toy-Q4.gguf", quietly)
+    assert (name, file.read_bytes()) == ("toy-Q4", WEIGHTS)
+    hub.status = 404
+    assert model_file("hf:maker/toy/small/toy-Q4.gguf", quietly) == (name, file)
+    with pytest.raises(CuecardError, match="exists and is public"):
+        model_file("hf:other/toy/small/toy-Q4.gguf", quietly)
 
 
 def test_a_ready_model_needs_no_hub(hub):
