@@ -1,5 +1,6 @@
 """Cuecard's public Python API. Nothing that is not named here is promised to stay."""
 
+from assistant.director.casting import Extra
 from assistant.happenings import Happening
 from assistant.models.loaded import Models
 from assistant.story import Story
@@ -7,4 +8,4 @@ from rules_core.decisions import Command, Decision
 from rules_core.errors import CuecardError, Refusal
 from rules_core.views import View
 
-__all__ = ["Command", "CuecardError", "Decision", "Happening", "Models", "Refusal", "Story", "View"]
+__all__ = ["Command", "CuecardError", "Decision", "Extra", "Happening", "Models", "Refusal", "Story", "View"]

@@ -1,13 +1,15 @@
 """An Actor's sheet: role, Backstory, Aptitudes and items."""
 
 from itertools import zip_longest
-from typing import Any, Literal, NamedTuple, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, model_validator
 
 from rules_core.frozen import Frozen, Name, Words
-from rules_core.table import Table
 from rules_core.views import Outline, Rank
+
+if TYPE_CHECKING:
+    from rules_core.keystone.state import Keystone
 
 Role = Literal["protagonist", "co-protagonist", "antagonist", "opponent", "minor-role"]
 Age = Literal["origins", "childhood", "adolescence", "maturity"]
@@ -143,7 +145,7 @@ _DRAFT_CONDITIONS = (
 )
 
 
-def draft(state: Table, outline: Outline) -> dict[str, Any]:
+def draft(state: "Keystone", outline: Outline) -> dict[str, Any]:
     """A legal sheet. Each age of the Backstory gives one Condition, dealt round the Aptitudes."""
     role = next(role for role, part in PARTS.items() if part.rank == outline.rank)
     traits = [pair for pair in outline.traits.items() if pair[0].strip()][: len(AGES)] or [("Gets By", "")]
@@ -154,7 +156,11 @@ def draft(state: Table, outline: Outline) -> dict[str, Any]:
         learnt = (name for name, _ in traits)
         backstory = [{"age": age, "fact": fact} for age, fact in zip_longest(AGES, learnt, fillvalue=UNTOLD)]
     backstory += [{"fact": fact} for fact in (outline.drive, outline.flaw) if fact.strip()]
+    # House rule: the usual Antagonist suits one or two Protagonists, and gains a die for every two more.
+    leads = sum(actor.sheet.role == "protagonist" and actor.status != "dead" for actor in state.actors.values())
+    more = min((leads - 1) // 2, 3) if role == "antagonist" else 0
     return {
+        **({"dice": (PARTS[role].dice or 0) + more} if more > 0 else {}),
         "name": outline.name,
         "role": role,
         "count": 1 if PARTS[role].dice is None else outline.count,

@@ -128,7 +128,7 @@ def draft(state: ScreenPlay, outline: Outline) -> dict[str, Any]:
             for (name, about), die in zip(traits.items(), build.dice, strict=False)
         ],
         "resources": [
-            {"name": name, "bonus": "step" if index else "damage"}
+            {"name": name, "bonus": "step" if index or outline.peaceful else "damage"}
             for index, name in enumerate(list(dict.fromkeys(outline.gear))[: build.slots])
         ],
         "motivations": [outline.drive or "See this through"] if outline.drive or kind == "lead" else [],
