@@ -226,11 +226,16 @@ class Story(Record):
 
     def _after_move(self, happenings: Iterable[Happening], steps: Sequence[Step] = ()) -> Iterator[Happening]:
         """Show a move, play on, and only then write cards, so that nobody waits for them."""
-        lines = []
-        for happening in chain(happenings, play_on(self._desk, self._director, steps)):
+        lines: list[Happening] = []
+
+        def write_cards() -> Iterator[Happening]:
+            """Also before a standing order ends the scene, while its speakers are still in the cast."""
+            while lines:
+                yield from self._keeper.follow(lines.pop(0))
+
+        for happening in chain(happenings, play_on(self._desk, self._director, steps, write_cards)):
             yield happening
             if happening.line is not None:
                 lines.append(happening)
                 yield from self._keeper.check(happening)
-        for said in lines:
-            yield from self._keeper.follow(said)
+        yield from write_cards()

@@ -6,6 +6,7 @@ from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash, in_prose
+from assistant.reacting import STEP_BY_STEP, Reaction
 from assistant.story import Story
 from rules_core.decisions import Decision, Number
 from rules_core.errors import CuecardError
@@ -21,6 +22,7 @@ class Session:
         self._questions = Questions(story, screen)
         self._slash = Slash(story, screen, self._questions, auto)
         self._announced = -1
+        self._stepwise = False
 
     def run(self) -> None:
         with suppress(ImportError):
@@ -63,9 +65,15 @@ class Session:
         return True
 
     def _decide(self, decision: Decision, version: int) -> None:
-        self._announce(decision, version)
+        # Step by step lasts until the next words are asked for.
+        self._stepwise = self._stepwise and not decision.field("prose")
+        reaction = None if self._stepwise else self._story.reaction()
+        self._announce(reaction.card if reaction else decision, version)
         try:
-            self._answer(decision, version)
+            if reaction:
+                self._react(reaction, version)
+            else:
+                self._answer(decision, version)
         except SlashCommand as typed:
             line = str(typed)
             # A slash command typed at one of another command's questions replaces it.
@@ -88,13 +96,24 @@ class Session:
         self._screen.say(f"{people[decision.seat]}: " * (len(people) > 1) + decision.prompt, "bold cyan")
         self._announced = version
 
+    def _react(self, reaction: Reaction, version: int) -> None:
+        (answer,) = self._questions.command(reaction.card, {}).values.values()
+        if answer == STEP_BY_STEP:
+            self._stepwise = True
+        else:
+            self._screen.show(self._story.react(reaction, answer, version))
+
     def _answer(self, decision: Decision, version: int) -> None:
         story = self._story
         if decision.purpose not in ("describe", "opening", "outcome"):
             self._screen.show(story.play(self._questions.command(decision, {}), version))
             return
         may_delegate = decision.purpose != "describe"
-        text = self._questions.line("(Enter leaves it to Cuecard) " * may_delegate)
+        may_suggest = decision.purpose == "outcome"
+        hint = f"(Enter leaves it to Cuecard{', ? gives suggestions' * may_suggest}) "
+        text = self._questions.line(hint * may_delegate)
+        if may_suggest and text == "?":
+            raise SlashCommand("/suggest")
         if text:
             self._screen.show(in_prose(story, decision, text, version), text)
         elif may_delegate:
