@@ -67,7 +67,8 @@ class _Builder:
         self._pitch = pitch = pitch_of(premise)
         self._genre = genre = _genre(premise, models)
         self._plot = tables().plots[pitch.plot]
-        self._pronoun: Pronoun = pitch.pronoun or rng.choice(list(genre.leads))
+        pronouns: list[Pronoun] = [pitch.pronoun] if pitch.pronoun else list(genre.leads)
+        self._pronoun = rng.choice(pronouns)
         self._foe = _named_foe(pitch)
         hero = pitch.name or rng.choice(genre.leads[self._pronoun])
 
