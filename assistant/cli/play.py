@@ -8,6 +8,7 @@ from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash, in_prose
 from assistant.reacting import STEP_BY_STEP, Reaction
 from assistant.story import Story
+from memory.story_file import Line
 from rules_core.decisions import Decision, Number
 from rules_core.errors import CuecardError
 
@@ -22,7 +23,7 @@ class Session:
         self._questions = Questions(story, screen)
         self._slash = Slash(story, screen, self._questions, auto)
         self._announced = -1
-        self._stepwise = False
+        self._stepwise_at: Line | None = None
 
     def run(self) -> None:
         with suppress(ImportError):
@@ -65,9 +66,9 @@ class Session:
         return True
 
     def _decide(self, decision: Decision, version: int) -> None:
-        # Step by step lasts until the next words are asked for.
-        self._stepwise = self._stepwise and not decision.field("prose")
-        reaction = None if self._stepwise else self._story.reaction()
+        # Step by step lasts until the next line of the script.
+        stepwise = self._stepwise_at is not None and self._stepwise_at == self._story.line()
+        reaction = None if stepwise else self._story.reaction()
         self._announce(reaction.card if reaction else decision, version)
         try:
             if reaction:
@@ -99,7 +100,7 @@ class Session:
     def _react(self, reaction: Reaction, version: int) -> None:
         (answer,) = self._questions.command(reaction.card, {}).values.values()
         if answer == STEP_BY_STEP:
-            self._stepwise = True
+            self._stepwise_at = self._story.line()
         else:
             self._screen.show(self._story.react(reaction, answer, version))
 
