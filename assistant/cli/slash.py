@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar
 
+from assistant.cli.extra import offer_extra
 from assistant.cli.questions import Questions, path_from
 from assistant.cli.screen import Screen, price_tag
 from assistant.cli.sheets import show_view
 from assistant.cli.slash_memory import MemorySlash
+from assistant.cli.slash_orders import run_orders
 from assistant.director.wording import stems
 from assistant.happenings import PROSE, Happening
 from assistant.story import Story
@@ -49,7 +51,19 @@ def in_prose(story: Story, decision: Decision, text: str, version: int) -> Itera
 
 
 class Slash(MemorySlash):
-    BUILT_IN: ClassVar = ("say", "fix", "undo", "moves", "rules", "show", *MemorySlash.NAMES, "help", "quit")
+    BUILT_IN: ClassVar = (
+        "say",
+        "fix",
+        "undo",
+        "moves",
+        "orders",
+        "extra",
+        "rules",
+        "show",
+        *MemorySlash.NAMES,
+        "help",
+        "quit",
+    )
 
     def __init__(self, story: Story, screen: Screen, questions: Questions, auto: bool) -> None:
         super().__init__(story, screen, questions)
@@ -104,6 +118,14 @@ class Slash(MemorySlash):
             self._screen.say(
                 f"  /{action.move:<18}{action.prompt}{f' [{price_tag(action.price)}]' * bool(action.price)}"
             )
+
+    def orders(self, rest: str) -> None:
+        """[KIND ask|always]: list or set what is decided without asking you."""
+        run_orders(self._story, self._screen, rest)
+
+    def extra(self, rest: str) -> None:
+        """TEXT: propose a character or a group, and add it if you like."""
+        offer_extra(self._story, self._screen, self._questions, rest)
 
     def rules(self, rest: str) -> None:
         """[TOPIC]: explain a rule."""
