@@ -12,7 +12,7 @@ from memory.story_file import Line
 from rules_core.decisions import Decision, Number
 from rules_core.errors import CuecardError
 
-RECENT_EVENTS = 25
+RECENT_EVENTS = 8
 
 
 class Session:
@@ -32,7 +32,8 @@ class Session:
         if not screen.as_json:
             screen.say(story.treatment.title or story.name, "bold")
             screen.say(f"{story.treatment.premise}\n/help lists the commands.\n", "dim")
-            screen.show(story.script(RECENT_EVENTS) if story.view().characters else [])
+            if story.view().characters:
+                screen.show([*story.previously(), *story.script(RECENT_EVENTS)])
         try:
             while self._step():
                 pass
