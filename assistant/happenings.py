@@ -23,6 +23,7 @@ class Happening(Frozen):
     seat: str | None = None
     actor: str | None = None
     line: int | None = None
+    by_assistant: bool = False  # known only as a line is written
     data: dict[str, Any] = Field(default_factory=dict)
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import islice
-from typing import NoReturn
 
 import rules_core
 from assistant.director.desk import Desk
@@ -12,6 +11,7 @@ from assistant.director.directing import Director
 from assistant.happenings import Happening
 from assistant.orders import needs_a_person, ordered
 from rules_core.decisions import Choice, Command, Decision, Option
+from rules_core.dice import NoDice, WouldRoll
 from rules_core.errors import CuecardError, Refusal
 from rules_core.frozen import Frozen
 from rules_core.table import DIRECTOR, Table
@@ -37,17 +37,6 @@ class Reaction(Frozen):
         if answer not in self.answers:
             raise CuecardError(f"Choose an answer from 1 to {len(self.answers)}, or answer the decision step by step.")
         return self.answers[answer]
-
-
-class _WouldRoll(Exception):
-    pass
-
-
-class _NoDice:
-    """Looking ahead must never show how a die would fall."""
-
-    def roll(self, scene: int, roller: str, nth: int, sides: int, count: int = 1) -> NoReturn:
-        raise _WouldRoll
 
 
 def reaction(desk: Desk) -> Reaction | None:
@@ -97,7 +86,7 @@ def _answers(desk: Desk, state: Table, decision: Decision, depth: int) -> Iterat
         step = Step(decision=decision, option=option, command=decision.answer(**{field.name: option.value}))
         try:
             onward = _onward(desk, state, step, depth - 1)
-        except _WouldRoll:
+        except WouldRoll:
             onward = []
         except Refusal:
             continue  # it needs the player's own words, so it is given step by step
@@ -118,7 +107,7 @@ def _onward(desk: Desk, state: Table, step: Step, depth: int) -> list[tuple[Step
 
 
 def _after(state: Table, command: Command) -> tuple[Table, Decision | None]:
-    state = reduce(rules_core.evolve, rules_core.decide(state, command, _NoDice()), state)
+    state = reduce(rules_core.evolve, rules_core.decide(state, command, NoDice()), state)
     return state, next(iter(rules_core.pending(state)), None)
 
 

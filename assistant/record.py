@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from pydantic import ValidationError
+
 from assistant.cards.box import EVERYONE, Box
 from assistant.cards.gleaning import from_notes, from_session
 from assistant.director.desk import Desk
@@ -102,7 +104,9 @@ class Record:
         if added.new:
             glean = from_notes if notes else from_session
             if commands := list(
-                glean(Box(self._desk, DIRECTOR if secret else EVERYONE), self._file.lines(added.source.name))
+                glean(
+                    Box(self._desk, DIRECTOR if added.source.secret else EVERYONE), self._file.lines(added.source.name)
+                )
             ):
                 self._file.apply_all(commands, self.version)
         return added
@@ -113,7 +117,13 @@ class Record:
 
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it is written, and say in how many places."""
-        return self._file.rename(old, new)
+        with self._file.database.writing():
+            count = self._file.rename(old, new)
+            try:
+                _ = self._desk.treatment
+            except ValidationError:
+                raise CuecardError("That name is too long for the story's treatment. Choose a shorter one.") from None
+        return count
 
     def edit_line(self, line: int, text: str) -> None:
         """Reword a line, given its id. The dice stand."""

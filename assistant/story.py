@@ -8,19 +8,25 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import ValidationError
+
 import rules_core
 from assistant.cards.keeping import Keeper
 from assistant.director.casting import Extra, cast_extra
 from assistant.director.directing import Director
+from assistant.director.outcomes import again, as_written, reveal
 from assistant.director.premise import check_premise, treatment_from
+from assistant.director.previously import previously
 from assistant.director.reading import answered_by, read, reading_line
+from assistant.director.suggesting import Suggestion, suggest
+from assistant.director.yes_or_no import Odds, consult
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.orders import Order, give, standing
 from assistant.reacting import Reaction, Step, play_on, reaction
 from assistant.record import STILL_HELD, Record
 from assistant.shelf import find_treatment
-from prompts.treatment import Lead, Treatment
+from prompts.treatment import Lead, Rating, Treatment
 from rules_core.card_edits import StrikeCard
 from rules_core.decisions import Command, Decision
 from rules_core.errors import CuecardError
@@ -141,7 +147,7 @@ class Story(Record):
     def play(self, command: Command, version: int | None = None) -> Iterator[Happening]:
         """Make a person's move, and play on. A refused move changes nothing."""
         version = self.version if version is None else version
-        happenings = self._desk.apply(self._director.name_effect(command), version, follows=False)
+        happenings = self._desk.apply(self._director.prepare(command), version, follows=False)
         if command.move == StrikeCard.name:
             self._file.strike_card(command.values["card"])
             happenings.append(Happening(type="notice", text=STILL_HELD))
@@ -189,6 +195,40 @@ class Story(Record):
         version = self.version if version is None else version
         return self._after_move(self._director.make(first.command, version, follows=False), rest)
 
+    def suggest(self, text: str = "", result: str | None = None) -> list[Suggestion]:
+        """Three outcomes for the open roll, or else for `text` with this result. Nothing is rolled or recorded."""
+        return suggest(self._desk, text, result)
+
+    def take(self, suggestion: Suggestion) -> Iterator[Happening]:
+        """Apply a suggestion, spend and all, as one move."""
+        if not suggestion.commands:
+            raise CuecardError(
+                "No outcome is waiting to be written, so there is nothing to apply that to. Just tell it."
+            )
+        entries = self._file.apply_all(suggestion.commands, suggestion.version)
+        happenings = from_entries(entries, secrets=self.seat == DIRECTOR)
+        return self._after_move([*as_written(happenings), *reveal(self._desk, suggestion.reveals, happenings)])
+
+    def again(self) -> Iterator[Happening]:
+        """Tell the latest outcome in new words. The dice stand."""
+        return again(self._desk)
+
+    def oracle(self, question: str, odds: Odds = "even") -> list[Happening]:
+        """Settle a yes-or-no question about something that nobody owns."""
+        return consult(self._desk, question, odds)
+
+    def previously(self) -> list[Happening]:
+        return previously(self._desk)
+
+    def set_limits(self, rating: Rating | None = None, excluded: Sequence[str] | None = None) -> None:
+        """Change the rating, or the topics that the assistant keeps out of what it writes."""
+        changes = {name: value for name, value in (("rating", rating), ("excluded", excluded)) if value is not None}
+        try:
+            treatment = Treatment.model_validate(self.treatment.model_dump() | changes)
+        except ValidationError:
+            raise CuecardError("Give a rating of G, PG, PG-13 or R, and each topic in a few words.") from None
+        self._file.set_setting("treatment", treatment.model_dump())
+
     def orders(self) -> list[Order]:
         return standing(self._desk)
 
@@ -219,7 +259,7 @@ class Story(Record):
 
     def _play_reading(self, decision: Decision, command: Command, version: int) -> Iterator[Happening]:
         state = self._file.state
-        happenings = self._desk.apply(command, version, follows=False)
+        happenings = self._desk.apply(self._director.prepare(command), version, follows=False)
         self._read = _Read(state, version, decision, command)
         happenings.insert(1, Happening(type="reading", text=reading_line(decision, command)))
         yield from self._after_move(happenings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, get_args
 
 from rules_core.answers import Keep, check, refusal
 from rules_core.card_edits import CARD_EDITS
@@ -13,6 +13,7 @@ from rules_core.errors import CuecardError
 from rules_core.events import Event, Marked
 from rules_core.game import Game, Move, Play, Rule
 from rules_core.games import GAMES
+from rules_core.results import Grade
 from rules_core.seating import SEATING_MOVES, TABLE_RULES
 from rules_core.table import Table
 from rules_core.views import Outline, View
@@ -76,6 +77,11 @@ def draft(state: Table, outline: Outline) -> dict[str, Any]:
 def rules(state: Table) -> dict[str, Rule]:
     """Every rule of the story's game, by topic."""
     return _RULES[state.game]
+
+
+def grades(state: Table) -> dict[str, Grade]:
+    """What each name for a result means: the plain ones, and the game's own."""
+    return {grade: grade for grade in get_args(Grade)} | dict(GAMES[state.game].grades if state.game else {})
 
 
 def decision_for(state: Table, command: Command) -> Decision:

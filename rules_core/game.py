@@ -11,7 +11,7 @@ from rules_core.decisions import Command, Decision, Field, Price, Purpose
 from rules_core.dice import Dice
 from rules_core.events import Event, S
 from rules_core.frozen import Frozen, snake_case
-from rules_core.results import Result
+from rules_core.results import Grade, Result
 from rules_core.views import Outline, View
 
 
@@ -121,5 +121,7 @@ class Game(Generic[S]):
     advise: Callable[[S, Sequence[Decision], Dice], Command | None]
     # Exact chances by result, from the dice as a player would type them, a difficulty and a threshold.
     odds: Callable[[str, int | None, int | None], dict[str, Fraction]]
+    # What each of the game's results, as `odds` names them, means for the story.
+    grades: Mapping[str, Grade]
     # Whether the pending decision has to be answered before any of the game's optional moves.
     waiting: Callable[[S], bool] = lambda state: False

@@ -22,7 +22,7 @@ class Keeper:
 
     def check(self, said: Happening) -> Iterator[Happening]:
         """Whose cards a person's line touches, and what it goes against."""
-        if not self._desk.file.state.seats[said.seat or DIRECTOR].assistant:
+        if not said.by_assistant:
             box = Box(self._desk, EVERYONE)
             yield from self._touched(box, _named(box, said), said.seat or DIRECTOR)
             yield from by_wording(box, said.text, _speaker(box, said))
@@ -32,7 +32,7 @@ class Keeper:
         assert said.seat is not None
         desk = self._desk
         box = Box(desk, EVERYONE)
-        by_assistant = box.seats[said.seat].assistant
+        by_assistant = said.by_assistant
         noticed = notice(desk, box, said.text, _speaker(box, said), by_assistant=by_assistant)
         yield from by_model(box, said.text, noticed.contradictions)
         for card in () if by_assistant else (box.cards[id_] for id_ in _named(box, said)):
@@ -47,7 +47,9 @@ class Keeper:
     def _touched(self, box: Box, named: list[str], seat: str) -> Iterator[Happening]:
         for card in (box.cards[id_] for id_ in named):
             occasion = self._desk.file.state.scene_number, seat, card.id
-            if card.owner != seat and occasion not in self._shown:
+            # Naming whoever you are facing touches nothing.
+            who = box.characters.get(box.character_names.of(card.name) or "")
+            if card.owner != seat and not (who and who.present) and occasion not in self._shown:
                 self._shown.add(occasion)
                 latest = next((f" {fact.text}" for fact in reversed(card.facts) if fact.current), "")
                 veto = "" if box.seats[card.owner].assistant else ", who may /veto"

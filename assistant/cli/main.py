@@ -18,10 +18,12 @@ from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_hits, show_view
 from assistant.cli.slash import Slash
+from assistant.cli.slash_director import show_suggestions
 from assistant.director.premise import check_premise
 from assistant.models.loaded import Models
 from assistant.shelf import find_treatment
 from assistant.story import Story
+from prompts.treatment import Rating
 from rules_core.errors import CuecardError
 from rules_core.games import GAMES
 
@@ -58,6 +60,10 @@ def play(
     director: Annotated[Literal["assistant", "human"], typer.Option(help="For a new story.")] = "assistant",
     dice: Annotated[Literal["seeded", "table"], typer.Option(help="For a new story: table is real dice.")] = "seeded",
     writers: Annotated[str, typer.Option(help="For a new story: the players' names, with commas.")] = "You",
+    rating: Annotated[
+        Rating | None, typer.Option(help="How strong Cuecard's words may be.", case_sensitive=False)
+    ] = None,
+    exclude: Annotated[str | None, typer.Option(help="Topics to keep out of the story, with commas.")] = None,
     auto: Annotated[bool, typer.Option("--auto", help="Take every default, so each line is a description.")] = False,
     model: Model = None,
     whisper: Whisper = None,
@@ -87,6 +93,8 @@ def play(
                 raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
             if game not in (None, story.view().game):
                 raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
+            if rating or exclude is not None:
+                story.set_limits(rating, None if exclude is None else listed(exclude))
             _ = models.chat, models.embedder
             Session(story, screen, auto).run()
 
@@ -94,6 +102,22 @@ def play(
 app.command()(add)
 app.command()(extra)
 app.command()(exchanges)
+
+
+@app.command()
+def suggest(
+    name: StoryName,
+    text: Annotated[str, typer.Argument(help="What the character does. Not needed if a roll is open.")] = "",
+    result: Annotated[
+        str | None, typer.Option(help="success, mixed, stalemate, failure, or a result as odds names it.")
+    ] = None,
+    model: Model = None,
+    as_json: AsJson = False,
+) -> None:
+    """Offer three outcomes to choose from. Nothing is rolled or recorded."""
+    screen = Screen(as_json)
+    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
+        show_suggestions(screen, story.suggest(text, result))
 
 
 @app.command()

@@ -16,9 +16,15 @@ from rules_core.decisions import Price
 WIDTH = 100
 _STYLES = {
     "reading": "cyan", "recalled": "magenta", "touched": "magenta", "notice": "yellow", "continuity": "yellow",
-    "opening": "italic", "description": "bold",
+    "oracle": "magenta", "previously": "italic", "opening": "italic", "description": "bold",
 }  # fmt: skip
-_LABELS = {"reading": "Read as  ", "recalled": "Recalled  ", "touched": "Card  ", "continuity": "Continuity  "}
+_LABELS = {
+    "reading": "Read as  ",
+    "recalled": "Recalled  ",
+    "touched": "Card  ",
+    "continuity": "Continuity  ",
+    "oracle": "Oracle  ",
+}
 
 
 def price_tag(price: Price) -> str:

@@ -8,6 +8,7 @@ from assistant.cli.extra import offer_extra
 from assistant.cli.questions import Questions, path_from
 from assistant.cli.screen import Screen, price_tag
 from assistant.cli.sheets import show_view
+from assistant.cli.slash_director import DirectorSlash
 from assistant.cli.slash_memory import MemorySlash
 from assistant.cli.slash_orders import run_orders
 from assistant.director.wording import stems
@@ -50,7 +51,7 @@ def in_prose(story: Story, decision: Decision, text: str, version: int) -> Itera
     return story.play(decision.answer(text=text), version)
 
 
-class Slash(MemorySlash):
+class Slash(MemorySlash, DirectorSlash):
     BUILT_IN: ClassVar = (
         "say",
         "fix",
@@ -60,6 +61,7 @@ class Slash(MemorySlash):
         "extra",
         "rules",
         "show",
+        *DirectorSlash.COMMANDS,
         *MemorySlash.NAMES,
         "help",
         "quit",
@@ -152,7 +154,7 @@ class Slash(MemorySlash):
         self._screen.say("Type what your character does. At a numbered question, Enter takes the starred answer.")
         for name in self.BUILT_IN:
             usage, _, job = getattr(self, name).__doc__.rpartition(": ")
-            self._screen.say(f"  {f'/{name} {usage}':<22}{job[0].upper()}{job[1:]}")
+            self._screen.say(f"  {f'/{name} {usage}':<26}{job[0].upper()}{job[1:]}")
 
     def quit(self, rest: str) -> None:
         """stop here. The story is always saved."""

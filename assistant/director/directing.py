@@ -1,16 +1,20 @@
 """The assistant in a seat: the core's solo rules choose each move, and this supplies its words."""
 
-from collections.abc import Generator, Iterator
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import rules_core
+from assistant.director import scenes
 from assistant.director.desk import Desk
+from assistant.director.naming import name_effect, twist
 from assistant.director.oracle import Oracle
-from assistant.director.planning import effect_rows, plan, scene_plan, sides
-from assistant.director.writing import write
+from assistant.director.outcomes import WROTE, as_written, reveal, tell
+from assistant.director.planning import plan, slots_for
 from assistant.happenings import Happening
+from prompts.lexicon import any_of
 from prompts.oracle import table
-from prompts.treatment import CastMember, Lore, Move
+from prompts.treatment import Lore, Move
 from rules_core.decisions import Choice, Command, Decision
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR
@@ -38,108 +42,85 @@ class Director:
                 yield from desk.apply(enrolment, version, follows=follows)
                 version, follows = self._file.version, True
         decision, oracle, view = self._decision(command), Oracle(desk), desk.view(desk.writer)
-        revealed: list[Lore] = []
-        by_role: dict[str, Any] = desk.treatment.model_dump(include={"genre", "style", "rating"})
+        revealed: list[Lore | None] = []
+        by_role: dict[str, Any] = oracle.treatment.model_dump(include={"genre", "style", "rating"})
         match decision.purpose:
             case "scene":
-                by_role = self._scene(decision, view)
+                by_role = self._scene(oracle, view)
             case "opening":
-                by_role = {"prose": scene_plan(desk, view.scenes_played + 1).opening}
+                text, clue = scenes.opening(desk, oracle, view)
+                by_role, revealed = {"prose": text}, [clue]
             case "describe":
                 by_role = self._description(decision, command, oracle, view)
             case "twist" | "invent":
-                row = oracle.draw(table("twists"))
-                text = oracle.fill(row["beat"], *sides(view, ()))
-                by_role = {"prose": text, "subject": row["name"], "fact": text}
+                by_role = twist(oracle, view)
             case "outcome":
-                by_role = {"prose": (yield from self._outcome(decision, oracle, view, revealed))}
+                beats = [plan(desk, oracle, view, result) for result in decision.results]
+                by_role = {"prose": (yield from tell(desk, oracle, view, beats))}
+                revealed, oracle.marks[WROTE] = [beat.reveals for beat in beats], version
         words = {field.name: by_role[field.role] for field in decision.fields if field.role in by_role}
-        command = command.but(values={**command.values, **words}, marks={**command.marks, **oracle.marks})
-        happenings = desk.apply(self.name_effect(command), version, follows=follows)
-        line = next((each.line for each in happenings if each.line), 0)
-        for lore in revealed:
-            card = Command(seat=DIRECTOR, move="add_card", values={**lore.model_dump(), "line": line})
-            happenings += desk.apply(card, self._file.version, follows=True)
-        yield from happenings
+        command = name_effect(oracle, view, decision, command.but(values={**command.values, **words}))
+        happenings = desk.apply(command.but(marks={**command.marks, **oracle.marks}), version, follows=follows)
+        yield from [*as_written(happenings), *reveal(desk, revealed, happenings)]
+        if decision.purpose == "opening" and scenes.is_epilogue(oracle.treatment, view.scenes_played + 1):
+            yield Happening(type="notice", text=f"That ends {oracle.treatment.title}. Have the last word, or play on.")
 
-    def name_effect(self, command: Command) -> Command:
-        """Give a nameless complication a name from the oracle, which also knows how to tell it."""
+    def prepare(self, command: Command) -> Command:
+        """A person's command, with a name for a nameless complication and the marks that set the pace."""
         try:
             decision = self._decision(command)
         except CuecardError:
             return command
-        effect, name = decision.field("effect"), decision.field("effect_name")
-        if not (isinstance(effect, Choice) and name and decision.results) or command.values.get(name.name):
-            return command
-        picked = decision.with_defaults(command.values)[effect.name]
-        kind = next((option.tag for option in effect.options if option.value == picked), "none")
-        if kind == "none":
-            return command
-        oracle, result = Oracle(self._desk), decision.results[0]
-        row = oracle.draw(effect_rows(self._desk.view(DIRECTOR).character(result.targets[0]), kind, result.stakes))
-        return command.but(values={**command.values, name.name: row["name"]}, marks={**command.marks, **oracle.marks})
+        oracle = Oracle(self._desk)
+        command = name_effect(oracle, self._desk.view(DIRECTOR), decision, command)
+        if decision.purpose == "describe":
+            oracle.marks["feat"] = int(bool(re.search(rf"\b{any_of('feat')}\b", str(command.values.get("text")), re.I)))
+        if achieved := decision.field("achieved"):
+            met = decision.with_defaults(command.values).get(achieved.name) not in ("no", (), [], None)
+            oracle.marks[scenes.HEADWAY] = scenes.ENOUGH_TO_WIN * met
+        return command.but(marks={**command.marks, **oracle.marks})
 
     def _decision(self, command: Command) -> Decision:
         return self._file.spell(rules_core.decision_for(self._file.state, command))
-
-    def _opposition(self, view: View) -> list[CastMember]:
-        """Who the coming scene calls for, with stand-ins for the dead."""
-        dead = {character.name for character in view.characters if character.status == "dead"}
-        names = scene_plan(self._desk, view.scenes_played + 1).cast
-        members = [member for name in names if name not in dead and (member := self._desk.treatment.member(name))]
-        return members or [CastMember.model_validate(table("extras.more")[0])]
 
     def _enrolments(self) -> list[Command]:
         view = self._desk.view(DIRECTOR)
         living = {character.name for character in view.characters if character.status != "dead"}
         outlines = [
             Outline(**member.model_dump(include={"name", "rank", "count", "traits", "gear", "peaceful"}))
-            for member in self._opposition(view)
+            for member in scenes.opposition(self._desk.treatment, view)
             if member.name not in living
         ]
         sheets = (rules_core.draft(self._file.state, outline) for outline in outlines)
         return [Command(seat=DIRECTOR, move="enrol", values={"sheet": sheet}) for sheet in sheets]
 
-    def _scene(self, decision: Decision, view: View) -> dict[str, Any]:
-        scene = scene_plan(self._desk, view.scenes_played + 1)
-        names = {member.name for member in self._opposition(view)}
+    def _scene(self, oracle: Oracle, view: View) -> dict[str, Any]:
+        treatment, number = oracle.treatment, view.scenes_played + 1
+        oracle.marks["weight"] = scenes.weight(treatment, number)
+        scene, slots = scenes.scene_plan(treatment, number), scenes.scene_slots(self._desk, oracle, view, choose=True)
+        names = {member.name for member in scenes.opposition(treatment, view)}
         living = [character for character in view.characters if character.status == "active"]
         cast = [character.id for character in living if character.seat != DIRECTOR or character.name in names]
-        return {"place": scene.place, "goal": scene.goal, "ending": scene.ending, "cast": cast}
+        return {"place": scene.place, "goal": oracle.fill(scene.goal, slots), "ending": scene.ending, "cast": cast}
 
     def _description(self, decision: Decision, command: Command, oracle: Oracle, view: View) -> dict[str, Any]:
         assert decision.actor is not None
         target, stakes, approach = (decision.field(role) for role in ("target", "stakes", "approach"))
-        foe, lead = sides(view, (decision.actor, *(command.values.get(target.name, ()) if target else ())))
-        member = foe and self._desk.treatment.member(foe.name)
+        slots = slots_for(oracle, view, (decision.actor, *(command.values.get(target.name, ()) if target else ())))
+        member = slots.foe and scenes.member_of(oracle.treatment, slots.foe.name)
         open_to_it = {}
         if isinstance(stakes, Choice) and command.values.get(stakes.name):
             open_to_it = {option.tag: option.value for option in stakes.fitting(decision.with_defaults(command.values))}
-        moves = [move for move in (member.moves if member else ()) if move.stakes in open_to_it]
-        manner = "melee" if "melee" in open_to_it else "wits"
-        move = oracle.draw(moves or [Move(text=text, stakes=manner) for text in table(f"moves.{manner}")])
-        words = {"prose": oracle.fill(move.text, foe, lead)}
+        own = [move for move in (member.moves if member else ()) if move.stakes in open_to_it]
+        # Somebody who has only ever used words goes on using them.
+        wordy = bool(own) and all(move.stakes == "wits" for move in own)
+        manner = "melee" if "melee" in open_to_it and not wordy else "wits"
+        general = [Move(text=text, stakes=manner) for text in table(f"moves.{manner}")]
+        move = oracle.draw(oracle.unused(own) or [*own, *general], slots)
+        words = {"prose": oracle.fill(move.text, slots)}
         if move.stakes in open_to_it:
             words["stakes"] = open_to_it[move.stakes]
         if move.trait and isinstance(approach, Choice):
             fitting = [option.value for option in approach.options if option.label.startswith(move.trait)]
             words |= {"approach": fitting[0]} if fitting else {}
         return words
-
-    def _outcome(
-        self, decision: Decision, oracle: Oracle, view: View, revealed: list[Lore]
-    ) -> Generator[Happening, None, str]:
-        told = []
-        for result in decision.results:
-            by_player = view.character(result.actor).seat != DIRECTOR
-            hits = self._desk.search.facts(result.description, self._desk.writer) if by_player else []
-            # A line is never recalled into its own outcome.
-            hits = [hit for hit in hits if hit.text.rpartition(": ")[2] not in result.description]
-            for hit in hits:
-                yield Happening(type="recalled", text=f"{hit.card} ({hit.owner}): {hit.text}")
-            beat = plan(self._desk, oracle, view, result)
-            revealed += [beat.reveals] if beat.reveals else []
-            for happening in write(self._desk, beat, view, [hit.text for hit in hits]):
-                told += [happening.text] if happening.type == "sentence" else []
-                yield happening
-        return " ".join(told)

@@ -1,41 +1,36 @@
-"""Step 4, plan: one plain statement of what happens next."""
+"""Step 4, plan: the beat that follows from a result."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
+from assistant.director.answering import confession, unopposed
+from assistant.director.beats import Beat, Gist
 from assistant.director.desk import Desk
-from assistant.director.oracle import Oracle
+from assistant.director.objects import object_of, weapon_of
+from assistant.director.oracle import Oracle, Slots
 from assistant.director.reading import INTENTS, intent_mark
+from assistant.director.scenes import HEADWAY, current_plan
+from assistant.director.wording import capitalised
 from prompts.oracle import table
-from prompts.treatment import Lore, ScenePlan
 from rules_core.results import Effect, Result
 from rules_core.table import DIRECTOR
 from rules_core.views import CharacterView, View
 
-_FATES = ("helpless", "out", "dead")
+FATES = ("helpless", "out", "dead")
+MOST_EFFECTS = 2
+
+_BLOWS = re.compile(r"\b(punch|kick|slap|shove|tackle|jab|headbutt|lunge|slash|stab|charge|grab|throw|swing)", re.I)
+_PLOYS = {"trick": "The lie", "pressure": "The words", "steal": "The attempt"}
 
 
-@dataclass(frozen=True)
-class Beat:
-    text: str
-    result: Result | None = None
-    reveals: Lore | None = None
-
-
-def scene_plan(desk: Desk, number: int) -> ScenePlan:
-    scenes = desk.treatment.scenes
-    if number <= len(scenes):
-        return scenes[number - 1]
-    more = table("scenes.more")
-    return ScenePlan.model_validate(more[(number - len(scenes)) % len(more)])
-
-
-def sides(view: View, who: Sequence[str]) -> tuple[CharacterView | None, CharacterView | None]:
+def slots_for(oracle: Oracle, view: View, who: Sequence[str]) -> Slots:
     """The Director's character and the player's, from those involved or else from whoever is there."""
     people = [view.character(each) for each in who]
     people += [each for each in view.characters if each.present and each.status in ("active", "helpless")]
     foe = next((each for each in people if each.seat == DIRECTOR), None)
-    return foe, next((each for each in people if each.seat != DIRECTOR), None)
+    lead = next((each for each in people if each.seat != DIRECTOR), None)
+    return Slots(foe, lead, current_plan(oracle.treatment, view).props)
 
 
 def effect_rows(victim: CharacterView, kind: str, stakes: str) -> list[dict[str, str]]:
@@ -43,54 +38,55 @@ def effect_rows(victim: CharacterView, kind: str, stakes: str) -> list[dict[str,
     return table(f"{side}.{'shaken' if kind == 'harm' and stakes == 'wits' else kind}")
 
 
-def plan(desk: Desk, oracle: Oracle, view: View, result: Result) -> Beat:
-    foe, lead = sides(view, (result.actor, *result.targets))
-    if result.effects:
-        fates = {effect.who for effect in result.effects if effect.kind in _FATES}
-        told = [each for each in result.effects if each.kind in _FATES or each.who not in fates]
-        return Beat(" ".join(_effect(oracle, view, result, effect) for effect in told[:3]), result)
+def plan(desk: Desk, oracle: Oracle, view: View, result: Result, intent: str | None = None) -> Beat:
+    slots = slots_for(oracle, view, (result.actor, *result.targets))
     by_player = view.character(result.actor).seat != DIRECTOR
-    won = result.grade in ("success", "mixed")
-    if result.stakes == "feat":
-        name = "feat_made" if won else "feat_missed"
-    elif result.grade != "unopposed":
-        name = f"{'lead' if by_player else 'foe'}_{'wins' if won else 'stalls'}"
+    intent = (intent or list(INTENTS)[oracle.mark(intent_mark(result.actor))]) if by_player else "other"
+    won, wits = result.grade in ("success", "mixed"), result.stakes == "wits"
+    if result.grade == "unopposed" and not result.effects:
+        slots = replace(slots, it=object_of(result.description, view, slots.props, definite=True))
+        beat = unopposed(desk, oracle, view, result, slots, intent)
+        oracle.marks[HEADWAY] = oracle.mark(HEADWAY) + bool(beat.reveals)
+        return beat
+    oracle.marks[HEADWAY] = oracle.mark(HEADWAY) + (by_player and won)
+    if result.effects:
+        fates = {effect.who for effect in result.effects if effect.kind in FATES}
+        told = [each for each in result.effects if each.kind in FATES or each.who not in fates]
+        text = " ".join(_effect(oracle, view, result, effect) for effect in told[:MOST_EFFECTS])
+    elif result.stakes == "feat" or not result.targets:
+        text = oracle.tell("feat_made" if won else "feat_missed", slots)
     else:
-        return _unopposed(desk, oracle, view, result)
-    return Beat(oracle.fill(oracle.draw(table(f"beats.{name}")), foe, lead), result)
+        text = oracle.tell(f"{'lead' if by_player else 'foe'}_{'wins' if won else 'stalls'}{'_wits' * wits}", slots)
+    gone = any(effect.kind in ("out", "dead") for effect in result.effects)
+    told_up = confession(desk, oracle, result, slots) if by_player and won and wits and intent != "steal" else None
+    if told_up:
+        text = f"{told_up.fact} {text}" if gone else f"{text} {told_up.fact}"
+    return Beat(text, result, *_lead_in(view, result, slots, intent), told_up)
+
+
+def _lead_in(view: View, result: Result, slots: Slots, intent: str) -> tuple[Gist, str]:
+    won, text = result.grade in ("success", "mixed", "unopposed"), result.description
+    if result.stakes in ("melee", "ranged") and result.targets:
+        blow = found[1].casefold() if (found := _BLOWS.search(text)) else "shot" if intent == "shoot" else "attack"
+        return "lands" if won else "misses", capitalised(weapon_of(text, view) or f"the {blow}")
+    if result.stakes == "wits" and result.targets and intent != "steal":
+        return "sways" if won else "falls flat", _PLOYS.get(intent, "The words")
+    return "works" if won else "fails", capitalised(object_of(text, view, slots.props) or "the attempt")
 
 
 def _effect(oracle: Oracle, view: View, result: Result, effect: Effect) -> str:
-    victim = view.character(effect.who)
-    foe, lead = sides(view, (effect.who, result.actor, *result.targets))
+    victim, name = view.character(effect.who), effect.name.rstrip(".")
+    slots = replace(slots_for(oracle, view, (effect.who, result.actor, *result.targets)), name=name)
     side = "foe" if victim.seat == DIRECTOR else "lead"
+    if side == "lead" and result.stakes == "feat":
+        slots = replace(slots, foe=None)
     if effect.kind == "fact":
-        return effect.name.rstrip(".") + "."
+        return f"{name}."
     if effect.kind == "relief":
-        text = oracle.draw(table("beats.relief"))
-    elif effect.kind in _FATES:
-        text = oracle.draw(table(f"beats.{side}_{effect.kind}"))
-    else:
-        rows = effect_rows(victim, effect.kind, result.stakes)
-        named = [row for row in rows if row["name"] == effect.name]
-        if named or not effect.name:
-            text = (named[0] if named else oracle.draw(rows))["beat"]
-        else:
-            text = oracle.draw(table(f"beats.{side}_named"))
-    return oracle.fill(text, foe, lead, effect.name.rstrip("."))
-
-
-def _unopposed(desk: Desk, oracle: Oracle, view: View, result: Result) -> Beat:
-    foe, lead = sides(view, (result.actor, *result.targets))
-    intent = list(INTENTS)[desk.file.state.marks.get(intent_mark(result.actor), 0)]
-    name = "onward"
-    if intent == "search" and view.scene:
-        if found := oracle.next_unused(scene_plan(desk, view.scene.number).finds):
-            return Beat(found.fact, result, found)
-        name = "find"
-    elif intent == "talk" and foe:
-        member = desk.treatment.member(foe.name)
-        if said := member and oracle.next_unused(member.says):
-            return Beat(oracle.fill(said, foe, lead), result)
-        name = "answer"
-    return Beat(oracle.fill(oracle.draw(table(f"beats.{name}")), foe, lead), result)
+        return oracle.tell("relief", slots)
+    if effect.kind in FATES:
+        return oracle.tell(f"{side}_{effect.kind}", slots)
+    rows = effect_rows(victim, effect.kind, result.stakes)
+    if named := [row for row in rows if row["name"] == name]:
+        return oracle.fill(named[0]["beat"], slots)
+    return oracle.tell(f"{side}_named", slots) if name else oracle.fill(oracle.draw(rows, slots)["beat"], slots)

@@ -1,60 +1,135 @@
 """Step 5, write: a beat as prose, a checked sentence at a time."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from assistant.director.checking import fault, tells
+from pydantic import BaseModel
+
+from assistant.director.beats import Beat
+from assistant.director.briefing import briefing, wants
+from assistant.director.checking import Check, tells
 from assistant.director.desk import Desk
-from assistant.director.planning import Beat
-from assistant.director.wording import sentences
+from assistant.director.oracle import Oracle
+from assistant.director.wording import sentences, stems
 from assistant.happenings import Happening
+from prompts.lexicon import words
 from prompts.template import template
 from rules_core.views import View
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
-TRIES = 2
-MOST_SENTENCES = 2
+MOST_SENTENCES = 4
+LONGEST_ACTION = 200  # characters: each fresh token costs the built-in model 20 ms
+
+_HEATS = (0.5, 0.8)  # one for each try
+_NEXT_CLAUSE = re.compile(r",? (?:and|as|but|while|revealing|causing|sending|leaving|making|knocking|forcing)\b|[,;:—]")
+_FROM_EXAMPLES = stems("Teo cook bandits clerk guard coins onions")
+_RESULTS = {
+    "lands": "it hits {target}", "misses": "it misses", "sways": "{target} [is|are] shaken",
+    "falls flat": "{target} [is|are] unmoved", "works": "it works", "fails": "it fails",
+    "gesture": "{target} [makes|make] a small gesture, without speaking", "reply": "{target} ({trait}) [replies|reply]",
+}  # fmt: skip
 
 
-def write(desk: Desk, beat: Beat, view: View, facts: Sequence[str]) -> Iterator[Happening]:
-    """Sentences that tell the beat. If the model cannot give any, the beat itself."""
+class _Plan(BaseModel):
+    beat: str
+
+
+def write(desk: Desk, oracle: Oracle, view: View, beat: Beat, facts: Sequence[str]) -> Iterator[Happening]:
+    """A capable model plans and tells the whole outcome. A small one garbles a beat, so it only leads in to it."""
     from assistant.models.chat import ModelError
 
-    told = False
-    if chat := desk.chat:
-        lines = [f"Place: {view.scene.place}"] if view.scene else []
-        request = "\n".join([*lines, *(f"Fact: {fact}" for fact in facts), f"Beat: {beat.text}"])
-        try:
-            for _ in range(TRIES):
-                for sentence in _checked(chat, request, beat, view):
-                    told = True
-                    yield Happening(type="sentence", text=sentence)
-                if told:
-                    break
-        except ModelError as error:
-            if not told:
-                yield Happening(type="notice", text=f"{error} The oracle tells this one.")
+    told, check = False, Check(desk, oracle, view, beat)
+    try:
+        if (chat := desk.chat) and chat.capable and not beat.reveals:
+            for sentence in _whole(chat, check, briefing(desk, oracle, view, beat, facts), wants(oracle, view), beat):
+                told = True
+                yield Happening(type="sentence", text=sentence)
+        elif chat and (sentence := _lead_in(chat, check, _request(oracle, view, beat, facts), beat)):
+            told = beat.gist == "reply"
+            yield Happening(type="sentence", text=sentence)
+    except ModelError as error:
+        yield Happening(type="notice", text=str(error) if told else f"{error} The oracle tells this one.")
     if not told:
-        yield Happening(type="sentence", text=beat.text)
+        yield Happening(type="sentence", text=beat.text, data={"oracle": True})
 
 
-def _checked(chat: "Chat", request: str, beat: Beat, view: View) -> Iterator[str]:
+def _request(oracle: Oracle, view: View, beat: Beat, facts: Sequence[str]) -> str:
+    result = beat.result
+    actor = view.character(result.actor)
+    others = [view.character(who) for who in result.targets]
+    others += [each for each in view.characters if beat.opening.casefold().startswith(each.name.casefold())]
+    target = others[0] if others else actor
+    trait = target.traits[0].name if target.traits else target.title
+    told = re.sub(r"\[(\w+)\|(\w+)\]", lambda verb: verb[1 + oracle.many(target)], _RESULTS[beat.gist])
+    lines = [f"Place: {view.scene.place}"] if view.scene else []
+    lines += [f"Fact: {fact[:LONGEST_ACTION]}" for fact in facts]
+    action = " ".join(result.description.split())[-LONGEST_ACTION:]
+    return "\n".join([*lines, f"{actor.name}: {action}", f"Result: {told.format(target=target.name, trait=trait)}."])
+
+
+def _lead_in(chat: "Chat", check: Check, request: str, beat: Beat) -> str:
+    opening = "" if chat.capable else beat.opening
+    messages = template("lead_in").messages(request)
+    messages += [("assistant", opening)] if opening else []
+    reply = beat.gist == "reply"
+    for heat in _HEATS:
+        text = opening
+        with closing(
+            chat.stream("write", messages, max_tokens=45 if reply else 30, temperature=heat, stop=["\n"])
+        ) as pieces:
+            for piece in pieces:
+                text += piece
+                if (text.count('"') > 1) if reply else len(sentences(text)) > 1:
+                    break
+        for draft in _spoken(text) if reply else _clauses(sentences(text or ".")[0]):
+            if _fits(draft, beat) and not check.fault(draft):
+                return draft
+    return ""
+
+
+def _spoken(text: str) -> list[str]:
+    found = re.match(r'[^"]+"[^"]*[.!?]', text)
+    return [f'{found[0]}"'] if found else []
+
+
+def _clauses(sentence: str) -> list[str]:
+    """The sentence if it is finished, and then ever shorter beginnings of it: most faults come in a last clause."""
+    cuts = [f"{sentence[: cut.start()]}." for cut in _NEXT_CLAUSE.finditer(sentence)]
+    whole = [sentence] if sentence.endswith((".", "!")) and "revealing" not in sentence else []
+    return [each for each in (*whole, *reversed(cuts)) if '"' not in each]
+
+
+def _fits(draft: str, beat: Beat) -> bool:
+    """It says something of its own, copies no example, and shows a miss to be one."""
+    said = re.findall(r"\w+", draft.casefold())
+    if len(said) < len(beat.opening.split()) + 2 or stems(draft) <= stems(beat.opening):
+        return False
+    if stems(draft) & _FROM_EXAMPLES - stems(f"{beat.opening} {beat.result.description} {beat.text}"):
+        return False
+    return beat.gist not in ("misses", "falls flat") or not words("missing").isdisjoint(said)
+
+
+def _whole(chat: "Chat", check: Check, brief: str, wanted: str, beat: Beat) -> Iterator[str]:
     """Nothing is let through until the beat has been told, and a failed sentence ends the outcome."""
-    passed: list[str] = []
-    shown = 0
-    with closing(chat.stream("write", template("write").messages(request), max_tokens=80, stop=["\n"])) as pieces:
-        for sentence in _by_sentence(pieces):
-            if fault(sentence, beat, view):
-                return
-            passed.append(sentence)
-            if tells(" ".join(passed), beat):
-                yield from passed[shown:]
-                shown = len(passed)
-            if len(passed) == MOST_SENTENCES:
-                return
+    planned = chat.structured("plan", template("plan").messages(f"{wanted}\n{brief}"), _Plan, max_tokens=300).beat
+    messages = template("write").messages(f"{brief}\nBeat: {planned}")
+    for heat in _HEATS:
+        passed: list[str] = []
+        shown = 0
+        with closing(chat.stream("write", messages, max_tokens=300, temperature=heat)) as pieces:
+            for sentence in _by_sentence(pieces):
+                if check.fault(sentence) or len(passed) == MOST_SENTENCES:
+                    break
+                passed.append(sentence)
+                if tells(" ".join(passed), planned):
+                    yield from passed[shown:]
+                    shown = len(passed)
+        if shown:
+            return
 
 
 def _by_sentence(pieces: Iterator[str]) -> Iterator[str]:
@@ -64,5 +139,5 @@ def _by_sentence(pieces: Iterator[str]) -> Iterator[str]:
         finished = sentences(text)[:-1]
         yield from finished[given:]
         given = len(finished)
-    if text.rstrip(" \"”'").endswith((".", "!", "?")):
+    if text.rstrip(" \n\"”'").endswith((".", "!", "?")):
         yield from sentences(text)[given:]

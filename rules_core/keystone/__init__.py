@@ -6,7 +6,7 @@ from rules_core.keystone.rulebook import CREDIT, RULES
 from rules_core.keystone.sheets import NewSheet, draft
 from rules_core.keystone.solo import advise
 from rules_core.keystone.state import Keystone
-from rules_core.keystone.trials import odds
+from rules_core.keystone.trials import RESULTS, odds
 from rules_core.keystone.view import view
 
 KEYSTONE = Game(
@@ -23,4 +23,5 @@ KEYSTONE = Game(
     draft=draft,
     advise=advise,
     odds=odds,
+    grades={name: result.grade for name, result in RESULTS.items()},
 )

@@ -108,7 +108,7 @@ class PlotTwist(Move[Keystone]):
         if state.playing and state.twists:
             label = "Dice spent (1 a wrinkle, 2 a reversal, 3 an upheaval)"
             size = Number(name="size", label=label, low=1, high=state.twists, default=state.twists)
-            yield self.ask(DIRECTOR, "Release a Plot Twist", prose("What happens"), size)
+            yield self.ask(DIRECTOR, "Release a Plot Twist", prose("What happens"), size, price={"twists": 1})
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(TwistReleased(size=answer["size"]))

@@ -2,8 +2,9 @@
 
 from rules_core.game import Game
 from rules_core.screenplay.characters import draft
+from rules_core.screenplay.complications import GRADES
 from rules_core.screenplay.moves import ACTIONS, FLOW
-from rules_core.screenplay.odds import odds
+from rules_core.screenplay.odds import RESULTS, odds
 from rules_core.screenplay.rulebook import RULES
 from rules_core.screenplay.seen import view
 from rules_core.screenplay.sheets import CharacterSheet
@@ -23,4 +24,5 @@ SCREENPLAY = Game(
     draft=draft,
     advise=advise,
     odds=odds,
+    grades={name: GRADES[reading] for reading, name in RESULTS.items()},
 )

@@ -94,7 +94,7 @@ def test_a_models_contradiction_counts_only_if_it_quotes_both_lines(story):
 def test_another_players_card_is_shown_once_a_scene_with_who_may_veto(story):
     move(story, "add_writer", "director", name="Ben")
     move(story, "add_card", "w2", name="Gullhaven", fact="A drowned village")
-    said = SimpleNamespace(seat="w1", actor=None, type="description", text="I row to Gullhaven.")
+    said = SimpleNamespace(seat="w1", actor=None, by_assistant=False, type="description", text="I row to Gullhaven.")
     assert texts(story._keeper.check(said), "touched") == [
         "Gullhaven (final say: Ben, who may /veto). A drowned village"
     ]

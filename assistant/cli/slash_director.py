@@ -1,0 +1,64 @@
+"""Slash commands that call on the assistant as a Director."""
+
+from collections.abc import Sequence
+from typing import ClassVar, cast, get_args
+
+from assistant.cli.questions import Questions
+from assistant.cli.screen import Screen, price_tag
+from assistant.director.suggesting import Suggestion
+from assistant.director.yes_or_no import Odds
+from assistant.story import Story
+from rules_core.errors import CuecardError
+
+
+def show_suggestions(screen: Screen, suggestions: Sequence[Suggestion], **more: str) -> None:
+    if screen.as_json:
+        shown = [each.model_dump(include={"text", "cost", "result", "mechanics"}) for each in suggestions]
+        screen.json({**more, "suggestions": shown})
+        return
+    differ = len({each.result for each in suggestions}) > 1
+    for number, each in enumerate(suggestions, 1):
+        screen.say(
+            f"{number}. {f'({each.result}) ' * differ}{each.text}{f' [{price_tag(each.cost)}]' * bool(each.cost)}"
+        )
+        for line in each.mechanics:
+            screen.say(f"     {line}", "dim")
+
+
+class DirectorSlash:
+    COMMANDS: ClassVar = ("suggest", "again", "oracle", "exclude")
+
+    _story: Story
+    _screen: Screen
+    _questions: Questions
+
+    def suggest(self, rest: str) -> None:
+        """[WHAT HAPPENS]: three outcomes to pick from."""
+        suggestions = self._story.suggest(rest)
+        show_suggestions(self._screen, suggestions, type="suggestions")
+        if any(each.commands for each in suggestions):
+            picked = self._questions.line("Take which? (Enter for none)")
+            numbered = {str(number): each for number, each in enumerate(suggestions, 1)}
+            if picked and picked not in numbered:
+                raise CuecardError(f"Pick a number from 1 to {len(numbered)}. Nothing was taken; /suggest offers more.")
+            if picked:
+                self._screen.show(self._story.take(numbered[picked]))
+
+    def again(self, rest: str) -> None:
+        """tell the last outcome in new words. The dice stand."""
+        self._screen.show(self._story.again())
+
+    def oracle(self, rest: str) -> None:
+        """[likely] QUESTION: a yes or a no, about what nobody owns. Or unlikely."""
+        first, _, question = rest.partition(" ")
+        if first.casefold() in get_args(Odds):
+            self._screen.show(self._story.oracle(question, cast(Odds, first.casefold())))
+        else:
+            self._screen.show(self._story.oracle(rest))
+
+    def exclude(self, rest: str) -> None:
+        """[TOPIC]: keep a topic out of what Cuecard writes."""
+        if rest:
+            self._story.set_limits(excluded=[*self._story.treatment.excluded, *filter(str.strip, rest.split(","))])
+        treatment = self._story.treatment
+        self._screen.say(f"Rated {treatment.rating}. Excluded: {', '.join(treatment.excluded) or 'nothing'}.")
