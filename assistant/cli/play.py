@@ -6,13 +6,14 @@ from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash, in_prose
+from assistant.happenings import Happening
 from assistant.reacting import STEP_BY_STEP, Reaction
 from assistant.story import Story
 from memory.story_file import Line
 from rules_core.decisions import Decision, Number
 from rules_core.errors import CuecardError
 
-RECENT_EVENTS = 8
+RECENT_EVENTS = 25
 
 
 class Session:
@@ -33,13 +34,20 @@ class Session:
             screen.say(story.treatment.title or story.name, "bold")
             screen.say(f"{story.treatment.premise}\n/help lists the commands.\n", "dim")
             if story.view().characters:
-                screen.show([*story.previously(), *story.script(RECENT_EVENTS)])
+                screen.show([*story.previously(), *self._last_exchange()])
         try:
             while self._step():
                 pass
         except (EOFError, KeyboardInterrupt):
             if not screen.as_json:
                 screen.say(f'\nSaved. Carry on with: cuecard play "{story.name}"', "dim")
+
+    def _last_exchange(self) -> list[Happening]:
+        """From a person's latest description on, if that is recent."""
+        people = {seat.id for seat in self._story.view().seats if not seat.assistant}
+        recent = self._story.script(RECENT_EVENTS)
+        starts = [index for index, each in enumerate(recent) if each.type == "description" and each.seat in people]
+        return recent[max(starts, default=0) :]
 
     def _step(self) -> bool:
         self._screen.show(self._story.resume())
@@ -114,7 +122,7 @@ class Session:
         may_suggest = decision.purpose == "outcome"
         hint = f"(Enter leaves it to Cuecard{', ? gives suggestions' * may_suggest}) "
         text = self._questions.line(hint * may_delegate)
-        if may_suggest and text == "?":
+        if text == "?":
             raise SlashCommand("/suggest")
         if text:
             self._screen.show(in_prose(story, decision, text, version), text)
