@@ -157,7 +157,8 @@ class Story(Record):
         """Answer a decision in prose. The reading fills in its other fields, and `fix` can correct it."""
         version = self.version if version is None else version
         # Whatever the core would refuse is refused before a model spends time on it.
-        rules_core.decide(self._file.state, decision.answer(text=text), self._file.dice)
+        with self._desk.plain_refusals():
+            rules_core.decide(self._file.state, decision.answer(text=text), self._file.dice)
         command = read(self._desk, decision, text)
         yield from self._play_reading(answered_by(self._desk, decision, command), command, version)
 
@@ -171,11 +172,8 @@ class Story(Record):
         if last is None:
             raise CuecardError("There is no reading to correct. Use /undo, and describe it again.")
         command = last.command.but(values={**last.command.values, **changes})
-        try:
+        with self._desk.plain_refusals():
             rules_core.decide(last.state, command, self._file.dice)
-        except CuecardError as error:
-            error.args = self._file.spell(error.args)
-            raise
         while self._file.script(after=last.version, last=1):
             self._file.undo(self.version)
         yield from self._play_reading(last.decision, command, self.version)

@@ -1,5 +1,7 @@
 """What every step of a turn works from: the story file, its treatment, its memory and the models."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from assistant.models.loaded import Models
 from memory.story_file import StoryFile
 from prompts.treatment import Treatment
 from rules_core.decisions import Command
+from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR
 from rules_core.views import View
 
@@ -56,6 +59,15 @@ class Desk:
 
     def apply(self, command: Command, version: int, *, follows: bool) -> list[Happening]:
         return from_entries(self.file.apply(command, version, follows=follows), secrets=self.seat == DIRECTOR)
+
+    @contextmanager
+    def plain_refusals(self) -> Iterator[None]:
+        """The core refuses in references, which have to be spelt before anyone reads them."""
+        try:
+            yield
+        except CuecardError as error:
+            error.args = self.file.spell(error.args)
+            raise
 
     def close(self) -> None:
         if "search" in vars(self):

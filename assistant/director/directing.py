@@ -41,6 +41,9 @@ class Director:
             for enrolment in self._enrolments():
                 yield from desk.apply(enrolment, version, follows=follows)
                 version, follows = self._file.version, True
+            # A newcomer can bring a decision of their own, which the scene has to wait for.
+            if all(each.move != command.move for each in rules_core.pending(self._file.state)):
+                return
         decision, oracle, view = self._decision(command), Oracle(desk), desk.view(desk.writer)
         revealed: list[Lore | None] = []
         by_role: dict[str, Any] = oracle.treatment.model_dump(include={"genre", "style", "rating"})
@@ -81,7 +84,8 @@ class Director:
         return command.but(marks={**command.marks, **oracle.marks})
 
     def _decision(self, command: Command) -> Decision:
-        return self._file.spell(rules_core.decision_for(self._file.state, command))
+        with self._desk.plain_refusals():
+            return self._file.spell(rules_core.decision_for(self._file.state, command))
 
     def _enrolments(self) -> list[Command]:
         view = self._desk.view(DIRECTOR)

@@ -28,7 +28,7 @@ def _phrases(text: str, view: View, *, definite: bool = False) -> Iterator[tuple
 
 
 def object_of(text: str, view: View, props: Sequence[str] = (), *, definite: bool = False) -> str:
-    """As in "the stove"; empty if it names no thing. A `definite` one is surely there to be touched, unlike "a song"."""
+    """As in "the stove"; empty if it names no thing. A `definite` one can be touched, unlike "a song"."""
     phrases = [phrase for _, phrase in _phrases(text, view, definite=definite)]
     return next((phrase for phrase in phrases if any(stems(phrase) <= stems(prop) for prop in props)), "") or next(
         iter(phrases), ""
