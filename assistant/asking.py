@@ -40,6 +40,7 @@ class Reply:
 
     answer: str | None
     evidence: tuple[Hit, ...] = ()
+    quoted: bool = False  # the answer is the story's own closest words, which may not settle the question
 
 
 class Statement(NamedTuple):
@@ -115,7 +116,7 @@ def quoted(weighed: Sequence[tuple[float, Statement]], bar: Bar) -> Reply:
     if not fitting or weighed[0][0] - fitting[0][0] > bar.margin:
         return Reply(None)
     close = _distinct([statement for score, statement in fitting if fitting[0][0] - score <= bar.spread])
-    return Reply(close[0].quote, tuple(statement.hit for statement in close[:_MOST_EVIDENCE]))
+    return Reply(close[0].quote, tuple(statement.hit for statement in close[:_MOST_EVIDENCE]), quoted=True)
 
 
 def _worded(desk: Desk, question: str, statements: list[Statement]) -> Reply:

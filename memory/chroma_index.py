@@ -16,19 +16,37 @@ from filelock import FileLock
 from memory.passages import Shelf
 from memory.vectors import Floats, Vectors
 
+_STORE, _SEAL, _LOCK, _STALE = "chroma", "seal", "owner.lock", "stale"
+
 
 def index_folder(story: Path) -> Path:
     return story.with_name(f"{story.name}.index")
+
+
+def discard(story: Path) -> None:
+    """Chroma keeps the bytes of a deleted vector, so erasing one takes the whole index. Its owner, if any, is told."""
+    folder = index_folder(story.resolve())
+    with suppress(OSError):  # There is no folder, or another has the lock.
+        (folder / _STALE).touch()
+        with FileLock(folder / _LOCK, blocking=False):
+            _empty(folder)
+
+
+def _empty(folder: Path) -> None:
+    (folder / _SEAL).unlink(missing_ok=True)
+    (folder / _STALE).unlink(missing_ok=True)
+    if (folder / _STORE).exists():
+        shutil.rmtree(folder / _STORE)
 
 
 class ChromaIndex:
     """Finds near passages in Chroma when this program can own it, and otherwise in the story file."""
 
     def __init__(self, story: Path, vectors: Vectors) -> None:
-        folder = index_folder(story.resolve())
-        self._store = folder / "chroma"
-        self._seal = folder / "seal"
-        self._lock = FileLock(folder / "owner.lock", blocking=False, thread_local=False)
+        self._folder = folder = index_folder(story.resolve())
+        self._store = folder / _STORE
+        self._seal = folder / _SEAL
+        self._lock = FileLock(folder / _LOCK, blocking=False, thread_local=False)
         self._vectors = vectors
         self._client: Any = None
         self._shelves: dict[Shelf, Any] = {}
@@ -39,6 +57,7 @@ class ChromaIndex:
         """Add the vectors that are new, or all of them if the folder cannot be trusted."""
         if self._own():
             with self._dropped_on_failure():
+                self._empty_if_stale()
                 if self._client is None:
                     self._start()
                 self._add_new()
@@ -60,6 +79,9 @@ class ChromaIndex:
                 self._shelves[shelf].delete(ids=[str(passage) for passage in ids])
 
     def close(self) -> None:
+        if self._lock.is_locked:
+            with self._dropped_on_failure():
+                self._empty_if_stale()
         if self._client is not None:
             with self._dropped_on_failure():
                 self._client.close()
@@ -72,14 +94,21 @@ class ChromaIndex:
                 self._lock.acquire()
         return self._lock.is_locked
 
+    def _empty_if_stale(self) -> None:
+        if (self._folder / _STALE).exists():
+            client, self._client = self._client, None
+            if client is not None:
+                client.close()
+            _empty(self._folder)
+
     def _start(self) -> None:
         import chromadb
         from chromadb.config import Settings
 
         self._indexed = self._sealed_at()
         self._seal.unlink(missing_ok=True)
-        if not self._indexed and self._store.exists():
-            shutil.rmtree(self._store)
+        if not self._indexed:
+            _empty(self._folder)
         self._client = chromadb.PersistentClient(self._store, Settings(anonymized_telemetry=False))
         for shelf in get_args(Shelf):
             self._shelves[shelf] = self._client.get_or_create_collection(

@@ -21,6 +21,13 @@ _RESTS_ON = """CASE type
         iif(json_extract(data, '$.card.status') = 'proposed', json_extract(data, '$.card.facts[0].line'), NULL)
     ELSE line END"""
 _STANDS = f"(SELECT live FROM lines WHERE id = {_RESTS_ON})"
+# A confirmed card outlives the line that brought it in, but its first fact does not.
+_DATA = """CASE
+    WHEN type = 'retracted' THEN json_set(data, '$.text', '')
+    WHEN type = 'card_added' AND json_extract(data, '$.card.facts[0].line') IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM lines WHERE id = json_extract(data, '$.card.facts[0].line') AND live)
+        THEN json_remove(data, '$.card.facts[0]')
+    ELSE data END"""
 
 
 class Entry(Frozen):
@@ -74,7 +81,7 @@ def cancel(sql: Connection, action: int) -> None:
 def entries(sql: Connection, after: int, last: int | None = None) -> list[Entry]:
     """The live events, less the lines that have left the story and the facts that they established."""
     rows = sql.execute(
-        "SELECT seq, action, type, iif(type = 'retracted', json_set(data, '$.text', ''), data), told, secret, line "
+        f"SELECT seq, action, type, {_DATA}, told, secret, line "
         f"FROM events WHERE live AND seq > ? AND ({_RESTS_ON} IS NULL OR {_STANDS}) ORDER BY seq DESC LIMIT ?",
         (after, -1 if last is None else max(last, 0)),
     ).fetchall()

@@ -3,10 +3,10 @@
 import heapq
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from sqlite3 import Connection
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from memory.words import plain
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_PROSE, Frozen
 
-__all__ = ["Embeds", "Hit", "Reranks", "Search"]
+__all__ = ["Embeds", "Hit", "Search"]
 
 CARDS = "cards"
 LONGEST_QUERY = 4 * LONGEST_PROSE
@@ -39,11 +39,6 @@ _PINNED = 0.1
 _RELATED = 0.4  # a fact this close bears on the query
 
 
-class Reranks(Protocol):
-    def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        """How well each text answers the query. Higher is better."""
-
-
 class Hit(Frozen):
     """A few lines of the script, or a card's fact. A fact that no line established has source "cards" and line 0."""
 
@@ -52,7 +47,7 @@ class Hit(Frozen):
     last_line: int
     text: str
     card: str | None  # the card's name
-    owner: str | None  # the name of the seat that has the final say on the card
+    owner: str | None  # the name of whoever has the final say on the card
     score: float
     card_id: str | None = None
     line: int | None = None  # the id of its first line
@@ -74,13 +69,7 @@ class _Fact(NamedTuple):
 class Search:
     """Every hit is read from the story file as it is now, so an index that lags can never bring back an undone line."""
 
-    def __init__(
-        self,
-        story: StoryFile,
-        embedder: Embeds | None,
-        reranker: Callable[[], Reranks | None] | None = None,
-        progress: Progress | None = None,
-    ) -> None:
+    def __init__(self, story: StoryFile, embedder: Embeds | None, progress: Progress | None = None) -> None:
         self._story = story
         self._vectors = Vectors(story.database, embedder, progress) if embedder else None
         self._index = ChromaIndex(story.path, self._vectors) if self._vectors else None

@@ -1,7 +1,8 @@
 """A story: one SQLite file, which is the only truth about it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self, TypeVar
@@ -119,7 +120,7 @@ class StoryFile:
     def script(self, *, after: int = 0, last: int | None = None) -> list[Entry]:
         """The live events past the version `after`, or only the last few of them, oldest first."""
         with self.database.reading() as sql:
-            return words.spell(sql, event_log.entries(sql, after, last))
+            return words.spell(sql, event_log.entries(sql, after, last), live_only=True)
 
     def lines(self, source: str = PLAY, *, last: int | None = None) -> list[Line]:
         """A source's live lines, oldest first."""
@@ -187,12 +188,12 @@ class StoryFile:
 
     def strike_line(self, line_id: int) -> None:
         """Erase a line for good, with the facts that it established and the exchanges that quote either."""
-        with self.database.erasing() as sql:
+        with self._erasing() as sql:
             striking.strike_line(sql, self.state, line_id)
 
     def strike_card(self, card_id: str) -> None:
         """Erase a card's words for good, but for a name that something else also has. The lines that it cites stay."""
-        with self.database.erasing() as sql:
+        with self._erasing() as sql:
             striking.strike_card(sql, self.state, card_id)
 
     def spell(self, value: T) -> T:
@@ -235,6 +236,14 @@ class StoryFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @contextmanager
+    def _erasing(self) -> Iterator[Connection]:
+        from memory.chroma_index import discard  # Not at the top: it needs numpy, which is slow to load.
+
+        with self.database.erasing() as sql:
+            yield sql
+        discard(self.path)
 
     def _state_at(self, expected: int) -> Table:
         if self.version != expected:

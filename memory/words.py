@@ -63,10 +63,13 @@ def rewrite(value: T, change: Callable[[str], str], *, keys: bool = True) -> T:
     return cast(T, walk(value))
 
 
-def spell(sql: Connection, value: T) -> T:
+def spell(sql: Connection, value: T, *, live_only: bool = False) -> T:
+    """With `live_only`, a line that has left the story is spelt as nothing."""
+
     @cache
     def look_up(mark: str, row: str) -> str:
-        found = sql.execute(f"SELECT text FROM {_TABLES[mark]} WHERE id = ?", (int(row),)).fetchone()
+        text = "iif(live, text, '')" if live_only and mark == "#" else "text"
+        found = sql.execute(f"SELECT {text} FROM {_TABLES[mark]} WHERE id = ?", (int(row),)).fetchone()
         if found is None:
             raise Unreadable
         return str(found[0])

@@ -17,6 +17,10 @@ class Box:
         people = [card.id for card in self.cards.values() if card.kind == "person"]
         self.card_names = Names({id_: (card.name, *card.aliases) for id_, card in self.cards.items()}, people)
         self.character_names = Names({id_: (each.name,) for id_, each in self.characters.items()}, self.characters)
+        written = (
+            text for each in view.characters for text in (*each.conditions, *(trait.name for trait in each.traits))
+        )
+        self.sheet_phrases = [text for text in written if re.match(r"\w+ [a-z]", text)]
 
     def mentioned(self, text: str, speaker: str = "") -> list[Mention]:
         """The cards that a text names. In Ida's mouth, "my brother" names the card "Ida's brother"."""

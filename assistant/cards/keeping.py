@@ -23,19 +23,19 @@ class Keeper:
     def check(self, said: Happening) -> Iterator[Happening]:
         """Whose cards a person's line touches, and what it goes against."""
         if not said.by_assistant:
-            box = Box(self._desk, EVERYONE)
-            yield from self._touched(box, _named(box, said), said.seat or DIRECTOR)
-            yield from by_wording(box, said.text, _speaker(box, said))
+            box, speaker = Box(self._desk, EVERYONE), self._speaker(said)
+            yield from self._touched(box, _named(box, said.text, speaker), said.seat or DIRECTOR)
+            yield from by_wording(box, said.text, speaker)
 
     def follow(self, said: Happening) -> Iterator[Happening]:
         """Record what a line brings in. The records are undone with the move."""
         assert said.seat is not None
         desk = self._desk
-        box = Box(desk, EVERYONE)
+        box, speaker = Box(desk, EVERYONE), self._speaker(said)
         by_assistant = said.by_assistant
-        noticed = notice(desk, box, said.text, _speaker(box, said), by_assistant=by_assistant)
+        noticed = notice(desk, box, said.text, speaker, by_assistant=by_assistant)
         yield from by_model(box, said.text, noticed.contradictions)
-        for card in () if by_assistant else (box.cards[id_] for id_ in _named(box, said)):
+        for card in () if by_assistant else (box.cards[id_] for id_ in _named(box, said.text, speaker)):
             # A person who builds on a proposal has taken it up.
             if card.status == "proposed" and all((fact.line or 0) < (said.line or 0) for fact in card.facts):
                 self._apply(Command(seat=card.owner, move="confirm_card", values={"card": card.id}))
@@ -43,6 +43,11 @@ class Keeper:
         for claim in noticed.claims[:MOST_CLAIMS]:
             if box.card_names.of(claim.name) or not secrets.of(claim.name):
                 yield from self._record(box, claim, noticed, said)
+
+    def _speaker(self, said: Happening) -> str:
+        """Who "I" is. The line says so, because its speaker may have left the cast since."""
+        line = self._desk.file.line(said.line) if said.actor and said.line and said.type == "description" else None
+        return line.speaker if line else ""
 
     def _touched(self, box: Box, named: list[str], seat: str) -> Iterator[Happening]:
         for card in (box.cards[id_] for id_ in named):
@@ -82,10 +87,5 @@ class Keeper:
         return self._desk.apply(command, self._desk.file.version, follows=True)
 
 
-def _speaker(box: Box, said: Happening) -> str:
-    """Who "I" is."""
-    return box.characters[said.actor].name if said.actor and said.type == "description" else ""
-
-
-def _named(box: Box, said: Happening) -> list[str]:
-    return list(dict.fromkeys(mention.id for mention in box.mentioned(said.text, _speaker(box, said))))
+def _named(box: Box, text: str, speaker: str) -> list[str]:
+    return list(dict.fromkeys(mention.id for mention in box.mentioned(text, speaker)))

@@ -80,6 +80,9 @@ def _by_wording(
     for each in spot(sentence, speaker):
         if box.card_names.of(each.name) or (by_assistant and not each.name[0].isupper()):
             continue
+        # A sheet capitalises "Loses her temper", and a line may quote that anywhere.
+        if " " not in each.name and any(sentence.startswith(phrase, each.start) for phrase in box.sheet_phrases):
+            continue
         if not any(other.start < each.end and each.start < other.end for other in characters):
             said = attribute(sentence, each.end)
             aliases[each.name] = each.alias

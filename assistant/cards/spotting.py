@@ -15,6 +15,10 @@ _DESCRIBED = re.compile(
 )
 _BEFORE_A_PLACE = re.compile(r"\b(in|at|near|inside|under|towards?|into|reach|enter)( the)? $", re.I)
 _INTRODUCING = re.compile(r",? (?:(?:is |was )?(?:called|named) )?")
+_MID_SENTENCE = re.compile(r"[\w,;][^\w:]?\s*$")
+# "Grabbing Tomas" and "Quietly Tomas", but not "Sally Marsh" or "Beverly Marsh".
+_PARTICIPLE_OR_ADVERB = re.compile(r"\w{3,}ing|\w{4,}(?<!er)ly")
+_NEGATED = re.compile(r"['’]t\b")
 _STATES = re.compile(rf"(?:['’]s \w+)? {any_of('stative')}\b")
 
 
@@ -33,8 +37,10 @@ def states_something(sentence: str, end: int) -> bool:
 
 def proper_names(sentence: str) -> Iterator[Spotted]:
     for run in _capitalised_runs(sentence):
-        opens = not re.search(r"[\w,;]\W?\s*$", re.sub(r'["“][^"“”\w]*$', ". ", sentence[: run[0].start()]))
-        while run and run[0][0].casefold() in words("common"):
+        opens = not _MID_SENTENCE.search(re.sub(r'["“][^"“”\w]*$', ". ", sentence[: run[0].start()]))
+        if opens and _PARTICIPLE_OR_ADVERB.fullmatch(run[0][0]):
+            run, opens = run[1:], False
+        while run and (run[0][0].casefold() in words("common") or _NEGATED.match(sentence, run[0].end())):
             run, opens = run[1:], False
         if not run or all(word[0].casefold() in words("title") or word[0].isupper() for word in run):
             continue

@@ -9,6 +9,7 @@ from assistant.cli.sheets import show_cards, show_hits
 from assistant.record import STILL_HELD
 from assistant.story import Story
 from memory.words import PLAY, Line
+from prompts.lexicon import words
 from rules_core.errors import CuecardError
 
 _CITATION = re.compile(r"(?:(?P<source>.+?),? )??(?:line )?(?P<number>[0-9]{1,9})")
@@ -46,11 +47,13 @@ class MemorySlash:
         reply = self._story.ask(rest)
         if self._screen.as_json:
             evidence = [hit.model_dump() for hit in reply.evidence]
-            self._screen.json({"type": "answer", "text": reply.answer, "evidence": evidence})
+            self._screen.json({"type": "answer", "text": reply.answer, "quoted": reply.quoted, "evidence": evidence})
         elif reply.answer is None:
             self._screen.say("The story has not established that.")
         else:
-            if reply.evidence[0].text not in reply.answer:
+            if reply.quoted:
+                self._screen.say("What the story says that comes closest:", "dim")
+            if not reply.quoted or reply.evidence[0].text not in reply.answer:
                 self._screen.say(reply.answer, "bold")
             show_hits(self._screen, reply.evidence)
 
@@ -69,6 +72,8 @@ class MemorySlash:
             raise CuecardError("Give both names, as in /rename Thomas = Tomas.")
         count = self._story.rename(old, new)
         self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
+        for part, instead in _parts_left(old, new) if count else ():
+            self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
 
     def strike(self, rest: str) -> None:
         """[[SOURCE] LINE]: erase the last line, or another, for good."""
@@ -86,3 +91,15 @@ class MemorySlash:
         if found := _CITATION.fullmatch(cited):
             return self._story.line(int(found["number"]), found["source"] or PLAY)
         raise CuecardError("Name the line as /recall cites it, such as 12 or session-3 140.")
+
+
+def _parts_left(old: str, new: str) -> list[tuple[str, str]]:
+    """The first and last words of a longer name, with what took their place. Alone, they may be somebody else's."""
+    ordinary = words("title") | words("common")
+    before, after = (
+        [word for word in name.split() if word.casefold().strip(".") not in ordinary] for name in (old, new)
+    )
+    if len(old.split()) < 2 or not before or not after:
+        return []
+    ends = {before[0]: after[0], before[-1]: after[-1]}
+    return [(part, instead) for part, instead in ends.items() if part[0].isupper() and part not in after]

@@ -92,6 +92,15 @@ def test_a_retracted_line_takes_its_facts_with_it_until_undone(story, play, foun
     assert (story.script(), story.lines(), facts(story), found("heron")) == before
 
 
+def test_a_confirmed_card_loses_a_vetoed_fact_in_the_scripts_data_too(story, play):
+    line = play("narrate", text="A heron lands")[0].line
+    play("add_card", name="Bird", fact="It is a heron", line=line)
+    play("veto", seat="director", line="0")
+    assert "Bird" in str(story.script()) and "heron" not in str(story.script())
+    story.undo(story.version)
+    assert "It is a heron" in str(story.script())
+
+
 def test_undoing_an_action_that_retracted_its_own_line_leaves_it_gone(story, play):
     play("narrate", text="A heron lands")
     play("veto", seat="director", line="0", follows=True)

@@ -56,6 +56,39 @@ def test_a_hit_cites_its_line_and_a_cards_owner(search):
     assert cite("boat") == ("cards", 0, "Gull: A boat", "Gull", "Bo")
 
 
+def test_a_cards_hits_are_its_current_facts_and_name_whoever_introduced_it(search, story, play):
+    play("add_card", seat="director", name="Heron", fact="Nests at the mill", topic="whereabouts", voice="Sam")
+    (said,) = play("narrate", text="It flies off.")
+    play("add_fact", seat="director", card="k4", fact="Nests at the weir", topic="whereabouts", line=said.line)
+    assert [(hit.text, hit.owner) for hit in search.facts("Heron", "w1")] == [("Nests at the weir", "Sam")]
+    story.strike_line(said.line)
+    assert texts(search.facts("Heron", "w1")) == ["Nests at the mill"]
+
+
+@pytest.mark.parametrize("when", ["closed", "closed after", "searched after"])
+def test_a_struck_lines_vector_is_in_no_file(story, play, embedder, chroma_only, when):
+    (said,) = play("narrate", text="A zeppelin lands upon every single roof.")
+    vector = embedder.embed([f"Ann: {said.data['text']}"])[0].tobytes()
+
+    def holders():
+        return {
+            file.name for file in story.path.parent.rglob("*") if file.is_file() and vector[:400] in file.read_bytes()
+        }
+
+    with closing(Search(story, embedder)) as search:
+        search.catch_up()
+        assert holders() >= {story.path.name, "chroma.sqlite3"}
+        if when == "closed":
+            search.close()
+        story.strike_line(said.line)
+        if when == "closed after":
+            search.close()
+        elif when == "searched after":
+            assert texts(search.recall("vessel", "w1")) == ["Gull: A boat"]
+        assert not holders()
+    assert recalled(story, embedder) == ["Gull: A boat"]
+
+
 def test_secrets_reach_only_the_director(search):
     for find in (search.recall, search.facts):
         assert "Mole" in [hit.card for hit in find("the Mole and the mayor", "director")]

@@ -40,6 +40,20 @@ def test_a_name_gets_a_proposed_card_with_its_owner_and_line(story):
     ]
 
 
+def test_a_line_is_followed_after_its_speaker_has_left_the_cast(story):
+    [said] = [each for each in say(story, "I wait.") if each.seat == "w1"][:1]
+    late = said.but(actor="gone", text="I think of my sister.")
+    list(story._keeper.check(late))
+    list(story._keeper.follow(late))
+    assert card(story, "Ida Marsh's sister")
+
+
+def test_words_quoted_from_a_sheet_are_no_name(story):
+    story.rename("Cannot walk away", "Takes fire")
+    say(story, "I give in to Takes fire from an insult, and curse Tomas.")
+    assert card(story, "Tomas") and not card(story, "Takes")
+
+
 def test_play_confirms_a_card_by_coming_back_to_it(story):
     say(story, "I remember my brother Tomas.")
     say(story, "I whisper a prayer for my brother.")
@@ -58,6 +72,13 @@ def test_undo_takes_a_lines_cards_with_it(story):
     say(story, "I remember my brother Tomas.")
     story.undo()
     assert card(story, "Tomas") is None
+
+
+def test_no_event_still_quotes_a_vetoed_description(story):
+    say(story, "I whistle a zqshanty.")
+    [line] = [index for index, each in enumerate(story._file.state.recent) if each.seat == "w1"]
+    story._file.apply(Command(seat="director", move="veto", values={"line": str(line)}), story.version)
+    assert "zqshanty" not in str(story._file.script())
 
 
 def test_the_latest_fact_on_a_topic_wins(story):
@@ -150,3 +171,26 @@ def test_a_recorded_story_can_be_tended_and_then_played(cuecard, tmp_path):
     assert "Nothing" in cuecard("recall", "group", "swordfish").out
     assert "--game" in cuecard("play", "group").err
     assert cuecard("play", "group", "--game", "keystone", "--auto", "--json").texts("opening")
+
+
+@pytest.fixture
+def group(cuecard, tmp_path):
+    path = tmp_path / "one.txt"
+    path.write_text("Ana: We should ask Odo Birch.\nBen: I hear that Odo keeps the only key to the crypt.\n")
+    cuecard("add", "group", path)
+    return lambda *words: cuecard("do", "group", *words)
+
+
+@pytest.mark.parametrize(
+    ("new", "offers"),
+    [("Otto Birch", ["Odo = Otto"]), ("Dr. Jo Ash", ["Odo = Jo", "Birch = Ash"]), ("Odo Birch Jr", [])],
+)
+def test_a_rename_says_how_to_change_the_parts_of_a_name(group, new, offers):
+    told = group("rename", f"Odo Birch = {new}").out.splitlines()
+    assert [line.partition("/rename ")[2] for line in told[1:]] == offers
+
+
+def test_a_quotation_is_not_passed_off_as_an_answer(group):
+    label, quotation, *_ = group("ask", "Who keeps the key?").out.splitlines()
+    assert label.startswith("What the story says") and "only key" in quotation
+    assert group("ask", "Who keeps the key?", "--json").json[0]["quoted"]

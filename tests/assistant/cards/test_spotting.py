@@ -20,6 +20,13 @@ from assistant.cards.spotting import spot
         ("Fog lies on the water.", []),
         ('I shout, "Stop right there!"', []),
         ("Then I hit the nearest guard.", []),
+        ("Her flaw: Loses her temper.", []),
+        ("She is held back by Cannot walk away from an insult.", []),
+        ("I wait; Nothing moves.", []),
+        ("I beg, Don't go.", []),
+        ("Grabbing Tomas, I run.", [("Tomas", "person")]),
+        ("Quietly Tomas leaves.", [("Tomas", "person")]),
+        ("Sally Reed leaves.", [("Sally Reed", "person")]),
         ("I yell NO at the Captain.", []),
     ],
 )
