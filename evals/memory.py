@@ -31,6 +31,7 @@ def main(argv: list[str]) -> None:
             }
             for part in parts:
                 print(f"\n## {part.capitalize()}\n", flush=True)
-                reports[part](options.data)
+                with embedder.between_runs():
+                    reports[part](options.data)
     except CuecardError as error:
         parser.error(str(error))

@@ -6,12 +6,11 @@ of its evidence that was read; each conversation is a story. Plain Chroma search
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from math import sqrt
 from pathlib import Path
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import Any
 from uuid import uuid4
 
@@ -46,6 +45,18 @@ class Remembering:
             self.known.update(zip(new, self._embedder.embed(new), strict=True))
         return np.stack([self.known[text] for text in texts])
 
+    @contextmanager
+    def between_runs(self) -> Iterator[None]:
+        """Start from the vectors of earlier runs, and keep this one's."""
+        file = RUNS / f"vectors-{self.name}.npz"
+        if file.exists():
+            with np.load(file) as kept:
+                self.known.update(zip(json.loads(kept["texts"].item()), kept["vectors"], strict=True))
+        yield
+        if self.known:
+            RUNS.mkdir(exist_ok=True)
+            np.savez(file, texts=json.dumps(list(self.known)).encode(), vectors=np.stack(list(self.known.values())))
+
 
 def report(data: Path, embedder: Embeds) -> None:
     files = {name: sorted((data / name).glob("*.txt")) for name in ("crd3", "locomo")}
@@ -55,7 +66,7 @@ def report(data: Path, embedder: Embeds) -> None:
     }
     RUNS.mkdir(exist_ok=True)
     (RUNS / "memory_recall.json").write_text(json.dumps(cases), encoding="utf-8")
-    print(f"\nRecall within {BUDGET} words, with standard errors.\n")
+    print(f"Recall within {BUDGET} words, with standard errors.\n")
     print("| Set | Files | Queries |", " | ".join(SYSTEMS), "|\n" + "| --- " * (3 + len(SYSTEMS)) + "|")
     for name, in_order in files.items():
         for part, chosen in {
@@ -84,12 +95,9 @@ def run_story(files: Sequence[Path], embedder: Embeds) -> Iterator[Case]:
         StoryFile.create(Path(folder, "story"), 1, {}) as story,
         closing(Search(story, embedder)) as search,
     ):
-        began = perf_counter()
         for name, lines in sources.items():
             story.add_source(name, "session", name, new_lines(lines))
         search.catch_up()
-        words = sum(len(line.split()) for lines in sources.values() for line in lines)
-        print(f"Indexed {', '.join(sources)}: {words:,} words in {perf_counter() - began:.0f} s.", flush=True)
         ours, plain = (search, Search(story, None)), _PlainChroma(sources, embedder)
         for file in files:
             for label in queries(file):
