@@ -5,7 +5,7 @@ import re
 LONGEST = 1200
 
 _QUOTED = re.compile(r'"[^"]*(?:"|$)')
-_JOINT = re.compile(r"((?<!\bMr)(?<!\bMrs)(?<!\bDr)[.!?;,]+\s+|\s[-–—]+\s|\s+(?:and then|and|but|then)\s+)")
+_JOINT = re.compile(r"((?<!\bMr)(?<!\bMrs)(?<!\bDr)[.!?;,]+\s+|\s[-–—]+\s|\s+(?:and then|and|but|then|so(?= I ))\s+)")
 _NOT_DONE = re.compile(
     r"(?:(?:I|we|s?he|they)(?:'m| am| is|'ll| will| do| does| did| really)?\s+)?"
     r"(?:do ?n'?t|doesn'?t|didn'?t|won'?t|not|never|refuses? to|decides? (?:not to|against)|resists? the urge"

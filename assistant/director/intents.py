@@ -1,9 +1,9 @@
-"""What kind of action a line is: ridge regression on its words and its vector, fitted to prompts/intents.toml."""
+"""What kind of action a line is: logistic regression on its words and its vector, fitted to prompts/intents.toml."""
 
 import hashlib
 import re
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -19,14 +19,21 @@ if TYPE_CHECKING:
 
 HOSTILE = ("attack", "shoot", "trick", "pressure", "steal")
 
-_RIDGE = 0.5
-_WORD_WEIGHT = 0.6
-_CUE_WEIGHT = 0.4
-_ROLL_ABOVE = 0.45
-_CLAUSE_ROLL_ABOVE = 0.7
+_PENALTY = 0.05
+_STEPS = 30
+_WORD_WEIGHT = 0.7
+_CUE_WEIGHT = 0.25
+_ROLL_ABOVE = 0.5
+_CLAUSE_ROLL_ABOVE = 0.85
 _SOMEONE = frozenset({"him", "her", "them", "his", "their", "em"})
+_SPOKEN_TO = re.compile(r"\b(?:you|your|friend)\b", re.I)
+_THREAT = re.compile(
+    r"\b(?:or|unless|if)\b.*(?:'ll|\bwill\b)|(?:'ll|\bwill\b).*\b(?:unless|if)\b|\bor (?:I|else)\b", re.I
+)
 
 Matrix = NDArray[np.float32]
+
+_FITTED: dict[str, "_Classifier"] = {}
 
 
 def classify(text: str, embedder: "Embeds | None") -> str:
@@ -73,7 +80,14 @@ def _hints(text: str, terms: set[str]) -> list[bool]:
     """Each kind of cue, alone and with somebody to do it to: "I kick the door" is not "I kick him"."""
     cued = [bool(terms & cues) for cues in _cues().values()]
     someone = bool(terms & _SOMEONE)
-    return [*cued, *(each and someone for each in cued), someone, '"' in text, "?" in text, True]
+    places = [cue_at(text, name) if each else None for name, each in zip(_cues(), cued, strict=True)]
+    first = min((place for place in places if place is not None), default=-1)
+    return [
+        *cued,
+        *(each and someone for each in cued),
+        *(place == first for place in places),
+        *(someone, '"' in text, "?" in text, bool(_SPOKEN_TO.search(text)), bool(_THREAT.search(text)), True),
+    ]
 
 
 class _Classifier:
@@ -85,11 +99,11 @@ class _Classifier:
         self._columns = {term: at for at, term in enumerate(sorted(set().union(*map(_terms, phrases))))}
         known = self._features(phrases, _phrase_vectors(embedder, phrases) if embedder else None)
         wanted = np.array([[label == name for name in intents] for _, label in labelled], np.float32)
-        self._weights = known.T @ np.linalg.solve(known @ known.T + _RIDGE * np.eye(len(known)), wanted)
+        self._weights = _fit(known, wanted)
 
     def scores(self, texts: list[str]) -> list[dict[str, float]]:
         rows = self._features(texts, self._embedder.embed(texts) if self._embedder else None) @ self._weights
-        return [dict(zip(phrasebook().intents, row.tolist(), strict=True)) for row in rows]
+        return [dict(zip(phrasebook().intents, row.tolist(), strict=True)) for row in _chances(rows)]
 
     def _features(self, texts: list[str], vectors: Matrix | None) -> Matrix:
         words, hints = np.zeros((len(texts), len(self._columns)), np.float32), []
@@ -101,9 +115,26 @@ class _Classifier:
         return np.hstack(parts if vectors is None else [*parts, vectors])
 
 
-@lru_cache(maxsize=2)
+def _chances(scores: Matrix) -> Matrix:
+    raised = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=1, keepdims=True), np.float32)
+
+
+def _fit(known: Matrix, wanted: Matrix) -> Matrix:
+    """Newton's method with a fixed curvature, solved by phrase because there are fewer phrases than features."""
+    alike = known @ known.T
+    step = np.linalg.inv(alike / 4 + _PENALTY * np.eye(len(known), dtype=np.float32))
+    shares = np.zeros_like(wanted)
+    for _ in range(_STEPS):
+        shares += step @ (wanted - _chances(alike @ shares) - _PENALTY * shares)
+    return known.T @ shares
+
+
 def _classifier(embedder: "Embeds | None") -> _Classifier:
-    return _Classifier(embedder)
+    name = embedder.name if embedder else ""
+    if name not in _FITTED:
+        _FITTED[name] = _Classifier(embedder)
+    return _FITTED[name]
 
 
 def _phrase_vectors(embedder: "Embeds", phrases: list[str]) -> Matrix:

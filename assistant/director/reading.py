@@ -15,6 +15,7 @@ from assistant.director.wording import stems
 from prompts.intents import phrasebook
 from prompts.template import template
 from rules_core.decisions import Choice, Choices, Command, Decision, Option
+from rules_core.views import CharacterView
 
 # Each kind of action: what it puts at stake, and the purpose of the move that it asks for, if it has its own.
 # Stories hold places in this order, so add only to the end.
@@ -70,10 +71,14 @@ def read(desk: Desk, decision: Decision, text: str) -> Command:
     approach = decision.field("approach")
     actor = view.character(decision.actor).name if decision.actor else ""
     sense = _sense(desk, text, people, approach.options if isinstance(approach, Choice) else (), actor)
-    decision = _move_asked_for(desk, decision, sense) or decision
+    marks = {intent_mark(decision.actor or ""): list(INTENTS).index(sense.intent)}
+    whom = view.character(sense.target.id if sense.target else decision.actor) if decision.actor else None
+    decision, given = _move_asked_for(desk, decision, sense, whom) or (decision, {})
     values: dict[str, Any] = {}
     for field in decision.fields:
-        if field.role == "prose":
+        if field.name in given:
+            values[field.name] = given[field.name]
+        elif field.role == "prose":
             values[field.name] = text
         elif isinstance(field, Choices):
             aimed = field.role == "target" and not field.least
@@ -81,7 +86,7 @@ def read(desk: Desk, decision: Decision, text: str) -> Command:
         elif isinstance(field, Choice):
             values[field.name] = _choice(desk, field, field.fitting(values), sense) or field.default_for(values)
     read = {field.name: values[field.name] for field in decision.fields if field.role and field.name in values}
-    return decision.answer(**read).but(marks={intent_mark(decision.actor or ""): list(INTENTS).index(sense.intent)})
+    return decision.answer(**read | given).but(marks=marks)
 
 
 def answered_by(desk: Desk, decision: Decision, command: Command) -> Decision:
@@ -120,7 +125,10 @@ def _sense(desk: Desk, text: str, people: Sequence[Figure], traits: Sequence[Opt
         approach = next((each.value for each in traits if _plain(each) == labels.approach), None)
         return _Sense(labels.intent, deed, target or aimed_at(desk, deed, people, None), approach)
     intent = classify(anonymous(deed, people), desk.models.embedder)
-    return _Sense(intent, deed, aimed_at(desk, deed, people, cue_at(deed, intent)))
+    # A lie or a threat is aimed at whoever is told it, wherever the word that gives it away may stand.
+    verbs = (intent, "talk") if intent in ("trick", "pressure") else (intent,)
+    verb = min((at for each in verbs if (at := cue_at(deed, each)) is not None), default=None)
+    return _Sense(intent, deed, aimed_at(desk, deed, people, verb))
 
 
 def _ask(desk: Desk, text: str, people: Sequence[Figure], traits: Sequence[Option], actor: str) -> Labels | None:
@@ -150,26 +158,34 @@ def _in_first_person(text: str, actor: str, people: Sequence[Figure]) -> str:
     return re.sub(rf"(^|[.!?,\"] )(?:{'|'.join(names)}) ", r"\1I ", text, flags=re.I) if names else text
 
 
-def _move_asked_for(desk: Desk, decision: Decision, sense: _Sense) -> Decision | None:
+def _move_asked_for(
+    desk: Desk, decision: Decision, sense: _Sense, whom: CharacterView | None
+) -> tuple[Decision, dict[str, str]] | None:
     from assistant.director.intents import cue_at
 
     purpose = INTENTS[sense.intent][1]
-    if not purpose or decision.purpose != "describe":
+    if not purpose or whom is None or decision.purpose != "describe":
         return None
     # Resting mends a hindrance if there is one, and otherwise the body.
     rests = purpose == "recover" and cue_at(sense.deed, purpose) is not None
     offered = desk.file.spell(rules_core.actions(desk.file.state, decision.seat))
     for wanted in (purpose, "heal") if rests else (purpose,):
         for move in offered:
-            if move.purpose == wanted and move.actor == decision.actor and _reaches(move, sense.target):
-                return move
+            if move.purpose == wanted and move.actor == decision.actor and (given := _for(move, whom)) is not None:
+                return move, given
     return None
 
 
-def _reaches(move: Decision, target: Figure | None) -> bool:
-    """Bandaging someone whom the move does not offer must not heal somebody else."""
-    field = move.field("target")
-    return not (target and isinstance(field, Choice)) or any(each.value == target.id for each in field.options)
+def _for(move: Decision, whom: CharacterView) -> dict[str, str] | None:
+    """The answers that make a move benefit this character. None if it cannot: a default might heal a foe."""
+    given = {}
+    for field in move.fields:
+        if isinstance(field, Choice) and field.role in ("target", "") and not field.optional:
+            theirs = [each.value for each in field.options if each.value == whom.id or whom.name in each.label]
+            if not theirs:
+                return None
+            given[field.name] = theirs[0]
+    return given
 
 
 def _targets(field: Choices, sense: _Sense, people: Sequence[Figure]) -> list[str]:
@@ -188,17 +204,13 @@ def _choice(desk: Desk, field: Choice, options: Sequence[Option], sense: _Sense)
                 if sense.approach in [each.value for each in options]
                 else _approach(desk, options, sense)
             )
-        case "target":
-            return next((each.value for each in options if sense.target and each.value == sense.target.id), None)
         case "stakes":
             wanted = INTENTS[sense.intent][0]
             # A blow at someone out of reach is read as a throw.
             tags = (wanted, "ranged") if wanted == "melee" else (wanted,)
             return next((option.value for tag in tags for option in options if option.tag == tag), None)
         case "gear":
-            return next(
-                (each.value for each in options if not each.tag and stems(each.label) & stems(sense.deed)), None
-            )
+            return next((each.value for each in options if not each.tag and _is_used(each, sense.deed)), None)
     return None
 
 
@@ -215,6 +227,11 @@ def _approach(desk: Desk, options: Sequence[Option], sense: _Sense) -> str | Non
         wanted = vectors[0] + 0.5 * vectors[1]
         scores = [score + float(vector @ wanted) for score, vector in zip(scores, vectors[2:], strict=True)]
     return options[scores.index(max(scores))].value
+
+
+def _is_used(gear: Option, deed: str) -> bool:
+    """By its last word, the noun: a boat is not a boat hook."""
+    return bool(stems(_plain(gear).rpartition(" ")[2]) & stems(deed))
 
 
 def _plain(option: Option) -> str:

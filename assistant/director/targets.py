@@ -12,10 +12,13 @@ from rules_core.views import CharacterView
 
 _PRONOUNS = {"he": "he him his", "she": "she her", "many": "they them their em"}
 _ASIDE = re.compile(
-    r"\b(?:ignor\w+|past|behind|front of|away from|about|while|as|protect\w*|shield\w*|defend\w*|leav\w+|save|off)"
+    r"\b(?:ignor\w+|past|behind|front of|about|while|as|protect\w*|shield\w*|defend\w*|leav\w+|save)"
     r" (?:the )?$",
     re.I,
 )
+_DETERMINER = re.compile(r"(?:\b(?:the|that|those|these|old|you)|'s) (?:\w+ )?$", re.I)
+_QUALIFIER = re.compile(r" (?:in|with|holding|behind|from|by|who) (?:the |an? )?\w+(?: \w+)?")
+_OWNED = re.compile(r"(?:his|her) (?:\w+ ){1,3}(?:at|into|on|over|across|against|to|toward|towards|in|round) ", re.I)
 _TYPO_ABOVE = 0.82
 
 
@@ -48,6 +51,7 @@ def figures(desk: Desk, characters: Sequence[CharacterView], seat: str) -> list[
         plural = each.count > 1 or bool(member and member.count > 1)
         kind = "many" if plural else person.pronoun if person and person.pronoun in _PRONOUNS else ""
         marks = [each.name, *(trait.name for trait in each.traits), *((*person.traits, *person.gear) if person else ())]
+        marks += [member.want] if member else []
         marks += [scene.place for scene in treatment.scenes if scene.cast[:1] == (each.name,)]
         peaceful = bool(member and member.peaceful)
         found.append(Figure(each.id, each.name, kind, ", ".join(marks), each.seat != seat, peaceful))
@@ -72,9 +76,16 @@ def mentions(text: str, people: Sequence[Figure]) -> list[Mention]:
 def anonymous(text: str, people: Sequence[Figure]) -> str:
     """With pronouns for names, so that "the smugglers" does not itself sound like a crime."""
     for mention in reversed(mentions(text, people)):
-        if mention.how != "pronoun":
+        if mention.how != "pronoun" and _is_called(text, mention):
+            text = text[: mention.start] + "friend" + text[mention.end :]
+        elif mention.how != "pronoun":
             many = all(each.kind == "many" for each in mention.fits)
-            before = re.sub(r"\b(?:the|that|those|mr\.?|mrs\.?) $", "", text[: mention.start], flags=re.I)
+            before = re.sub(
+                r"\b(?:(?:the|that|those) (?:(?!of |and |at |to )\w+ )?|mrs?\.? )$",
+                "",
+                text[: mention.start],
+                flags=re.I,
+            )
             owns = text[mention.end :].startswith("'s")
             pronoun = ("their" if many else "his") if owns else "them" if many else "him"
             text = before + pronoun + text[mention.end + 2 * owns :]
@@ -84,6 +95,8 @@ def anonymous(text: str, people: Sequence[Figure]) -> str:
 def aimed_at(desk: Desk, text: str, people: Sequence[Figure], verb: int | None) -> Figure | None:
     """The first person after the verb, or else the one who was turned to before it. None if nobody is mentioned."""
     found = mentions(text, people)
+    # In "Noor swings her hook at Pell", the hook's owner is not the target.
+    found = [each for each in found if each is found[-1] or not _OWNED.match(text, each.start)]
     direct = [each for each in found if not _ASIDE.search(text[: each.start])]
     called = [each for each in direct if each.how != "pronoun" and _is_called(text, each)]
     narrated = [each for each in direct if not _is_spoken(text, each)]
@@ -96,11 +109,12 @@ def aimed_at(desk: Desk, text: str, people: Sequence[Figure], verb: int | None) 
     if len(chosen.fits) == 1:
         return chosen.fits[0]
     if chosen.how == "description":
-        return _described(desk, text[: chosen.end], chosen.fits)
-    earlier = [each for each in named[::-1] if each.start < chosen.start]
-    for mention in (*earlier, *named):
+        return _described(desk, text, chosen, chosen.fits)
+    earlier = [each for each in found[::-1] if each.start < chosen.start and each.how != "pronoun"]
+    # Someone who was only passed by is the last guess for "him".
+    for mention in (*(each for each in earlier if each in named), *named, *earlier):
         if both := [each for each in mention.fits if each in chosen.fits]:
-            return _described(desk, text[: mention.end], both)
+            return _described(desk, text, mention, both)
     return max(chosen.fits, key=lambda each: (len(stems(each.marks) & stems(text)), _agrees(each, text, chosen)))
 
 
@@ -116,10 +130,16 @@ def _mentions(text: str, people: Sequence[Figure]) -> Iterator[Mention]:
             fits = tuple(each for each in people if kind == "anyone" or each.kind in (kind, "", "many"))
             if word in pronouns:
                 yield Mention(*match.span(), fits or tuple(people), "pronoun")
-            elif fits and re.search(r"\b(?:the|that|those|these|old|you) (?:\w+ )?$", text[: match.start()], re.I):
+            elif fits and (
+                _DETERMINER.search(text[: match.start()]) or _is_called(text, Mention(*match.span(), fits, ""))
+            ):
                 one_of_many = word in ("one", "nearest", "closest", "biggest", "leader", "ringleader")
+                qualifier = _QUALIFIER.match(text, match.end())
+                marked = tuple(each for each in fits if qualifier and stems(qualifier[0]) & stems(each.marks))
                 exact = tuple(each for each in fits if each.kind == ("many" if one_of_many else kind))
-                yield Mention(*match.span(), exact or fits, "description")
+                if kind == "anyone" and not one_of_many:
+                    exact = tuple(each for each in fits if word in each.marks.casefold())
+                yield Mention(*match.span(), marked or exact or fits, "description")
 
 
 def _is_name(word: str, figure: Figure) -> bool:
@@ -147,8 +167,9 @@ def _is_called(text: str, mention: Mention) -> bool:
     return bool(opens and re.match(r'[",.!?]|$', text[mention.end :]))
 
 
-def _described(desk: Desk, text: str, people: Sequence[Figure]) -> Figure:
-    description = " ".join(text.split()[-2:])
+def _described(desk: Desk, text: str, mention: Mention, people: Sequence[Figure]) -> Figure:
+    more = _QUALIFIER.match(text, mention.end)
+    description = " ".join(text[: mention.end].split()[-2:]) + (more[0] if more else "")
     scores = [float(len(stems(description) & stems(each.marks))) for each in people]
     if embedder := desk.models.embedder:
         vectors = embedder.embed([description, *(each.marks for each in people)])
