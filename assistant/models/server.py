@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -75,6 +76,8 @@ class LocalServer:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            # OpenMP's threads spin while they wait for each other, which is ten times slower on a busy machine.
+            env={"GOMP_SPINCOUNT": "1000", **os.environ},
             # Out of the terminal's process group, so that Ctrl-C stops a reply and not the server.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
