@@ -1,24 +1,21 @@
-"""Is a description read rightly: roll or not, target, and potential or Aptitude? This scores the tuning cases only."""
+"""Is a description read rightly: roll or not, target, and potential or Aptitude?"""
 
-import argparse
 import os
-import statistics
 import tempfile
-import time
 import tomllib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import groupby
 from pathlib import Path
 from unittest.mock import patch
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, create_model
 
 from assistant import Models, Story
 from assistant.director.reading import read, reading_line
 from assistant.shelf import find_treatment
+from prompts.template import Message
 from rules_core.decisions import Choice, Choices, Command, Decision, Option, Role
-from rules_core.errors import Refusal
 
 CASES = Path(__file__).parent / "cases"
 
@@ -47,9 +44,7 @@ def staged(case: Case, models: Models, seed: int = 1) -> Iterator[tuple[Story, D
         with closing(Story.create("case", Models("none"), treatment=case.treatment, seed=seed)) as story:
             story._file.set_setting("treatment", plan.model_dump())
             list(story.resume())
-            # Enrolling a villain can open a decision of its own, which the scene has to wait for.
-            with suppress(Refusal):
-                list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
+            list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
             list(story.resume())
             while story.pending()[0].purpose != "describe":
                 list(story.delegate(story.pending()[0]))
@@ -58,10 +53,14 @@ def staged(case: Case, models: Models, seed: int = 1) -> Iterator[tuple[Story, D
 
 
 def right(case: Case, story: Story, decision: Decision, command: Command) -> dict[str, bool]:
-    """The approach counts only if the case has a roll. So does the target, unless the case names one."""
     rolled = any(option.tag != "none" for option in _picked(decision, command, "stakes"))
     targets = [story.view().character(option.value).name for option in _picked(decision, command, "target")]
     approaches = [option.label.partition(" (")[0] for option in _picked(decision, command, "approach")]
+    return _score(case, rolled, targets, approaches)
+
+
+def _score(case: Case, rolled: bool, targets: list[str], approaches: list[str]) -> dict[str, bool]:
+    """The approach counts only if the case has a roll. So does the target, unless the case names one."""
     return {
         "roll": rolled == case.roll,
         "target": targets == [case.target] if case.target else not (rolled and targets),
@@ -77,29 +76,41 @@ def _picked(decision: Decision, command: Command, role: Role) -> list[Option]:
     return [option for option in field.options if option.value in ([picked] if isinstance(picked, str) else picked)]
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="python -m evals reading", description=__doc__)
-    parser.add_argument("--model", default="none", help="the chat model")
-    parser.add_argument("--no-embedder", action="store_true", help="read by words alone")
-    options = parser.parse_args(argv)
-    cases = sorted(load("tuning"), key=lambda case: (case.treatment, case.foes))
-    scores, seconds = [], []
-    with Models(options.model) as models:
-        if options.no_embedder:
-            models.embedder = None
-        # Reading changes nothing, so cases with the same foes share a story.
-        for _, group in groupby(cases, key=lambda case: (case.treatment, case.foes)):
-            alike = list(group)
-            with staged(alike[0], models) as (story, decision):
-                for case in alike:
-                    started = time.perf_counter()
-                    command = read(story._desk, decision, case.text)
-                    seconds.append(time.perf_counter() - started)
-                    scores.append(right(case, story, decision, command))
-                    if wrong := [part for part, good in scores[-1].items() if not good]:
-                        print(f"Wrong {', '.join(wrong)}: {case.text}\n    {reading_line(decision, command)}")
-    for part in ("roll", "target", "approach"):
-        print(f"{part}: {sum(score[part] for score in scores)}/{len(scores)}")
-    print(f"all three: {sum(all(score.values()) for score in scores)}/{len(scores)} tuning cases, model-labelled")
-    print(f"median {statistics.median(seconds):.3f} s, slowest {max(seconds):.1f} s")
-    return 0
+def report(cases: Sequence[Case], models: Models, folder: Path) -> None:
+    scores: dict[str, list[dict[str, bool]]] = {"Cuecard": [], "plain": []}
+    misread = []
+    # Reading changes nothing, so cases with the same foes share a story.
+    for _, group in groupby(cases, key=lambda case: (case.treatment, case.foes)):
+        alike = list(group)
+        with staged(alike[0], models) as (story, decision):
+            for case in alike:
+                command = read(story._desk, decision, case.text)
+                scores["Cuecard"].append(right(case, story, decision, command))
+                scores["plain"].append(_score(case, *_read_plainly(case, decision, models)))
+                if not all(scores["Cuecard"][-1].values()):
+                    misread.append(f"{case.text}\n    {reading_line(decision, command)}\n")
+    (folder / "misread.txt").write_text("".join(misread), encoding="utf-8")
+    for reader, marks in scores.items():
+        parts = ", ".join(f"{part} {sum(each[part] for each in marks)}" for part in marks[0])
+        whole = sum(all(each.values()) for each in marks)
+        print(f"{reader}: {whole}/{len(marks)} wholly right, {whole / len(marks):.1%} ({parts}), model-labelled")
+
+
+def _read_plainly(case: Case, decision: Decision, models: Models) -> tuple[bool, list[str], list[str]]:
+    field = decision.field("approach")
+    assert models.chat is not None and isinstance(field, Choice)
+    traits = {each.label.partition(" (")[0]: each.note for each in field.options if each.tag != "none"}
+    reply = create_model(
+        "Reading",
+        roll=(bool, ...),
+        target=(str, Field(json_schema_extra={"enum": [*case.foes, "nobody"]})),
+        trait=(str, Field(json_schema_extra={"enum": [*traits]})),
+    )
+    prompt = (
+        "You are the game master of a story game. An action needs a roll only if it attacks, tricks, pressures or robs "
+        'somebody. Reply in JSON with "roll" (true or false), "target" and the player\'s best "trait" for the action.\n'
+        f"Present: {', '.join(case.foes)}.\nTraits: {'; '.join(f'{name} ({note})' for name, note in traits.items())}."
+    )
+    messages: list[Message] = [("system", prompt), ("user", case.text)]
+    said = models.chat.structured("plain", messages, reply, max_tokens=80, temperature=0).model_dump()
+    return said["roll"], [said["target"]] * (said["target"] != "nobody"), [said["trait"]]

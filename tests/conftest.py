@@ -66,6 +66,8 @@ def start_story():
         story = Story.create(name, models or Models(), **{"seed": 1, **setup})
         opened.append(story)
         list(story.resume())
+        while story.pending()[0].seat == "director":
+            list(story.delegate(story.pending()[0]))
         list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
         return story
 

@@ -84,6 +84,8 @@ class Check:
         texts += [said for member in oracle.treatment.cast for said in oracle.unused(member.says)]
         hidden = self._desk.file.spell([card for card in self._desk.file.state.cards.values() if card.secret])
         texts += [text for card in hidden for text in (card.name, *(fact.text for fact in card.facts))]
+        # Half of a long secret is a leak too.
+        texts += [part for text in texts for part in re.split(r", and|\. ", text) if len(stems(part) - names) > 3]
         return [secret for text in texts if (secret := stems(text) - names)]
 
 

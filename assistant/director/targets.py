@@ -60,7 +60,7 @@ def figures(desk: Desk, characters: Sequence[CharacterView], seat: str) -> list[
 
 def mentions(text: str, people: Sequence[Figure]) -> list[Mention]:
     found: list[Mention] = []
-    for mention in _mentions(text, people):
+    for mention in _mentions(text, people) if people else ():
         last = found[-1] if found else None
         # "Inspector Crale" and "the masked men" are one mention each.
         touching = last and "pronoun" not in (last.how, mention.how) and not text[last.end : mention.start].strip()
