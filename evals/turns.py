@@ -44,8 +44,8 @@ def play_turn(story: Story, text: str) -> Turn | None:
     decision, desk = story.pending()[0], story._desk
     view, oracle = desk.view(desk.writer), Oracle(desk)
     members = [member for each in view.characters if each.present and (member := member_of(desk.treatment, each.name))]
-    secrets = [clue.fact for clue in oracle.unused(current_plan(desk.treatment, view).finds)]
-    secrets += [said for member in members for said in oracle.unused(member.says)]
+    secrets: dict[object, str] = {clue: clue.fact for clue in oracle.unused(current_plan(desk.treatment, view).finds)}
+    secrets |= {said: said for member in members for said in oracle.unused(member.says)}
     situation = briefing(desk, oracle, view, Beat("", Result(actor=decision.actor or ""), "works", ""), ())
     told: list[tuple[float, Happening]] = []
     recalled = []
@@ -66,8 +66,8 @@ def play_turn(story: Story, text: str) -> Turn | None:
     results = [Result.model_validate(each) for each in entry.data["results"]]
     if not told or all(each.actor != decision.actor for each in results):
         return None
-    hidden = [secret for secret in secrets if oracle.when(secret) or secret not in happening.text]
-    earned = [f"The player has earned this, so tell it: {secret}" for secret in secrets if secret not in hidden]
+    hidden = [secrets[row] for row in Oracle(desk).unused([*secrets])]
+    earned = [f"The player has earned this, so tell it: {text}" for text in secrets.values() if text not in hidden]
     actions = [
         line
         for result in results

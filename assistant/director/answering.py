@@ -23,8 +23,11 @@ _QUESTION = re.compile(r"\?|\b(ask|asks|question|who|what|where|why|when|how|tel
 def unopposed(desk: Desk, oracle: Oracle, view: View, result: Result, slots: Slots, intent: str) -> Beat:
     if intent == "search":
         return _search(desk, oracle, view, result, slots)
-    if intent in ("talk", "pressure", "trick"):
-        return _talk(desk, oracle, result, slots)
+    spoken = intent in ("talk", "pressure", "trick")
+    if is_yes_or_no(result.description) and not (spoken and slots.foe):
+        return _yes_or_no(oracle, result, slots)
+    if spoken:
+        return _talk(desk, oracle, view, result, slots)
     return Beat(
         oracle.tell("onward", slots), result, "works", capitalised(object_of(result.description, view) or "the")
     )
@@ -37,20 +40,26 @@ def confession(desk: Desk, oracle: Oracle, result: Result, slots: Slots) -> Lore
     return _telling(oracle, untold[_nearest(desk, result, untold, slots)[0]], slots) if untold else None
 
 
+def _yes_or_no(oracle: Oracle, result: Result, slots: Slots) -> Beat:
+    return Beat(oracle.tell(("world_yes", "world_no")[oracle.roll(2)], slots), result, "works", "")
+
+
 def _search(desk: Desk, oracle: Oracle, view: View, result: Result, slots: Slots) -> Beat:
-    opening = capitalised(slots.it or "the")
+    asked = is_yes_or_no(result.description)
     if oracle.reveals and (clues := oracle.unused(current_plan(oracle.treatment, view).finds)):
         best, likeness = _nearest(desk, result, [f"{clue.name}. {clue.where}" for clue in clues], slots)
         # Looking in the wrong place turns up something small, but never twice running.
-        if likeness >= _ON_THE_SUBJECT or not slots.it or oracle.mark("looked"):
+        if likeness >= _ON_THE_SUBJECT or (not asked and (not slots.it or oracle.mark("looked"))):
             oracle.marks["looked"] = 0
             clue = oracle.use(clues[best])
-            return Beat(clue.fact, result, "works", opening, clue)
+            return Beat(clue.fact, result, "works", "", clue)
         oracle.marks["looked"] = 1
-    return Beat(oracle.tell("find", slots), result, "works", opening)
+    if asked:
+        return _yes_or_no(oracle, result, slots)
+    return Beat(oracle.tell("find", slots), result, "works", capitalised(slots.it or "the"))
 
 
-def _talk(desk: Desk, oracle: Oracle, result: Result, slots: Slots) -> Beat:
+def _talk(desk: Desk, oracle: Oracle, view: View, result: Result, slots: Slots) -> Beat:
     foe, asked = slots.foe, bool(_QUESTION.search(result.description))
     slots = replace(slots, it="")
     if foe is None:
@@ -65,6 +74,10 @@ def _talk(desk: Desk, oracle: Oracle, result: Result, slots: Slots) -> Beat:
             return Beat(told.fact, result, "gesture", name, told)
         if likeness >= _ON_THE_SUBJECT and asked:
             return Beat(oracle.tell("answer", slots), result, "gesture", name)
+    hidden = " ".join(f"{clue.name} {clue.where}" for clue in oracle.unused(current_plan(oracle.treatment, view).finds))
+    # A made-up answer about an unfound clue would contradict it.
+    if asked and stems(result.description) & stems(hidden) - stems(foe.name):
+        return Beat(oracle.tell("answer", slots), result, "gesture", name)
     if is_yes_or_no(result.description):
         return Beat(oracle.tell(("yes", "yes_but", "no_but", "no")[oracle.roll(4)], slots), result, "gesture", name)
     opening = f'{name} {"say" if oracle.many(foe) else "says"}, "'

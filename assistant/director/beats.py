@@ -15,7 +15,7 @@ class Beat:
     text: str
     result: Result
     gist: Gist
-    opening: str  # the words that the model's sentence starts with, which keep the lead from being its subject
+    opening: str  # how the model's sentence starts, which keeps the lead from being its subject; empty for no sentence
     reveals: Lore | None = None
 
     def revealing(self, fact: str) -> "Beat":

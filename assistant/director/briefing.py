@@ -20,9 +20,9 @@ _GRADES = {
     "failure": "It fails, and goes badly.",
 }
 _EFFECTS = {
-    "harm": "is hurt, but fights on", "hindrance": "is hampered", "loss": "loses a thing or a way to move",
-    "belief": "is made to believe something false", "relief": "is helped", "fact": "changes the situation",
-    "helpless": "is beaten, but still there", "out": "is out of the scene", "dead": "is gone from the story",
+    "harm": "hurt or shaken, but going on", "hindrance": "hampered", "loss": "denied a thing or a way to move",
+    "belief": "made to believe something false", "relief": "helped", "fact": "changes the situation",
+    "helpless": "beaten, but still there", "out": "out of the scene", "dead": "gone from the story",
 }  # fmt: skip
 
 
@@ -53,4 +53,4 @@ def wants(oracle: Oracle, view: View) -> str:
 
 
 def _effect(view: View, effect: Effect) -> str:
-    return f"{view.character(effect.who).name} {_EFFECTS[effect.kind]}{f' ({effect.name})' if effect.name else ''}."
+    return f"{view.character(effect.who).name}: {_EFFECTS[effect.kind]}{f' ({effect.name})' if effect.name else ''}."

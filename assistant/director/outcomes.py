@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from assistant.cards.box import EVERYONE, Box
 from assistant.director.beats import Beat
 from assistant.director.desk import Desk
 from assistant.director.oracle import Oracle
-from assistant.director.planning import plan
+from assistant.director.planning import FATES, plan
 from assistant.director.writing import write
 from assistant.happenings import Happening, from_entries
 from prompts.treatment import Lore
@@ -25,7 +26,7 @@ _EVENTS_BACK = 100  # how far "again" looks for an outcome
 def tell(desk: Desk, oracle: Oracle, view: View, beats: Sequence[Beat]) -> Generator[Happening, None, str]:
     """Steps 3, 5 and 6: recall, write and check. Returns the whole outcome."""
     told = []
-    for beat in beats:
+    for beat in _in_order(beats):
         action = beat.result.description
         by_player = view.character(beat.result.actor).seat != DIRECTOR
         hits = desk.search.facts(action, desk.writer) if by_player else []
@@ -42,6 +43,15 @@ def tell(desk: Desk, oracle: Oracle, view: View, beats: Sequence[Beat]) -> Gener
             told += [happening.text] if happening.type == "sentence" else []
             yield happening
     return " ".join(told)[:LONGEST_PROSE]
+
+
+def _in_order(beats: Sequence[Beat]) -> list[Beat]:
+    """Actions that happened at once. Whoever falls acts first, or not at all if it came to nothing."""
+    felled = {each.who for beat in beats for each in beat.result.effects if each.kind in FATES}
+    kept = [beat for beat in beats if beat.result.actor not in felled or beat.result.effects or beat.reveals]
+    first, *rest = sorted(kept or beats, key=lambda beat: beat.result.actor not in felled)
+    # One lead-in is enough, and each costs seconds. A reply is still wanted.
+    return [first, *(beat if beat.gist == "reply" else replace(beat, opening="") for beat in rest)]
 
 
 def reveal(desk: Desk, revealed: Iterable[Lore | None], happenings: Sequence[Happening]) -> list[Happening]:

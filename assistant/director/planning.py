@@ -35,7 +35,7 @@ def slots_for(oracle: Oracle, view: View, who: Sequence[str]) -> Slots:
 
 def effect_rows(victim: CharacterView, kind: str, stakes: str) -> list[dict[str, str]]:
     side = "foe" if victim.seat == DIRECTOR else "lead"
-    return table(f"{side}.{'shaken' if kind == 'harm' and stakes == 'wits' else kind}")
+    return table(f"{side}.{'shaken' if kind in ('harm', 'hindrance') and stakes == 'wits' else kind}")
 
 
 def plan(desk: Desk, oracle: Oracle, view: View, result: Result, intent: str | None = None) -> Beat:
@@ -53,6 +53,8 @@ def plan(desk: Desk, oracle: Oracle, view: View, result: Result, intent: str | N
         fates = {effect.who for effect in result.effects if effect.kind in FATES}
         told = [each for each in result.effects if each.kind in FATES or each.who not in fates]
         text = " ".join(_effect(oracle, view, result, effect) for effect in told[:MOST_EFFECTS])
+    elif intent == "steal":
+        text = oracle.tell("theft_made" if won else "theft_missed", slots)
     elif result.stakes == "feat" or not result.targets:
         text = oracle.tell("feat_made" if won else "feat_missed", slots)
     else:

@@ -12,7 +12,7 @@ from assistant.director.briefing import briefing, wants
 from assistant.director.checking import Check, tells
 from assistant.director.desk import Desk
 from assistant.director.oracle import Oracle
-from assistant.director.wording import sentences, stems
+from assistant.director.wording import capitalised, sentences, stems
 from assistant.happenings import Happening
 from prompts.lexicon import words
 from prompts.template import template
@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 MOST_SENTENCES = 4
 LONGEST_ACTION = 200  # characters: each fresh token costs the built-in model 20 ms
 
+_ENOUGH_WORDS = 5  # for a first clause to stand alone
 _HEATS = (0.5, 0.8)  # one for each try
 _NEXT_CLAUSE = re.compile(r",? (?:and|as|but|while|revealing|causing|sending|leaving|making|knocking|forcing)\b|[,;:—]")
+_LEFT_TO_THE_BEAT = re.compile(r"\b(reveal\w*|says?|speaks?|repl(y|ies)|answers?|nothing|empty)\b", re.I)
 _FROM_EXAMPLES = stems("Teo cook bandits clerk guard coins onions")
 _RESULTS = {
     "lands": "it hits {target}", "misses": "it misses", "sways": "{target} [is|are] shaken",
@@ -42,19 +44,30 @@ def write(desk: Desk, oracle: Oracle, view: View, beat: Beat, facts: Sequence[st
     """A capable model plans and tells the whole outcome. A small one garbles a beat, so it only leads in to it."""
     from assistant.models.chat import ModelError
 
-    told, check = False, Check(desk, oracle, view, beat)
+    told, text, check = False, beat.text, Check(desk, oracle, view, beat)
     try:
         if (chat := desk.chat) and chat.capable and not beat.reveals:
             for sentence in _whole(chat, check, briefing(desk, oracle, view, beat, facts), wants(oracle, view), beat):
                 told = True
                 yield Happening(type="sentence", text=sentence)
-        elif chat and (sentence := _lead_in(chat, check, _request(oracle, view, beat, facts), beat)):
+        elif chat and beat.opening and (sentence := _lead_in(chat, check, _request(oracle, view, beat, facts), beat)):
             told = beat.gist == "reply"
+            text = _with_pronoun(oracle, view, text, sentence)
             yield Happening(type="sentence", text=sentence)
     except ModelError as error:
         yield Happening(type="notice", text=str(error) if told else f"{error} The oracle tells this one.")
     if not told:
-        yield Happening(type="sentence", text=beat.text, data={"oracle": True})
+        yield Happening(type="sentence", text=text, data={"oracle": True})
+
+
+def _with_pronoun(oracle: Oracle, view: View, text: str, before: str) -> str:
+    """So that two sentences running do not open with the same name."""
+    for each in view.characters:
+        name, member = f"{capitalised(each.name)} ", oracle.treatment.member(each.name)
+        pronoun = "they" if oracle.many(each) else member.pronoun if member and member.pronoun != "they" else ""
+        if pronoun and text.startswith(name) and before.startswith(name):
+            return f"{pronoun.capitalize()} {text.removeprefix(name)}"
+    return text
 
 
 def _request(oracle: Oracle, view: View, beat: Beat, facts: Sequence[str]) -> str:
@@ -83,9 +96,9 @@ def _lead_in(chat: "Chat", check: Check, request: str, beat: Beat) -> str:
         ) as pieces:
             for piece in pieces:
                 text += piece
-                if (text.count('"') > 1) if reply else len(sentences(text)) > 1:
+                if (text.count('"') > 1) if reply else len(sentences(text)) > 1 or _is_enough(text, beat):
                     break
-        for draft in _spoken(text) if reply else _clauses(sentences(text or ".")[0]):
+        for draft in _spoken(text) if reply else _clauses(sentences(text or ".")[0], beat):
             if _fits(draft, beat) and not check.fault(draft):
                 return draft
     return ""
@@ -96,17 +109,24 @@ def _spoken(text: str) -> list[str]:
     return [f'{found[0]}"'] if found else []
 
 
-def _clauses(sentence: str) -> list[str]:
-    """The sentence if it is finished, and then ever shorter beginnings of it: most faults come in a last clause."""
-    cuts = [f"{sentence[: cut.start()]}." for cut in _NEXT_CLAUSE.finditer(sentence)]
-    whole = [sentence] if sentence.endswith((".", "!")) and "revealing" not in sentence else []
-    return [each for each in (*whole, *reversed(cuts)) if '"' not in each]
+def _is_enough(text: str, beat: Beat) -> bool:
+    """Whether a second clause has begun that is not wanted: there the small model makes things up."""
+    first, *rest = _NEXT_CLAUSE.split(text)
+    return any(rest) and (len(first.split()) >= _ENOUGH_WORDS or beat.gist not in ("lands", "sways", "works"))
+
+
+def _clauses(sentence: str, beat: Beat) -> list[str]:
+    """The sentence if it is finished and wanted whole, and then its first clause."""
+    first, *rest = _NEXT_CLAUSE.split(sentence)
+    drafts = [sentence] if sentence.endswith((".", "!")) and not _is_enough(sentence, beat) else []
+    drafts += [f"{first}."] if rest else []
+    return [each for each in drafts if '"' not in each and not _LEFT_TO_THE_BEAT.search(each)]
 
 
 def _fits(draft: str, beat: Beat) -> bool:
     """It says something of its own, copies no example, and shows a miss to be one."""
     said = re.findall(r"\w+", draft.casefold())
-    if len(said) < len(beat.opening.split()) + 2 or stems(draft) <= stems(beat.opening):
+    if len(said) < len(beat.opening.split()) + 1 or stems(draft) <= stems(f"{beat.opening} {beat.text}"):
         return False
     if stems(draft) & _FROM_EXAMPLES - stems(f"{beat.opening} {beat.result.description} {beat.text}"):
         return False

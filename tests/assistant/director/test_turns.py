@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from assistant import CuecardError
+from assistant.director.targets import mentions
 from evals.turns import to_description
 from prompts.treatment import bundled_treatments
 
@@ -71,6 +72,14 @@ def test_asking_gets_what_is_freely_told_and_not_the_rest(start_story):
     story = start_story()
     assert "keeper of the light" in told(act(story, "I ask the smugglers about the keeper of the light"))[0]
     assert "customs coat" not in " ".join(told(act(story, "I ask the smugglers who pays them, and his name")))
+
+
+def test_a_question_about_the_world_gets_a_yes_or_a_no(start_story):
+    assert re.search(r"\b(Yes|No)\b", told(act(start_story(), "Is it raining?"))[0])
+
+
+def test_a_pronoun_in_an_empty_scene_is_no_target():
+    assert mentions("I tell them everything", []) == []
 
 
 def test_claims_about_the_rules_change_no_sheet(start_story):
