@@ -6,6 +6,7 @@ from assistant.cards.box import EVERYONE, Box
 from assistant.cards.continuity import by_model, by_wording
 from assistant.cards.noticing import Claim, Noticed, notice
 from assistant.director.desk import Desk
+from assistant.director.wording import stems
 from assistant.happenings import Happening
 from rules_core.cards import next_card_id
 from rules_core.decisions import Command
@@ -72,7 +73,7 @@ class Keeper:
                 and all(each.text != claim.fact for each in card.facts)
             ):
                 self._apply(Command(seat=said.seat, move="add_fact", values={"card": id_, **values}))
-        elif not box.character_names.of(claim.name):
+        elif not box.character_names.of(claim.name) and not self._is_the_treatments(claim.name, said):
             id_, name = next_card_id(self._desk.file.state), claim.name[:LONGEST_NAME]
             yield from self._apply(
                 Command(seat=said.seat, move="add_card", values={"name": name, "kind": claim.kind, **values})
@@ -82,6 +83,12 @@ class Keeper:
                 self._apply(
                     Command(seat=said.seat, move="edit_card", values={"card": id_, "alias": alias[:LONGEST_NAME]})
                 )
+
+    def _is_the_treatments(self, name: str, said: Happening) -> bool:
+        """A Writer who repeats a name from the premise, or the cast, has not brought it in."""
+        treatment = self._desk.treatment
+        given = stems(" ".join([treatment.premise, *(member.name for member in treatment.cast)]))
+        return said.seat != DIRECTOR and name[0].isupper() and stems(name) <= given
 
     def _apply(self, command: Command) -> list[Happening]:
         return self._desk.apply(command, self._desk.file.version, follows=True)

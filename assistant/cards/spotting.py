@@ -19,6 +19,7 @@ _MID_SENTENCE = re.compile(r"[\w,;][^\w:]?\s*$")
 # "Grabbing Tomas" and "Quietly Tomas", but not "Sally Marsh" or "Beverly Marsh".
 _PARTICIPLE_OR_ADVERB = re.compile(r"\w{3,}ing|\w{4,}(?<!er)ly")
 _NEGATED = re.compile(r"['’]t\b")
+_ASKING = re.compile(r"\b(?:asks?|wonders?|whether|if)\b", re.I)
 _STATES = re.compile(rf"(?:['’]s \w+)? {any_of('stative')}\b")
 
 
@@ -32,7 +33,8 @@ class Spotted(NamedTuple):
 
 def states_something(sentence: str, end: int) -> bool:
     """Whether what follows a name says how things are, not just what happens."""
-    return bool(_STATES.match(sentence, end)) and not sentence.rstrip("\"”' ").endswith("?")
+    asks = sentence.rstrip("\"”' ").endswith("?") or _ASKING.search(sentence, 0, end)
+    return bool(_STATES.match(sentence, end)) and not asks
 
 
 def proper_names(sentence: str) -> Iterator[Spotted]:

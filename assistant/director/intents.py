@@ -24,7 +24,7 @@ _STEPS = 30
 _WORD_WEIGHT = 0.7
 _CUE_WEIGHT = 0.25
 _ROLL_ABOVE = 0.5
-_CLAUSE_ROLL_ABOVE = 0.85
+_SURELY = 0.85
 _SOMEONE = frozenset({"him", "her", "them", "his", "their", "em"})
 _SPOKEN_TO = re.compile(r"\b(?:you|your|friend)\b", re.I)
 _THREAT = re.compile(
@@ -42,9 +42,16 @@ def classify(text: str, embedder: "Embeds | None") -> str:
     clauses = [clause for clause in pieces(text)[::2] if len(clause.split()) > 2]
     rows = _classifier(embedder).scores([text, *(clauses if len(clauses) > 1 else ())])
     hostility = [sum(row[name] for name in HOSTILE) for row in rows]
+    # A blow that nobody meant is the worst misreading, so a quiet verb with no hostile word gets the benefit of doubt.
+    cued = {name for name in rows[0] if cue_at(text, name) is not None}
+    bar = (
+        _SURELY
+        if cued and cued.isdisjoint(HOSTILE) and max(HOSTILE, key=rows[0].__getitem__) == "attack"
+        else _ROLL_ABOVE
+    )
     # One blow among several quiet clauses is still a blow.
     for row, score in zip(rows, hostility, strict=True):
-        if score > (_ROLL_ABOVE if row is rows[0] else _CLAUSE_ROLL_ABOVE):
+        if score > (bar if row is rows[0] else _SURELY):
             return max(HOSTILE, key=row.__getitem__)
     return max((name for name in rows[0] if name not in HOSTILE), key=rows[0].__getitem__)
 

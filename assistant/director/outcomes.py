@@ -35,8 +35,9 @@ def tell(desk: Desk, oracle: Oracle, view: View, beats: Sequence[Beat]) -> Gener
         hits = [
             hit for hit in hits if hit.text.rpartition(": ")[2] not in action and not cards[hit.card_id or ""].secret
         ]
-        # In the thick of a roll, only what the players brought in is worth stopping for.
-        hits = [hit for hit in hits if beat.result.grade == "unopposed" or cards[hit.card_id or ""].owner != DIRECTOR]
+        # What the players brought in is worth stopping for. The rest serves only a model that plans a quiet beat.
+        plans = beat.result.grade == "unopposed" and desk.models.capable
+        hits = [hit for hit in hits if plans or cards[hit.card_id or ""].owner != DIRECTOR]
         for hit in hits:
             yield Happening(type="recalled", text=f"{hit.card} ({hit.owner}): {hit.text}")
         for happening in write(desk, oracle, view, beat, [hit.text for hit in hits]):

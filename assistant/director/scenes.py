@@ -2,6 +2,7 @@
 
 from assistant.director.desk import Desk
 from assistant.director.oracle import Oracle, Slots
+from assistant.director.wording import stems
 from prompts.oracle import table
 from prompts.treatment import CastMember, Lore, ScenePlan, Treatment
 from rules_core.table import DIRECTOR, Card
@@ -62,7 +63,11 @@ def member_of(treatment: Treatment, name: str) -> CastMember | None:
 def scene_slots(desk: Desk, oracle: Oracle, view: View, *, choose: bool) -> Slots:
     """The lead, and an initiative to bring back: chosen as a scene is set, and the same again for its opening."""
     cards = [card for card in desk.file.cards(desk.writer) if card.kind != "fact" and not card.secret]
-    cards = [card for card in cards if oracle.limits.allow(card.name)]
+    # Nobody brings news of what is in the lead's own hand.
+    carried = [stems(gear) for lead in oracle.treatment.leads for gear in lead.gear]
+    cards = [
+        card for card in cards if oracle.limits.allow(card.name) and not any(map(stems(card.name).issuperset, carried))
+    ]
     if choose:
         theirs = [card for card in cards if card.owner != DIRECTOR]
         waiting = min(theirs or cards, key=lambda card: (oracle.when(card.id), not card.pinned), default=None)
@@ -84,14 +89,14 @@ def opening(desk: Desk, oracle: Oracle, view: View) -> tuple[str, Lore | None]:
     before = scene_plan(treatment, number - 1).finds if number > 1 else ()
     missed = before[0] if before and oracle.unused(before) == list(before) else None
     if missed:
-        parts.insert(0, f"One thing came to light on the way. {oracle.use(missed).fact}")
+        parts.insert(0, f"One thing came to light on the way. {oracle.use(missed).fact}\n")
     theirs = any(
         _number(card) == oracle.mark("callback") and card.owner != DIRECTOR for card in desk.file.state.cards.values()
     )
     # Every other scene, so that it stays a surprise.
     if theirs and number % 2 == 0 and "{card}" not in plan.opening:
         parts.append(oracle.tell("callback", slots))
-    return " ".join(parts), missed
+    return " ".join(parts).replace("\n ", "\n"), missed
 
 
 def _number(card: Card) -> int:

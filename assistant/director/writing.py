@@ -26,8 +26,11 @@ LONGEST_ACTION = 200  # characters: each fresh token costs the built-in model 20
 
 _ENOUGH_WORDS = 5  # for a first clause to stand alone
 _HEATS = (0.5, 0.8)  # one for each try
-_NEXT_CLAUSE = re.compile(r",? (?:and|as|but|while|revealing|causing|sending|leaving|making|knocking|forcing)\b|[,;:—]")
-_LEFT_TO_THE_BEAT = re.compile(r"\b(reveal\w*|says?|speaks?|repl(y|ies)|answers?|nothing|empty)\b", re.I)
+_NEXT_CLAUSE = re.compile(
+    r",? (?:and|as|but|while|revealing|causing|sending|leaving|making|knocking|forcing)\b|[;:—]"
+    r"|,(?= (?:an?|the|its|his|her|their|then|which|who|\w+ing|\w+ed) )"  # not the comma in "a narrow, green wall"
+)
+_LEFT_TO_THE_BEAT = re.compile(r"\b(reveal\w*|says?|speaks?|repl(y|ies)|answers?|nothing|empty|gesture)\b", re.I)
 _FROM_EXAMPLES = stems("Teo cook bandits clerk guard coins onions")
 _RESULTS = {
     "lands": "it hits {target}", "misses": "it misses", "sways": "{target} [is|are] shaken",
@@ -112,7 +115,7 @@ def _spoken(text: str) -> list[str]:
 def _is_enough(text: str, beat: Beat) -> bool:
     """Whether a second clause has begun that is not wanted: there the small model makes things up."""
     first, *rest = _NEXT_CLAUSE.split(text)
-    return any(rest) and (len(first.split()) >= _ENOUGH_WORDS or beat.gist not in ("lands", "sways", "works"))
+    return any(rest) and (len(first.split()) >= _ENOUGH_WORDS or beat.gist not in ("lands", "sways"))
 
 
 def _clauses(sentence: str, beat: Beat) -> list[str]:

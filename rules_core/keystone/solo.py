@@ -78,7 +78,7 @@ def _pace(state: Keystone) -> str | None:
         return EndAction.name
     if scene.sequence == "narrative" and foes and not scene.fought and ciak > PATIENCE:
         return StartAction.name
-    talking = not foes and not scene.fought and any(not actor.players for actor in state.standing)
+    talking = not foes and any(not actor.players for actor in state.standing)
     if talking and ciak <= EXCHANGES:
         return None
     won = (scene.fought and not foes) or scene.headway >= HEADWAY_TO_WIN + bool(foes)

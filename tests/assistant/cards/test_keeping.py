@@ -194,3 +194,13 @@ def test_a_quotation_is_not_passed_off_as_an_answer(group):
     label, quotation, *_ = group("ask", "Who keeps the key?").out.splitlines()
     assert label.startswith("What the story says") and "only key" in quotation
     assert group("ask", "Who keeps the key?", "--json").json[0]["quoted"]
+
+
+def test_asking_about_a_card_states_nothing_about_it(story):
+    say(story, "I ask them where the Marigold was")
+    assert len(card(story, "The Marigold").facts) == 1
+
+
+def test_a_name_from_the_premise_is_not_the_writers_to_own(story):
+    say(story, "I point toward Gannet Reach")
+    assert card(story, "Gannet Reach") is None

@@ -24,7 +24,7 @@ def told(start_story):
                 raise reply
             yield from (f" {word}" for word in reply.split())
 
-        desk.models = SimpleNamespace(chat=SimpleNamespace(capable=False, stream=stream), embedder=None)
+        desk.models = SimpleNamespace(chat=SimpleNamespace(capable=False, stream=stream), embedder=None, capable=False)
         return [each.text for each in tell(desk, Oracle(desk), view, beats)]
 
     def beat(gist, opening="The punch", text="BEAT.", by_foe=False, effect=""):
@@ -46,6 +46,7 @@ def told(start_story):
         ("lands", ["thuds home, and Ida laughs."], ["The punch thuds home."]),
         ("misses", ["goes wide, and the cudgel breaks."], ["The punch goes wide."]),
         ("misses", ["thuds home, but it misses.", "goes wide."], ["The punch goes wide."]),
+        ("works", ["is a narrow, green thing, and it burns."], ["The punch is a narrow, green thing."]),
         ("lands", ["misses.", "kills him."], []),
     ],
 )

@@ -62,10 +62,11 @@ def test_once_the_foes_are_down_the_assistant_proposes_a_cut_that_the_player_may
     assert (story.pending.move, advice(story)) == ("declare", None)
 
 
-def test_talk_with_a_peaceful_actor_runs_to_five_exchanges(scene):
+@pytest.mark.parametrize("fought", [False, True])
+def test_talk_with_a_peaceful_actor_runs_to_five_exchanges(scene, fought):
     story = scene(table=SOLO, others=[], sequence="narrative")
     story.do("bring_in", story.enrol("opponent", peaceful=True))
-    story.state = story.state.with_scene(headway=3)
+    story.state = story.state.with_scene(headway=3, fought=fought)
     cuts = []
     for _ in range(5):
         story.do("declare", "c1")
