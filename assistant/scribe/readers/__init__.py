@@ -19,12 +19,17 @@ _READERS: dict[SourceKind, dict[str, Callable[[str], list[NewLine]]]] = {
 }
 
 
+def is_transcript(path: Path) -> bool:
+    """Whether the file's suffix is that of a session in text, rather than of a recording. The file is not opened."""
+    return path.suffix.lower() in (".txt", ".text", ".log", "", ".vtt", ".webvtt", ".srt", ".json")
+
+
 def read_file(path: Path, kind: SourceKind) -> list[NewLine]:
     """At least one line, or an error that names the file."""
     try:
         return _read(path, kind)
     except CuecardError as error:
-        raise CuecardError(f"Cannot add {plain(str(path))[-200:]}. {error}") from error
+        raise CuecardError(f"Cannot read {plain(str(path))[-200:]}. {error}") from error
 
 
 def _read(path: Path, kind: SourceKind) -> list[NewLine]:
