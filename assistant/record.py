@@ -96,8 +96,22 @@ class Record:
 
         return ask(self._desk, question, self._seat(seat))
 
-    def add(self, path: Path, *, notes: bool = False, secret: bool = False) -> "Added":
-        """Remember a file as a session or as lore, and propose cards for what it introduces."""
+    def add(
+        self,
+        path: Path,
+        *more: Path,
+        notes: bool = False,
+        secret: bool = False,
+        names: Sequence[str] = (),
+        language: str = "en",
+        speakers: int | None = None,
+        voices: Mapping[str, Path] | None = None,
+    ) -> "Added":
+        """Remember a file as a session or as lore, and propose cards for what it introduces.
+
+        `more` are a session's later parts. A recording is heard with `names` and the story's own, and its speakers
+        are told apart given their number, a sample of each of their `voices`, or voices that the story remembers.
+        """
         from assistant.scribe.adding import add_file
 
         added = add_file(self._file, path, notes=notes, secret=secret)

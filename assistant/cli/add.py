@@ -1,5 +1,6 @@
-"""The `add` command."""
+"""The `add` command, and the flags of every command that takes recordings."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,37 +9,101 @@ import typer
 from assistant.cli.options import Model
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
+from assistant.progress import Step
 from assistant.scribe.adding import Added, stem_of
 from assistant.scribe.readers import read_file
 from assistant.shelf import story_path
+from assistant.speech.listening import Listening
 from assistant.story import Story
 from rules_core.errors import CuecardError
+
+FILES_HELP = "Audio, video, a transcript, or a folder or zip with a track for each speaker."
+
+Parts = Annotated[bool, typer.Option("--parts", help="The files are the parts of one session, in order.")]
+Names = Annotated[str, typer.Option("--names", help="Names to listen for, with commas.")]
+Language = Annotated[str, typer.Option("--language", help="The language spoken, as a code such as de or fr.")]
+Speakers = Annotated[int | None, typer.Option("--speakers", help="How many people share the microphone.")]
+Voices = Annotated[
+    list[str] | None,
+    typer.Option("--voice", metavar="NAME=FILE", help="A short recording of one person alone. May be repeated."),
+]
+Whisper = Annotated[
+    str | None,
+    typer.Option(
+        "--whisper",
+        help="The speech model: tiny, base, small, or openai:NAME[@URL], which sends the sound to that server.",
+        show_default="small",
+    ),
+]
 
 
 def add(
     name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name. A new one is made if need be.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="`Name: text` files, or Markdown notes.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILES_HELP)],
     notes: Annotated[bool, typer.Option("--notes", help="The files are lore, in Markdown.")] = False,
     secret: Annotated[bool, typer.Option("--secret", help="Only the Director may find them.")] = False,
+    parts: Parts = False,
+    names: Names = "",
+    language: Language = "en",
+    speakers: Speakers = None,
+    voices: Voices = None,
     model: Model = None,
+    whisper: Whisper = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Remember each file as a session, or as lore."""
     screen = Screen(as_json)
+    listening = listening_from(names, language, speakers, voices)
+    with Models(model, whisper, screen.progress) as models:
+        add_files(
+            models, name, files, listening, parts=parts, notes=notes, secret=secret, report=lambda a: _report(screen, a)
+        )
+
+
+def listening_from(names: str, language: str, speakers: int | None, voices: Sequence[str] | None) -> Listening:
+    """What the flags say about the recordings."""
+    samples: dict[str, Path] = {}
+    for voice in voices or ():
+        who, _, file = (part.strip() for part in voice.partition("="))
+        if not (who and file):
+            raise CuecardError("Give each voice as NAME=FILE, as in --voice Ann=ann.m4a.")
+        if samples.setdefault(who, Path(file)) != Path(file):
+            raise CuecardError(f"There are two samples of {who[:60]!r}. Give one --voice for each person.")
+    return Listening([name.strip() for name in names.split(",") if name.strip()], language, speakers, samples)
+
+
+def add_files(
+    models: Models,
+    name: str,
+    files: Sequence[Path],
+    listening: Listening,
+    *,
+    parts: bool = False,
+    notes: bool = False,
+    secret: bool = False,
+    report: Callable[[Added], None] | None = None,
+) -> list[Added]:
+    """Add to a story, which is made if need be. Without `report`, each addition is told as progress."""
+    sessions = [files] if parts else [[path] for path in files]
     _check(files, notes)
     keep = Story.exists(name)
+    added: list[Added] = []
     try:
-        with Models(model, progress=screen.progress) as models, Story.open_or_start(name, models) as story:
-            for path in files:
-                added = story.add(path, notes=notes, secret=secret)
+        with Story.open_or_start(name, models) as story:
+            for paths in sessions:
+                added.append(story.add(*paths, notes=notes, secret=secret, **vars(listening)))
                 keep = True
-                _report(screen, added)
+                if report:
+                    report(added[-1])
+                else:
+                    models.progress(Step(_in_words(added[-1])))
     finally:
         if not keep:
             story_path(name).unlink(missing_ok=True)
+    return added
 
 
-def _check(files: list[Path], notes: bool) -> None:
+def _check(files: Sequence[Path], notes: bool) -> None:
     """One bad file stops them all, before the story is touched."""
     seen: dict[str, Path] = {}
     for path in files:
@@ -53,7 +118,12 @@ def _report(screen: Screen, added: Added) -> None:
     if screen.as_json:
         about = {"source": source.name, "kind": source.kind, "lines": source.count, "secret": source.secret}
         screen.json({**about, "new": added.new, "replaced": added.replaced})
-        return
+    else:
+        screen.say(_in_words(added))
+
+
+def _in_words(added: Added) -> str:
+    source = added.source
     verb = "Replaced" if added.replaced else "Added" if added.new else "The story already has"
     size = f"{source.count:,} line{'' if source.count == 1 else 's'}"
-    screen.say(f"{verb} {source.name} ({'secret ' if source.secret else ''}{source.kind}, {size}).")
+    return f"{verb} {source.name} ({'secret ' if source.secret else ''}{source.kind}, {size})."
