@@ -12,6 +12,8 @@ from assistant.cards.gleaning import from_notes, from_session
 from assistant.director.desk import Desk
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
+from assistant.scribe.speakers import Speaker, name_speakers, session_lines, set_speaker, speakers_of
+from assistant.scribe.voices import forget_voices, known_voices, samples_following
 from assistant.shelf import story_names, story_path
 from memory.story_file import Line, StoryFile
 from memory.words import PLAY
@@ -132,12 +134,39 @@ class Record:
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it is written, and say in how many places."""
         with self._file.database.writing():
-            count = self._file.rename(old, new)
+            with samples_following(self._file):
+                count = self._file.rename(old, new)
             try:
                 _ = self._desk.treatment
             except ValidationError:
                 raise CuecardError("That name is too long for the story's treatment. Choose a shorter one.") from None
         return count
+
+    def sessions(self) -> list[str]:
+        """The names of the recorded sessions, oldest first."""
+        found = self._file.sources()
+        return [each.name for each in found if each.kind == "session" and (self.seat == DIRECTOR or not each.secret)]
+
+    def speakers(self, session: str | None = None) -> list[Speaker]:
+        """Who spoke in a session, by default the latest, with a line of each."""
+        return speakers_of(self._session(session))
+
+    def name_speakers(self, names: Mapping[str, str], session: str | None = None) -> int:
+        """Relabel speakers throughout a session, and say on how many lines. Two with one name are merged."""
+        with self._file.database.writing():
+            return name_speakers(self._file, self._session(session), names)
+
+    def set_speaker(self, first: int, last: int, name: str, session: str | None = None) -> int:
+        """Give a session's lines from one number to another to a speaker, and say how many changed."""
+        return set_speaker(self._file, self._session(session), first, last, name)
+
+    def voices(self) -> list[str]:
+        """Whose voices will be recognised in the next recording."""
+        return list(known_voices(self._file))
+
+    def forget_voices(self, name: str | None = None) -> list[str]:
+        """Erase one remembered voice, or all, and say whose. The lines keep their speakers."""
+        return forget_voices(self._file, name)
 
     def edit_line(self, line: int, text: str) -> None:
         """Reword a line, given its id. The dice stand."""
@@ -158,6 +187,9 @@ class Record:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _session(self, name: str | None) -> list[Line]:
+        return session_lines(self._file, name, self.sessions())
 
     def _seat(self, seat: str | None) -> str:
         if seat is None:

@@ -24,3 +24,15 @@ def drop_proposed(sql: Connection, state: Table, lines: set[int]) -> None:
     # A merged card keeps its own copy of a fact, which stays proposed when the other is confirmed.
     confirmed = words.names_in([fact.text for fact in cited if not fact.proposed])
     words.blank_names(sql, words.names_in([fact.text for fact in cited]) - confirmed)
+
+
+def follow_speakers(sql: Connection, state: Table, formerly: dict[int, str]) -> None:
+    """A fact that quotes one of these lines under its former speaker's name takes the present one."""
+    for card in cards_citing(state, set(formerly)):
+        for fact in card.facts:
+            if fact.line in formerly and (line := words.read_line(sql, fact.line)):
+                text, label = words.spell(sql, fact.text), f"{formerly[line.id]}: "
+                if text.startswith(label):
+                    quoted = f"{line.speaker}: {text.removeprefix(label)}"
+                    for name in words.names_in(fact.text):
+                        sql.execute("UPDATE names SET text = ? WHERE id = ?", (quoted, name))

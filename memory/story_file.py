@@ -178,6 +178,15 @@ class StoryFile:
                 facts.drop_proposed(sql, self.state, {line_id})
                 _follow_lines(sql, self.state, {line_id})
 
+    def relabel_lines(self, speakers: Mapping[int, str]) -> int:
+        """Give lines, by id, to other speakers, and return how many changed. The facts that they established stay."""
+        with self.database.writing() as sql:
+            before = {line_id: words.read_line(sql, line_id) for line_id in speakers}
+            changed = {line_id for line_id, name in speakers.items() if sources.edit_line(sql, line_id, None, name)}
+            facts.follow_speakers(sql, self.state, {id_: line.speaker for id_ in changed if (line := before[id_])})
+            _follow_lines(sql, self.state, changed)
+        return len(changed)
+
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it stands as whole words, and return how many of the story's texts changed."""
         with self.database.writing() as sql:
