@@ -38,6 +38,13 @@ def ensure_model(
 
     An interrupted download is continued next time. The download is deleted once the model is in place.
     """
+    return ensure_built(name, lambda downloaded: _download(name, repo, files, downloaded, progress), build, progress)
+
+
+def ensure_built(
+    name: str, download: Callable[[Path], None], build: Callable[[Path, Path], None], progress: Progress
+) -> Path:
+    """The same for a model from anywhere: `download(downloaded)` makes and fills the folder that `build` reads."""
     folder = models_folder() / name
     if has_model(name):
         return folder
@@ -51,7 +58,7 @@ def ensure_model(
             lock.acquire()
         try:
             if not has_model(name):
-                _install(folder, repo, files, build, progress)
+                _install(folder, download, build)
         finally:
             lock.release()
     except OSError as error:
@@ -66,13 +73,11 @@ def ensure_model(
     return folder
 
 
-def _install(
-    folder: Path, repo: str, files: Sequence[str], build: Callable[[Path, Path], None], progress: Progress
-) -> None:
+def _install(folder: Path, download: Callable[[Path], None], build: Callable[[Path, Path], None]) -> None:
     staging = folder.with_name(f"{folder.name}.partial")
     downloaded, output = staging / "downloaded", staging / "output"
     shutil.rmtree(output, ignore_errors=True)
-    _download(folder.name, repo, files, downloaded, progress)
+    download(downloaded)
     output.mkdir()
     try:
         build(downloaded, output)
