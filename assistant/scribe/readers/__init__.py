@@ -1,27 +1,69 @@
 """Turning a file into lines."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from assistant.scribe.readers.dialogue import read_dialogue
+from assistant.scribe.readers.captions import looks_like_captions, read_captions
+from assistant.scribe.readers.exported import read_json
 from assistant.scribe.readers.lore import read_lore
+from assistant.scribe.readers.rows import one_row
+from assistant.scribe.readers.turns import read_turns
 from memory.sources import NewLine, SourceKind
-from memory.words import plain
 from rules_core.errors import CuecardError
 
 LARGEST_FILE = 5_000_000
+LARGEST_CAPTIONS = 20_000_000
+LARGEST_JSON = 200_000_000
 MOST_LINES = 50_000
 LONGEST_LINE = 20_000
 
-_READERS: dict[SourceKind, dict[str, Callable[[str], list[NewLine]]]] = {
-    "session": dict.fromkeys((".txt", ".log", ""), read_dialogue),
-    "notes": dict.fromkeys((".md", ".markdown", ".txt", ""), read_lore),
+_NOT_TEXT = "It is not UTF-8 text. Save it again as UTF-8."
+_OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+
+
+class _Format(NamedTuple):
+    read: Callable[[Path], list[NewLine]]
+    largest: int
+
+
+def _text(path: Path) -> str:
+    text = path.read_text(encoding="utf-8-sig")
+    if "\0" in text:
+        raise CuecardError(_NOT_TEXT)
+    return text
+
+
+def _read_session(path: Path) -> list[NewLine]:
+    """Notepad and mail programs put .txt on the end of anything, so the content decides."""
+    text = _text(path)
+    if _OPENS_AS_JSON.match(text):
+        return read_json(text)
+    return read_captions(text) if looks_like_captions(text) else read_turns(text)
+
+
+_FORMATS: dict[SourceKind, dict[str, _Format]] = {
+    "session": {
+        **dict.fromkeys((".txt", ".text", ".log", ""), _Format(_read_session, LARGEST_FILE)),
+        **dict.fromkeys(
+            (".vtt", ".webvtt", ".srt"), _Format(lambda path: read_captions(_text(path)), LARGEST_CAPTIONS)
+        ),
+        ".json": _Format(lambda path: read_json(path.read_bytes()), LARGEST_JSON),
+    },
+    "notes": dict.fromkeys(
+        (".md", ".markdown", ".txt", ""), _Format(lambda path: read_lore(_text(path)), LARGEST_FILE)
+    ),
+}
+_UNKNOWN: dict[SourceKind, str] = {
+    "session": "A transcript is a .txt, .vtt, .srt or .json file: save it as one. For lore, use `cuecard add --notes`.",
+    "notes": "Notes are a .md or .txt file: save it as one. For a session, leave out --notes.",
 }
 
 
 def is_transcript(path: Path) -> bool:
     """Whether the file's suffix is that of a session in text, rather than of a recording. The file is not opened."""
-    return path.suffix.lower() in (".txt", ".text", ".log", "", ".vtt", ".webvtt", ".srt", ".json")
+    return path.suffix.lower() in _FORMATS["session"]
 
 
 def read_file(path: Path, kind: SourceKind) -> list[NewLine]:
@@ -29,7 +71,7 @@ def read_file(path: Path, kind: SourceKind) -> list[NewLine]:
     try:
         return _read(path, kind)
     except CuecardError as error:
-        raise CuecardError(f"Cannot read {plain(str(path))[-200:]}. {error}") from error
+        raise CuecardError(f"Cannot read {one_row(str(path))[-200:]}. {error}") from error
 
 
 def _read(path: Path, kind: SourceKind) -> list[NewLine]:
@@ -37,20 +79,17 @@ def _read(path: Path, kind: SourceKind) -> list[NewLine]:
         size = path.stat().st_size
         if not path.is_file():
             raise CuecardError("It is not a file. For a folder, name the files in it.")
-        reader = _READERS[kind].get(path.suffix.lower())
-        if reader is None:
-            raise CuecardError("Give a session as a .txt file of `Name: text` lines, or Markdown with --notes.")
-        if size > LARGEST_FILE:
-            raise CuecardError(f"It is over {LARGEST_FILE // 10**6} MB. Split it into smaller files.")
-        text = path.read_text(encoding="utf-8-sig")
+        form = _FORMATS[kind].get(path.suffix.lower())
+        if form is None:
+            raise CuecardError(_UNKNOWN[kind])
+        if size > form.largest:
+            raise CuecardError(f"It is over {form.largest // 10**6} MB. Split it into smaller files.")
+        lines = [_in_order(line) for line in form.read(path)]
     except OSError as error:
         raise CuecardError(f"{error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
-        raise CuecardError("It is not UTF-8 text. Save it again as UTF-8.") from error
-    if "\0" in text:
-        raise CuecardError("It is not UTF-8 text. Save it again as UTF-8.")
-    lines = reader(text)
-    if not lines:
+        raise CuecardError(_NOT_TEXT) from error
+    if not any(line.text for line in lines):
         raise CuecardError("There is no text in it. Check that this is the right file.")
     if len(lines) > MOST_LINES:
         raise CuecardError(f"It has over {MOST_LINES:,} lines. Split it into smaller files.")
@@ -58,3 +97,8 @@ def _read(path: Path, kind: SourceKind) -> list[NewLine]:
         if len(line.speaker) + len(line.text) > LONGEST_LINE:
             raise CuecardError(f"Its line {number} runs to over {LONGEST_LINE:,} characters. Break it up.")
     return lines
+
+
+def _in_order(line: NewLine) -> NewLine:
+    """An end before the start is no time at all."""
+    return line._replace(end=None) if line.end is not None and line.end < (line.start or 0) else line

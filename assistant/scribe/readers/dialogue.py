@@ -1,16 +1,22 @@
 """Transcripts in the form `Name: text`, where an utterance may run on over several rows."""
 
 import re
-import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
+from assistant.scribe.readers.rows import (
+    HEADINGS,
+    LONGEST_TITLE,
+    SENTENCE_ENDS,
+    is_name,
+    people_in,
+    rows_of,
+    unbracketed,
+)
 from memory.sources import NewLine
-from memory.words import plain
 from rules_core.errors import CuecardError
 
 _WIDEST_WRAP = 200
-_LONGEST_TITLE = 300
 
 _CLOCK = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm]\b)?"
 _STAMP = rf"[\[(]?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])]?"
@@ -20,15 +26,6 @@ _LABELLED = re.compile(
     rf"(?: (?:- )?(?P<after>{_STAMP}))? ?(?!(?<=\d):\d|://)[:：](?:\*\*(?= |$))? ?(?P<text>.*)"
 )
 _ELAPSED = re.compile(r"[\[(]?(\d+):(\d\d):(\d\d(?:[.,]\d+)?)(?![\d.,]| ?[AaPp])")
-_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
-_TOGETHER = re.compile(r",? and | ?[,&/] ?")
-_NAME_WORD = re.compile(r"[\w'’#-]+(?:\.\w+)*|\w{1,4}\.|(?:\w\.)+")
-_PARTICLES = frozenset(("of", "the", "de", "del", "da", "di", "la", "le", "van", "von", "der", "bin", "al"))
-_CAPTIONS = re.compile(
-    r"(?i)(?:session|episode|chapter|scene|part|step|rule)(?: \w+)?|notes?|n\.?b\.?|p\.?s\.?|warning|reminder|edit"
-    r"|title|date|time|location|recorded|duration|transcript|players|speakers|attendees|participants|summary|recap"
-)
-_SENTENCE_ENDS = tuple(".!?…\"'”’)]-—")
 
 
 class _Row(NamedTuple):
@@ -54,24 +51,33 @@ def read_dialogue(text: str) -> list[NewLine]:
             utterances[-1][1].append(row.whole)
         else:
             title += len(row.whole)
-    if title and (not utterances or title > _LONGEST_TITLE):
-        raise CuecardError("It does not start with `Name: text` lines. Put the speakers in, or add it with --notes.")
+    if title and (not utterances or title > LONGEST_TITLE):
+        raise CuecardError(
+            "It does not start with speakers. Put them in, as `Name: text`. For lore, use `cuecard add --notes`."
+        )
     return [NewLine(row.name, " ".join(filter(None, parts)), row.start) for row, parts in utterances]
 
 
+def labelled_rows(text: str) -> set[str]:
+    """The rows that begin with a speaker's name and a colon."""
+    rows = _rows(text)
+    speakers = _speakers(rows)
+    return {row.whole for row in rows if row.name in speakers}
+
+
 def _rows(text: str) -> list[_Row]:
-    typed = [row.rstrip() for row in plain(unicodedata.normalize("NFC", text)).splitlines()]
+    typed = rows_of(text)
     tidy = [" ".join(row.split()) for row in typed]
-    labels = [_LABELLED.fullmatch(row) for row in tidy]
+    labels = [_LABELLED.fullmatch(unbracketed(row)) for row in tidy]
     width = max(map(len, typed), default=0)
     overflows = any(
-        above and row and not (label and (" " not in label["name"] or _is_name(label["name"])))
+        above and row and not (label and (" " not in label["name"] or is_name(label["name"])))
         for above, row, label in zip(tidy, tidy[1:], labels[1:], strict=False)
     )
     wrapped = overflows and width <= _WIDEST_WRAP
     rows, above, stamp = [], "", ""
     for raw, whole, label in zip(typed, tidy, labels, strict=True):
-        if _ONLY_STAMP.fullmatch(whole) and (not above or above.endswith(_SENTENCE_ENDS) or not wrapped):
+        if _ONLY_STAMP.fullmatch(whole) and (not above or above.endswith(SENTENCE_ENDS) or not wrapped):
             above, stamp = "", whole
             continue
         if whole:
@@ -79,7 +85,7 @@ def _rows(text: str) -> list[_Row]:
             fresh = not wrapped or not above or len(above) + 1 + len(whole.partition(" ")[0]) <= width
             name, said = (label["name"].strip(), label["text"]) if label else ("", "")
             start = _seconds((label and (label["before"] or label["after"])) or stamp)
-            rows.append(_Row(whole, name, said, start, fresh, above.endswith(_SENTENCE_ENDS)))
+            rows.append(_Row(whole, name, said, start, fresh, above.endswith(SENTENCE_ENDS)))
             stamp = ""
         above = raw
     return rows
@@ -89,38 +95,22 @@ def _speakers(rows: list[_Row]) -> set[str]:
     """Which labels are people. One that keeps starting utterances is; a rare one has to look like the others."""
     starts = Counter(row.name for row in rows if row.name and (row.fresh or row.after_sentence))
     fresh = Counter(row.name for row in rows if row.name and row.fresh)
-    labels = {row.name for row in rows if row.name and not _CAPTIONS.fullmatch(row.name)}
-    names = {name for name in labels if starts[name] and _is_name(name)}
-    handles = {name for name in labels - names if fresh[name] and len(name.split()) <= 3 and _is_name(name.title())}
+    labels = {row.name for row in rows if row.name and not HEADINGS.fullmatch(row.name)}
+    names = {name for name in labels if starts[name] and is_name(name)}
+    handles = {name for name in labels - names if fresh[name] and len(name.split()) <= 3 and is_name(name.title())}
     regulars = {name for name in names if starts[name] > 1} | {name for name in handles if fresh[name] > 1}
     known = {name.casefold() for name in regulars}
     capitals = sum(starts[name] for name in regulars if name.isupper()) > 0.9 * sum(starts.values()) > 9
 
     def is_speaker(label: str) -> bool:
-        people = _TOGETHER.split(_ASIDE.sub("", label))
-        if label in regulars or (_is_name(label) and all(person.casefold() in known for person in people)):
+        people = people_in(label)
+        if label in regulars or (is_name(label) and all(person.casefold() in known for person in people)):
             return True
         if label in handles:
             return " " not in label
         return label in names and (not capitals or people[0].isupper() or bool(fresh[label] and " " not in label))
 
     return set(filter(is_speaker, labels))
-
-
-def _is_name(label: str) -> bool:
-    people = [person.split() for person in _TOGETHER.split(_ASIDE.sub("", label))]
-    return any(map(str.isalpha, label)) and all(
-        0 < len(person) <= 5
-        and not person[0].islower()
-        and not person[-1].islower()
-        and all(_NAME_WORD.fullmatch(_unmarked(word)) and (not word.islower() or word in _PARTICLES) for word in person)
-        for person in people
-    )
-
-
-def _unmarked(word: str) -> str:
-    """Vowel signs and emoji are part of a name, but not of \\w."""
-    return "".join(each for each in word if unicodedata.category(each) not in ("Mn", "Mc", "So")) or "_"
 
 
 def _seconds(stamp: str) -> float | None:
