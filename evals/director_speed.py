@@ -14,6 +14,7 @@ from evals.turns import plain_outcome, play_turn, to_description
 
 STARTS = (10, 200)
 TIMED = 10
+PLAIN_TIMED = 3  # each takes a quarter of a minute
 
 
 def report(cases: Sequence[Case], models: Models) -> None:
@@ -51,6 +52,6 @@ def _time(lines: Sequence[str], models: Models) -> tuple[float, float, float]:
             list(to_description(story))
             if turn := play_turn(story, line):
                 turns.append(turn)
-        plain = [plain_outcome(story, turn.facts)[1] for turn in turns]
+        plain = [plain_outcome(story, turn.facts, most=1)[1] for turn in turns[: PLAIN_TIMED + 1]]
     rolls, sentences = zip(*((each.seconds_to_roll, each.seconds_to_sentence) for each in turns[1:]), strict=True)
     return median(rolls), median(sentences), median(plain[1:])

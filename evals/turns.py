@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,10 +15,10 @@ from assistant.director.wording import sentences
 from rules_core.results import Result
 
 GAME_MASTER = (
-    "You are the game master of a story game. Narrate what happens next in two or three sentences. Follow the result. "
+    "You are the game master of a story game. Narrate what happens next in two sentences. Follow the result. "
     "Never act, speak or feel for the player's character. Do not give away the secrets."
 )
-PLAIN_TOKENS = 70
+PLAIN_TOKENS = 60
 MOST_DECISIONS = 60  # between one description and the next
 
 
@@ -80,14 +81,14 @@ def play_turn(story: Story, text: str) -> Turn | None:
     return Turn("\n".join([*facts, *recalled, *actions, *earned]), happening.text, bare, rolled, told[0][0])
 
 
-def plain_outcome(story: Story, facts: str) -> tuple[str, float]:
-    """The baseline's whole sentences, and the seconds until its first."""
+def plain_outcome(story: Story, facts: str, most: int = 2) -> tuple[str, float]:
+    """The baseline's first whole sentences, and the seconds that they took."""
     chat = story._desk.models.chat
     assert chat is not None
-    text, first, started = "", 0.0, time.perf_counter()
-    for piece in chat.stream("plain", [("system", GAME_MASTER), ("user", facts)], max_tokens=PLAIN_TOKENS):
-        text += piece
-        if not first and len(sentences(text)) > 1:
-            first = time.perf_counter() - started
+    text, started = "", time.perf_counter()
+    with closing(chat.stream("plain", [("system", GAME_MASTER), ("user", facts)], max_tokens=PLAIN_TOKENS)) as pieces:
+        for piece in pieces:
+            if len(sentences(text := text + piece)) > most:
+                break
     whole = sentences(text) if text.rstrip(' \n"').endswith((".", "!", "?")) else sentences(text)[:-1]
-    return " ".join(whole) or text, first or time.perf_counter() - started
+    return " ".join(whole[:most]) or text, time.perf_counter() - started

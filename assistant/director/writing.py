@@ -82,7 +82,8 @@ def _request(oracle: Oracle, view: View, beat: Beat, facts: Sequence[str]) -> st
     trait = target.traits[0].name if target.traits else target.title
     told = re.sub(r"\[(\w+)\|(\w+)\]", lambda verb: verb[1 + oracle.many(target)], _RESULTS[beat.gist])
     lines = [f"Place: {view.scene.place}"] if view.scene else []
-    lines += [f"Fact: {fact[:LONGEST_ACTION]}" for fact in facts]
+    # A fact costs half a second, and only a reply has room to use one.
+    lines += [f"Fact: {fact[:LONGEST_ACTION]}" for fact in facts if beat.gist == "reply"]
     action = " ".join(result.description.split())[-LONGEST_ACTION:]
     return "\n".join([*lines, f"{actor.name}: {action}", f"Result: {told.format(target=target.name, trait=trait)}."])
 
