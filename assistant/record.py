@@ -15,6 +15,7 @@ from assistant.models.loaded import Models
 from assistant.scribe.speakers import Speaker, name_speakers, session_lines, set_speaker, speakers_of
 from assistant.scribe.voices import forget_voices, known_voices, samples_following
 from assistant.shelf import story_names, story_path
+from memory import corrections
 from memory.story_file import Line, StoryFile
 from memory.words import PLAY
 from rules_core.decisions import Command
@@ -114,9 +115,16 @@ class Record:
         `more` are a session's later parts. A recording is heard with `names` and the story's own, and its speakers
         are told apart given their number, a sample of each of their `voices`, or voices that the story remembers.
         """
-        from assistant.scribe.adding import add_file
+        from assistant.scribe.adding import add_notes, add_session
+        from assistant.speech.listening import Listening
 
-        added = add_file(self._file, path, notes=notes, secret=secret)
+        if notes and more:
+            raise CuecardError("Only a session can be in parts. Add each file of notes by itself.")
+        if notes:
+            added = add_notes(self._file, path, secret=secret)
+        else:
+            listening = Listening(names, language, speakers, voices or {})
+            added = add_session(self._desk, [path, *more], listening, secret=secret)
         if added.new:
             glean = from_notes if notes else from_session
             if commands := list(
@@ -132,10 +140,12 @@ class Record:
         return self._file.exchanges(last)
 
     def rename(self, old: str, new: str) -> int:
-        """Change a name wherever it is written, and say in how many places."""
-        with self._file.database.writing():
+        """Change a name wherever it is written, and in sessions that are added later. Say in how many places."""
+        with self._file.database.writing() as sql:
             with samples_following(self._file):
                 count = self._file.rename(old, new)
+            if count:
+                corrections.remember(sql, old, new)
             try:
                 _ = self._desk.treatment
             except ValidationError:

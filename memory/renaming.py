@@ -18,7 +18,7 @@ _AFTER = r"(?!\w|['’][tT]\b|-[A-Z])(?!(?<=\{lead)\})"
 
 def rename(sql: Connection, old: str, new: str) -> tuple[int, set[int]]:
     """Returns how many texts changed, and the lines that now read differently."""
-    change = _changer(*(" ".join(words.plain(name).split()) for name in (old, new)))
+    change = changer(*(" ".join(words.plain(name).split()) for name in (old, new)))
     count = 0
 
     def counted(text: str) -> str:
@@ -47,7 +47,7 @@ def rename(sql: Connection, old: str, new: str) -> tuple[int, set[int]]:
     return count, lines
 
 
-def _changer(old: str, new: str) -> Callable[[str], str]:
+def changer(old: str, new: str) -> Callable[[str], str]:
     """A name also matches with more capitals, never with fewer: renaming Will leaves "will" alone."""
     if not all(any(map(str.isalpha, name)) for name in (old, new)):
         raise CuecardError("A name needs a letter in it. Give the old name and the new one.")

@@ -1,22 +1,27 @@
 """The `add` command, and the flags of every command that takes recordings."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from assistant.cli.options import Model
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
-from assistant.progress import Step
-from assistant.scribe.adding import Added, stem_of
+from assistant.progress import Progress, Step
 from assistant.scribe.readers import read_file
 from assistant.shelf import story_path
+from assistant.speech.lines import Gap, clock
 from assistant.speech.listening import Listening
 from assistant.story import Story
 from rules_core.errors import CuecardError
 
+if TYPE_CHECKING:
+    from assistant.scribe.adding import Added
+
+_MOST_LISTED = 12
 FILES_HELP = "Audio, video, a transcript, or a folder or zip with a track for each speaker."
 
 Parts = Annotated[bool, typer.Option("--parts", help="The files are the parts of one session, in order.")]
@@ -69,7 +74,8 @@ def listening_from(names: str, language: str, speakers: int | None, voices: Sequ
             raise CuecardError("Give each voice as NAME=FILE, as in --voice Ann=ann.m4a.")
         if samples.setdefault(who, Path(file)) != Path(file):
             raise CuecardError(f"There are two samples of {who[:60]!r}. Give one --voice for each person.")
-    return Listening([name.strip() for name in names.split(",") if name.strip()], language, speakers, samples)
+    code = language.strip().lower().replace("_", "-").partition("-")[0]  # pt-BR is pt
+    return Listening([name.strip() for name in names.split(",") if name.strip()], code, speakers, samples)
 
 
 def add_files(
@@ -81,48 +87,78 @@ def add_files(
     parts: bool = False,
     notes: bool = False,
     secret: bool = False,
-    report: Callable[[Added], None] | None = None,
-) -> list[Added]:
+    report: "Callable[[Added], None] | None" = None,
+) -> "list[Added]":
     """Add to a story, which is made if need be. Without `report`, each addition is told as progress."""
     sessions = [files] if parts else [[path] for path in files]
-    _check(files, notes)
-    keep = Story.exists(name)
+    _check(sessions, listening, notes)
+    made = not Story.exists(name)
     added: list[Added] = []
+    story = Story.open_or_start(name, models)
     try:
-        with Story.open_or_start(name, models) as story:
-            for paths in sessions:
-                added.append(story.add(*paths, notes=notes, secret=secret, **vars(listening)))
-                keep = True
-                if report:
-                    report(added[-1])
-                else:
-                    models.progress(Step(_in_words(added[-1])))
+        for paths in sessions:
+            added.append(story.add(*paths, notes=notes, secret=secret, **vars(listening)))
+            if report:
+                report(added[-1])
+            else:
+                models.progress(Step(_in_words(added[-1])))
+            list_doubts(models.progress, added[-1].gaps, [(line.number, line.start) for line in added[-1].doubtful])
     finally:
-        if not keep:
+        # A recording takes long enough for another command to have used the new story.
+        unused = made and not added and not story.version and not story.sessions()
+        story.close()
+        if unused:
             story_path(name).unlink(missing_ok=True)
+    if listening.language != "en":
+        models.progress(Step("Search, cards and recaps are made for English, and will miss much in another language."))
     return added
 
 
-def _check(files: Sequence[Path], notes: bool) -> None:
+def list_doubts(progress: Progress, gaps: Sequence[Gap], doubtful: Sequence[tuple[int, float | None]]) -> None:
+    """Tell where words may be missing, and which lines, given by number and time, may be wrong."""
+    if gaps:
+        longest = sorted(sorted(gaps, key=lambda gap: gap.start - gap.end)[:_MOST_LISTED], key=lambda gap: gap.start)
+        places = [f"{clock(gap.start)}-{clock(gap.end)} ({gap.why}, {gap.file!r})" for gap in longest]
+        progress(Step(f"Words may be missing at {_some(places, len(gaps))}"))
+    if doubtful:
+        lines = [f"{number}{'' if start is None else f' at {clock(start)}'}" for number, start in doubtful]
+        progress(Step(f"Doubtful lines: {_some(lines[:_MOST_LISTED], len(lines))}"))
+
+
+def _some(shown: Sequence[str], count: int) -> str:
+    more = f", and {count - len(shown):,} more, which --json lists" if count > len(shown) else ""
+    return f"{', '.join(shown)}{more}."
+
+
+def _check(sessions: Sequence[Sequence[Path]], listening: Listening, notes: bool) -> None:
     """One bad file stops them all, before the story is touched."""
+    from assistant.scribe.adding import stem_of
+    from assistant.speech.session import Session
+
+    listening.check()
     seen: dict[str, Path] = {}
-    for path in files:
-        read_file(path, "notes" if notes else "session")
+    for paths in sessions:
+        if not notes:
+            Session(paths)
+            continue
+        read_file(path := paths[0], "notes")
         first = seen.setdefault(stem_of(path), path)
-        if notes and not first.samefile(path):
+        if not first.samefile(path):
             raise CuecardError(f"{path} would replace {first}, since notes go by their name. Rename one of them.")
 
 
-def _report(screen: Screen, added: Added) -> None:
+def _report(screen: Screen, added: "Added") -> None:
     source = added.source
     if screen.as_json:
         about = {"source": source.name, "kind": source.kind, "lines": source.count, "secret": source.secret}
-        screen.json({**about, "new": added.new, "replaced": added.replaced})
+        doubts = {"gaps": [asdict(gap) for gap in added.gaps], "doubtful": [line.number for line in added.doubtful]}
+        screen.end_progress()
+        screen.json({**about, "new": added.new, "replaced": added.replaced, **doubts})
     else:
         screen.say(_in_words(added))
 
 
-def _in_words(added: Added) -> str:
+def _in_words(added: "Added") -> str:
     source = added.source
     verb = "Replaced" if added.replaced else "Added" if added.new else "The story already has"
     size = f"{source.count:,} line{'' if source.count == 1 else 's'}"

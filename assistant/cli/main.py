@@ -3,13 +3,11 @@
 import io
 import sys
 from collections.abc import Iterable
-from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from assistant.cli.add import add
+from assistant.cli.add import Whisper, add
 from assistant.cli.exchanges import exchanges
 from assistant.cli.extra import extra
 from assistant.cli.options import Model
@@ -19,6 +17,7 @@ from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_hits, show_view
 from assistant.cli.slash import Slash
 from assistant.cli.slash_director import show_suggestions
+from assistant.cli.transcribe import transcribe
 from assistant.director.premise import check_premise
 from assistant.models.loaded import Models
 from assistant.shelf import find_treatment
@@ -36,7 +35,6 @@ app = typer.Typer(
 
 StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Whisper = Annotated[str | None, typer.Option(help="The speech model: tiny, base or small.", show_default="small")]
 Seat = Annotated[str | None, typer.Option(help="Whose view: director, or a player's name.")]
 
 
@@ -100,6 +98,7 @@ def play(
 
 
 app.command()(add)
+app.command()(transcribe)
 app.command()(extra)
 app.command()(exchanges)
 
@@ -172,27 +171,6 @@ def do(
             Slash(story, screen, Questions(story, screen), auto=True).run("/" + " ".join(words).removeprefix("/"))
         except (EOFError, SlashCommand):
             raise CuecardError("That needed an answer, and nothing was changed. Run it again in a terminal.") from None
-
-
-@app.command()
-def transcribe(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Audio or video.")],
-    names: Annotated[str, typer.Option(help="Names to listen for, with commas.")] = "",
-    whisper: Whisper = None,
-    as_json: AsJson = False,
-) -> None:
-    """Print a recording as lines."""
-    screen = Screen(as_json)
-    transcriber = Models(whisper=whisper, progress=screen.progress).transcriber
-    lines = [line for file in files for line in transcriber.lines(file, listed(names))]
-    if not lines:
-        raise CuecardError("No speech was heard. Check that this is the right file and that the microphone was on.")
-    screen.end_progress()
-    if as_json:
-        screen.json({"lines": [asdict(line) for line in lines]})
-        return
-    for line in lines:
-        screen.say(line.text)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,6 +41,7 @@ class Screen:
         self._bar: Progress | None = None
         self._label = ""
         self._tenth = -1
+        self._first: tuple[float, float] | None = None
         self._streamed = False
 
     def json(self, data: Any) -> None:
@@ -91,9 +93,15 @@ class Screen:
             self._bar.update(self._bar.task_ids[0], completed=step.done, total=step.total)
         elif (tenth := int(10 * step.done / step.total)) > self._tenth:
             self._tenth = tenth
-            self._err.print(Text(f"{step.label}: {10 * tenth}%"))
+            self._err.print(Text(f"{step.label}: {10 * tenth}%{self._time_left(step, step.total)}"))
+
+    def _time_left(self, step: Step, total: float) -> str:
+        """At the pace since this work's first line, which after a resume is not at 0%."""
+        began, done = self._first = self._first or (time.monotonic(), step.done)
+        left = (time.monotonic() - began) * (total - step.done) / (step.done - done) if step.done > done else 0
+        return f", about {left / 60:.0f} min left" if left > 90 else f", about {left:.0f} s left" if left > 5 else ""
 
     def end_progress(self) -> None:
         if self._bar:
             self._bar.stop()
-        self._bar, self._label, self._tenth = None, "", -1
+        self._bar, self._label, self._tenth, self._first = None, "", -1, None

@@ -37,7 +37,7 @@ def rejected_fields(error: Exception, fields: Sequence[str]) -> set[str]:
     return {field for field in fields if re.search(rf"\b{field}\b", str(getattr(error, "body", "")))}
 
 
-def explain(error: Exception, who: str, kind: Kind, timeout: float, keys: Sequence[str]) -> str:
+def explain(error: Exception, who: str, kind: Kind, timeout: float, keys: Sequence[str], job: str = "chat") -> str:
     if isinstance(error, CuecardError):
         return str(error)
     if is_timeout(error):
@@ -58,7 +58,7 @@ def explain(error: Exception, who: str, kind: Kind, timeout: float, keys: Sequen
     if status and status >= 500:
         return f"{who} failed (HTTP {status}, {said!r}): try again, or look in the server's log."
     if status:
-        return f"{who} rejected the request (HTTP {status}, {said!r}): check the URL, and that this is a chat model."
+        return f"{who} rejected the request (HTTP {status}, {said!r}): check the URL, and that this is a {job} model."
     return f"{who} sent a reply that could not be used ({said!r}): try again, or check the server's URL and log."
 
 

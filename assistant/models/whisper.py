@@ -1,8 +1,10 @@
 """Whisper on CTranslate2, and the voice detector that keeps silence and noise away from it."""
 
+import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 SIZES = ("tiny", "base", "small")
 
 _SAMPLE_RATE = 16_000
+_WINDOW_SECONDS = 30
+_FEWEST_FRAMES = 20  # that words can be aligned with
+# A worker to a core is quicker than one worker on all cores, but each has its own working memory.
+_MOST_WORKERS = 4
 # Encoding half of Whisper's 30 s window takes well under half the time. A third of it costs accuracy.
 _SHORT_WINDOW_SECONDS = 15
 _SHORT_CLIP_SECONDS = 13
@@ -25,40 +31,91 @@ _MAX_TOKENS_A_SECOND = 8
 # Whisper's own marks of a failed reading.
 _MIN_LOG_PROBABILITY = -1.0
 _MAX_COMPRESSION = 2.4
+_MAX_NO_SPEECH = 0.6
 # The names share Whisper's 448 tokens with what it writes.
 _MAX_NAME_TOKENS = 150
 
 
-class Whisper:
-    """Reads up to 30 s of English speech, given as 16 kHz mono samples."""
+class Word(NamedTuple):
+    text: str  # with the space before it and the punctuation after it
+    start: float
+    end: float
+    confidence: float
 
-    def __init__(self, folder: Path) -> None:
+
+class Whisper:
+    """Reads up to 30 s of speech, given as 16 kHz mono samples. `workers` threads may read at once."""
+
+    # Words are timed one by one, so speech from any distance apart can be read together.
+    longest_pause = math.inf
+
+    def __init__(self, folder: Path, workers: int = 1) -> None:
         from faster_whisper import WhisperModel
+
+        self.workers = workers
+        threads = math.ceil(cores() / workers)
+        self._model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads, num_workers=workers)
+        self._tokenizer = self._tokenizer_for("en")
+
+    def read(self, samples: NDArray[np.float32], names: Sequence[str], language: str = "en") -> list[Word]:
+        """Each word with its time. Whisper can skip or stop early, which shows as time without words."""
+        tokenizer = self._tokenizer_for(language)
+        window = np.pad(samples, (0, max(0, _WINDOW_SECONDS * _SAMPLE_RATE - len(samples))))
+        encoded = self._model.encode(self._model.feature_extractor(window[: _WINDOW_SECONDS * _SAMPLE_RATE], padding=0))
+        seconds = len(samples) / _SAMPLE_RATE
+        tokens, sound = self._write(encoded, tokenizer, self._hotwords(names), seconds, beam_size=1)
+        if not sound:
+            tokens, sound = self._write(encoded, tokenizer, None, seconds, beam_size=3)
+        if not _has_words(tokenizer.decode(tokens)):
+            return []
+        frames = max(int(seconds * self._model.frames_per_second), _FEWEST_FRAMES)
+        (pieces,) = self._model.find_alignment(tokenizer, [tokens], encoded, frames)
+        words: list[Word] = []
+        opening = ""
+        for piece in pieces:
+            text, start, end = opening + piece["word"], float(piece["start"]), float(piece["end"])
+            opening = ""
+            # A pause goes to the punctuation beside it, so that has no say in a word's time.
+            if _has_words(text):
+                words.append(Word(text, start, end, float(piece["probability"]) if sound else 0))
+            elif words and not text.startswith(" "):
+                words[-1] = words[-1]._replace(text=words[-1].text + text)
+            else:
+                opening = text
+        return words
+
+    def _write(
+        self, encoded: Any, tokenizer: Any, hotwords: str | None, seconds: float, beam_size: int
+    ) -> tuple[list[int], bool]:
+        """The text's tokens, and whether the reading passes Whisper's own tests."""
+        from faster_whisper.transcribe import get_compression_ratio
+
+        # The timestamps are thrown away, but without them Whisper leaves out whole sentences.
+        prompt = self._model.get_prompt(tokenizer, [], hotwords=hotwords)
+        limit = 24 + int(2 * _MAX_TOKENS_A_SECOND * seconds)
+        (result,) = self._model.model.generate(
+            encoded,
+            [prompt],
+            beam_size=beam_size,
+            max_length=min(2 * (len(prompt) + limit), self._model.max_length),
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+        unlikely = result.scores[0] < _MIN_LOG_PROBABILITY
+        if unlikely and result.no_speech_prob > _MAX_NO_SPEECH:
+            return [], True
+        return tokens, not unlikely and get_compression_ratio(tokenizer.decode(tokens)) <= _MAX_COMPRESSION
+
+    def _tokenizer_for(self, language: str) -> Any:
         from faster_whisper.tokenizer import Tokenizer
 
-        self._model = WhisperModel(str(folder), device="cpu", compute_type="int8")
-        self._tokenizer = Tokenizer(self._model.hf_tokenizer, multilingual=True, task="transcribe", language="en")
-
-    def timed_lines(self, samples: NDArray[np.float32], names: Sequence[str]) -> Iterator[tuple[str, float, float]]:
-        """Each line's text, start and end."""
-        segments, _ = self._model.transcribe(
-            samples,
-            language="en",
-            beam_size=1,
-            best_of=1,
-            # Greedy. The warmer tries are made only when a reading loops or fails.
-            temperature=(0.0, 0.2, 0.4),
-            condition_on_previous_text=False,
-            hotwords=self._hotwords(names),
-        )
-        for segment in segments:
-            if _has_words(segment.text):
-                yield segment.text.strip(), float(segment.start), float(segment.end)
+        return Tokenizer(self._model.hf_tokenizer, multilingual=True, task="transcribe", language=language)
 
     def words(self, samples: NDArray[np.float32], names: Sequence[str]) -> str:
         """The text alone, which for a short clip is much quicker."""
         quick = self._read_short(samples, names) if len(samples) <= _SHORT_CLIP_SECONDS * _SAMPLE_RATE else None
-        return quick or " ".join(text for text, _, _ in self.timed_lines(samples, names))
+        return quick or "".join(word.text for word in self.read(samples, names))
 
     def _read_short(self, samples: NDArray[np.float32], names: Sequence[str]) -> str | None:
         """Read from half a window; None if the reading is doubtful."""
@@ -89,9 +146,24 @@ class Whisper:
         return ", ".join(kept) or None
 
 
-def open_whisper(size: str, progress: Progress) -> Whisper:
-    """One of `SIZES`, downloaded and converted on first use."""
-    return Whisper(ensure_model(f"whisper-{size}", f"openai/whisper-{size}", FILES, convert_whisper, progress))
+def open_whisper(size: str, progress: Progress, *, long: bool = False) -> Whisper:
+    """One of `SIZES`, downloaded and converted on first use. For a `long` recording, it reads in parallel."""
+    return Whisper(whisper_folder(size, progress), min(cores(), _MOST_WORKERS) if long else 1)
+
+
+def whisper_folder(size: str, progress: Progress) -> Path:
+    return ensure_model(f"whisper-{size}", f"openai/whisper-{size}", FILES, convert_whisper, progress)
+
+
+def languages() -> list[str]:
+    from faster_whisper.tokenizer import _LANGUAGE_CODES
+
+    # Cantonese came with a later Whisper than these.
+    return [code for code in _LANGUAGE_CODES if code != "yue"]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def speech_spans(samples: NDArray[np.float32], longest_seconds: float) -> list[tuple[int, int]]:

@@ -1,49 +1,175 @@
-"""Adding a file to a story, as a session or as notes."""
+"""Adding files to a story, as a session or as notes."""
 
-import hashlib
-import json
+import math
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from assistant.cards.box import EVERYONE, Box
+from assistant.director.desk import Desk
+from assistant.progress import Progress, Step
 from assistant.scribe.readers import read_file
-from memory.sources import RESERVED, Source, SourceKind
+from assistant.scribe.voices import enrol, known_voices, remember_voices
+from assistant.speech.lines import Gap, SpokenLine
+from assistant.speech.listening import Listening
+from assistant.speech.parts import Part, digest_of
+from assistant.speech.session import Session, nothing_heard
+from assistant.speech.voices import label_speakers, voiceprint_of
+from memory import corrections
+from memory.sources import RESERVED, NewLine, Source
 from memory.story_file import StoryFile
-from memory.words import plain
+from memory.words import Line, plain
+from rules_core.errors import CuecardError
+from rules_core.table import DIRECTOR
+
+_LONGEST_NAME_WORDS = 4
 
 
 class Added(NamedTuple):
     source: Source
     new: bool  # False if the story had these lines already
     replaced: bool = False  # whether older notes of this name made way
+    doubtful: Sequence[Line] = ()
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [Gap(**gap) for gap in self.source.origin.get("gaps", ())]
 
 
-def add_file(file: StoryFile, path: Path, *, notes: bool = False, secret: bool = False) -> Added:
-    """Adding again can make a source secret, but never reveals one."""
-    kind: SourceKind = "notes" if notes else "session"
-    lines = read_file(path, kind)
+def add_notes(file: StoryFile, path: Path, *, secret: bool) -> Added:
+    lines = read_file(path, "notes")
     # Of the lines, not the bytes, so that saving a file again with other line ends makes nothing new.
-    digest = hashlib.sha256(json.dumps([line[:2] for line in lines]).encode()).hexdigest()
+    digest = digest_of([line[:2] for line in lines])
     stem = stem_of(path)
     with file.database.writing():
-        sources = file.sources()
-        old = next((each for each in sources if notes and each.kind == kind and each.origin.get("stem") == stem), None)
-        same = next((each for each in sources if (each.kind, each.digest) == (kind, digest)), None)
+        notes = [source for source in file.sources() if source.kind == "notes"]
+        old = next((each for each in notes if each.origin.get("stem") == stem), None)
+        same = next((each for each in notes if each.digest == digest), None)
         if same and old in (None, same):
-            if secret and not same.secret:
-                file.hide_source(same.name)
-            return Added(same.but(secret=secret or same.secret), new=False)
+            return _again(file, same, secret)
         if old:
             file.remove_source(old.name)
-        name = old.name if old else _free_name(stem, sources)
+        name = old.name if old else _free_name(stem, file.sources())
         secret = secret or bool(old and old.secret)
-        source = file.add_source(name, kind, digest, lines, secret=secret, origin={"stem": stem})
+        source = file.add_source(name, "notes", digest, lines, secret=secret, origin={"stem": stem})
         return Added(source, new=True, replaced=old is not None)
 
 
+def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secret: bool) -> Added:
+    """A session that the story has is not transcribed again. The story is free for others until the lines are ready."""
+    file, progress = desk.file, desk.models.progress
+    listening.check()
+    session = Session(paths)
+    same = _holding(file, session.parts)
+    for name, sample in listening.voices.items():
+        enrol(file, name, voiceprint_of(sample, progress))
+    if same:
+        if listening.speakers or listening.voices:
+            _label_late(file, same, session.parts, listening.speakers, progress)
+        return _again(file, same, secret)
+    renamed, names = _names(desk, listening.names, secret)
+    heard = session.transcribe(
+        desk.models, replace(listening, names=names), known_voices(file), corrections.corrector(renamed)
+    )
+    if not heard.lines:
+        session.finish()
+        raise nothing_heard(paths)
+    lines = [NewLine(line.speaker or "", line.text, line.start, line.end, line.doubtful) for line in heard.lines]
+    origin = {
+        "stem": stem_of(paths[0]),
+        "language": listening.language,
+        "parts": [_origin(part, offset) for part, offset in zip(session.parts, heard.offsets, strict=True)],
+        "gaps": [asdict(gap) for gap in heard.gaps],
+    }
+    digests = [part.digest for part in session.parts]
+    with file.database.writing():
+        if same := _holding(file, session.parts):
+            added = _again(file, same, secret)
+        else:
+            name = _free_name(stem_of(paths[0]), file.sources())
+            digest = digest_of(digests) if len(digests) > 1 else digests[0]
+            source = file.add_source(name, "session", digest, lines, secret=secret, origin=origin)
+            if heard.prints:
+                remember_voices(file, name, heard.prints)
+            added = Added(source, new=True, doubtful=[line for line in file.lines(name) if line.doubtful])
+    session.finish()
+    return added
+
+
 def stem_of(path: Path) -> str:
-    return " ".join(plain(unicodedata.normalize("NFC", path.stem)).split()) or "untitled"
+    stem = path.resolve().name if path.is_dir() else path.stem
+    return " ".join(plain(unicodedata.normalize("NFC", stem)).split()) or "untitled"
+
+
+def _again(file: StoryFile, source: Source, secret: bool) -> Added:
+    """Adding again can make a source secret, but never reveals one."""
+    if secret and not source.secret:
+        file.hide_source(source.name)
+    doubtful = [line for line in file.lines(source.name) if line.doubtful]
+    return Added(source.but(secret=secret or source.secret), new=False, doubtful=doubtful)
+
+
+def _label_late(file: StoryFile, source: Source, parts: Sequence[Part], count: int | None, progress: Progress) -> None:
+    """For those who forgot --speakers. A line that has a speaker keeps it, and no line is split."""
+    placed = {part["digest"]: part for part in source.origin.get("parts", ())}
+    changed = 0
+    for part in parts:
+        if not (part.shared_track and part.digest in placed):
+            continue
+        offset = placed[part.digest]["offset"]
+        until = min((each["offset"] for each in placed.values() if each["offset"] > offset), default=math.inf)
+        # With a line's id for its text, there is no sentence at which to split it.
+        spoken = [
+            SpokenLine(None, str(line.id), line.start - offset, line.end - offset)
+            for line in file.lines(source.name)
+            if not line.speaker and line.start is not None and line.end is not None and offset <= line.start < until
+        ]
+        labelled, prints = label_speakers(
+            part.shared_track, spoken, count=count, known=known_voices(file), progress=progress
+        )
+        with file.database.writing():
+            changed += file.relabel_lines({int(line.text): line.speaker for line in labelled if line.speaker})
+            remember_voices(file, source.name, prints)
+    progress(Step(f"Found speakers for {changed:,} unlabelled lines of {source.name}. /speakers changes any label."))
+
+
+def _holding(file: StoryFile, parts: Sequence[Part]) -> Source | None:
+    """The session that has all of these parts."""
+    for source in file.sources():
+        held = {source.digest, *(part["digest"] for part in source.origin.get("parts", ()))}
+        found = [part for part in parts if part.digest in held and source.kind == "session"]
+        if len(found) == len(parts):
+            return source
+        if found:
+            raise CuecardError(f"The story has {found[0].path.name!r} already, in {source.name}. Leave that part out.")
+    return None
+
+
+def _names(desk: Desk, given: Sequence[str], secret: bool) -> tuple[dict[str, str], list[str]]:
+    """The renames to repeat, and the names to listen for. A secret name could be misheard into a public line."""
+    box = Box(desk, DIRECTOR if secret else EVERYONE)
+    newest_first = list(box.cards.values())[::-1]
+    cards = sorted(newest_first, key=lambda card: (not card.pinned, card.status == "proposed"))
+    own = [each.name for each in box.characters.values()]
+    own += [name for card in cards for name in (card.name, *card.aliases)]
+    own = [
+        name for name in own if not name.islower() and len(name.split()) <= _LONGEST_NAME_WORDS and "'s " not in name
+    ]
+    hidden = {card.name for card in desk.file.cards(DIRECTOR) if card.id not in box.cards} - {*own, *given}
+    with desk.file.database.reading() as sql:
+        # An old name that is in use again is no mishearing.
+        renamed = {old: new for old, new in corrections.read(sql).items() if old not in given and new not in hidden}
+    renamed = {old: new for old, new in renamed.items() if old not in own}
+    return renamed, list(dict.fromkeys([*given, *reversed(renamed.values()), *own]))
+
+
+def _origin(part: Part, offset: float) -> dict[str, Any]:
+    """A line's moment is `start - offset` seconds into every track of the last part that begins by then."""
+    tracks = [{"path": str(track.path.expanduser().resolve()), "member": track.member} for track in part.tracks]
+    return {"digest": part.digest, "offset": offset, "seconds": round(part.seconds, 2), "tracks": tracks}
 
 
 def _free_name(stem: str, sources: list[Source]) -> str:

@@ -1,6 +1,7 @@
 """What was said at the table."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -11,3 +12,19 @@ class SpokenLine:
     text: str
     start: float | None
     end: float | None
+    doubtful: bool = False
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A stretch of a recording that may hold words which the transcript lacks."""
+
+    start: float
+    end: float
+    why: Literal["damaged", "cut short", "not understood"]
+    file: str = ""
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rules_core.errors import CuecardError
+
 
 @dataclass(frozen=True)
 class Listening:
@@ -11,3 +13,18 @@ class Listening:
     language: str = "en"
     speakers: int | None = None  # how many people share the microphone
     voices: Mapping[str, Path] = field(default_factory=dict)  # a short recording of each of them
+
+    def check(self) -> None:
+        """Refuse now what would otherwise fail after an hour of transcribing."""
+        # Not at the top: every command loads this module, and these need numpy.
+        from assistant.models.whisper import languages
+        from assistant.speech.audio import open_recording
+        from assistant.speech.voices import MOST_SPEAKERS
+
+        if self.language != "en" and self.language not in languages():
+            raise CuecardError(f"Give the language as one of these codes: {' '.join(sorted(languages()))}.")
+        if self.speakers is not None and not 1 <= self.speakers <= MOST_SPEAKERS:
+            raise CuecardError(f"Give the number of speakers as 1 to {MOST_SPEAKERS}.")
+        for sample in self.voices.values():
+            with open_recording(sample):
+                pass

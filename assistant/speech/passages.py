@@ -1,8 +1,9 @@
 """Find the speech in a stream of sound, and pack it into passages that Whisper hears in one go."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -24,6 +25,10 @@ class Utterance:
     def seconds(self) -> float:
         return len(self.samples) / SAMPLE_RATE
 
+    @property
+    def end(self) -> float:
+        return self.start + self.seconds
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -35,30 +40,39 @@ class Passage:
     def samples(self) -> Samples:
         return np.concatenate([utterance.samples for utterance in self.utterances])
 
+    @property
+    def end(self) -> float:
+        return self.utterances[-1].end
+
+    @property
+    def spans(self) -> list[tuple[float, float]]:
+        """Where each utterance lies in the passage."""
+        return list(pairwise(accumulate((utterance.seconds for utterance in self.utterances), initial=0.0)))
+
     def in_recording(self, start: float, end: float) -> tuple[float, float]:
-        """Where a stretch of this passage lies in the recording."""
-        # Whisper's times are loose: a line that barely crosses a join must not take in the silence cut there.
-        slack = min(0.5, (end - start) / 2)
-        return self._moment(start, start + slack), self._moment(end, end - slack)
-
-    def _moment(self, second: float, inside: float) -> float:
-        before = 0.0
-        for utterance in self.utterances:
-            if inside < before + utterance.seconds or utterance is self.utterances[-1]:
-                break
-            before += utterance.seconds
-        return round(utterance.start + min(max(second - before, 0), utterance.seconds), 2)
+        """Where a word of this passage lies in the recording."""
+        # A word's start can reach back over the pause before it, and so over a join. Its end is surer.
+        inside = end - min(0.2, (end - start) / 2)
+        spans = self.spans
+        place = next((place for place, (_, past) in enumerate(spans) if inside < past), len(spans) - 1)
+        utterance, before = self.utterances[place], spans[place][0]
+        first, last = (min(max(second - before, 0), utterance.seconds) for second in (start, end))
+        return round(utterance.start + first, 2), round(utterance.start + last, 2)
 
 
-def find_utterances(blocks: Iterable[Samples]) -> Iterator[Utterance]:
-    """The speech in these blocks. It is cut at pauses, never at the edge of a block."""
+def find_utterances(blocks: Iterable[Samples], since: float = 0) -> Iterator[Utterance]:
+    """The speech in these blocks, from a second on. It is cut at pauses, never at the edge of a block."""
     held: Samples = np.zeros(0, np.float32)
     offset = 0
     for block in chain(blocks, [None]):
         if block is not None:
-            held = np.concatenate([held, block])
+            skipped = min(max(round(since * SAMPLE_RATE) - offset, 0), len(block))
+            offset += skipped
+            held = np.concatenate([held, block[skipped:]])
             if len(held) < 2 * PASSAGE_SECONDS * SAMPLE_RATE:
                 continue
+        if not len(held):
+            break
         # Speech in the last second may go on in the next block, so it waits for that.
         settled = len(held) if block is None else len(held) - SAMPLE_RATE
         for start, end in speech_spans(held, PASSAGE_SECONDS):
@@ -70,11 +84,12 @@ def find_utterances(blocks: Iterable[Samples]) -> Iterator[Utterance]:
         offset += settled
 
 
-def pack_passages(utterances: Iterable[Utterance]) -> Iterator[Passage]:
+def pack_passages(utterances: Iterable[Utterance], longest_pause: float = math.inf) -> Iterator[Passage]:
     """Fill each passage, because Whisper takes nearly as long over a short one."""
     packed: list[Utterance] = []
     for utterance in utterances:
-        if packed and sum(earlier.seconds for earlier in packed) + utterance.seconds > PASSAGE_SECONDS:
+        full = sum(earlier.seconds for earlier in packed) + utterance.seconds > PASSAGE_SECONDS
+        if packed and (full or utterance.start - packed[-1].end > longest_pause):
             yield Passage(tuple(packed))
             packed = []
         packed.append(utterance)

@@ -1,41 +1,62 @@
-"""Recordings to words: a whole session line by line, or one spoken line of play."""
+"""Recordings to words: a whole track line by line, or one spoken line of play."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
-from assistant.models.whisper import SIZES, Whisper, open_whisper
+from assistant.models.whisper import SIZES, open_whisper
 from assistant.progress import Progress, Step, quietly
-from assistant.speech.audio import Recording, Samples, open_recording
-from assistant.speech.lines import SpokenLine
-from assistant.speech.passages import find_utterances, pack_passages
+from assistant.speech.audio import Samples, open_recording
+from assistant.speech.hearing import Heard, Reader, hear
+from assistant.speech.journal import Entry, Journal
+from assistant.speech.lines import clock
+from assistant.speech.passages import Passage, find_utterances, pack_passages
+from assistant.speech.tracks import Track
 from rules_core.errors import CuecardError
 
 LONGEST_SAY_MINUTES = 2
-_TRANSCRIBING = "Transcribing"
 
 
 class Transcriber:
-    """English speech to text. Whisper is fetched and loaded only once a file is found to hold speech."""
+    """Speech to text. `model` is what `--whisper` takes, and is loaded only once a file is found to hold speech."""
 
-    def __init__(self, size: str = "small", progress: Progress = quietly) -> None:
-        if size not in SIZES:
-            raise CuecardError(f"There is no Whisper size {size[:40]!r}. Choose one of: {', '.join(SIZES)}.")
-        self._size = size
+    def __init__(self, model: str = "small", progress: Progress = quietly) -> None:
+        self.model = model
         self._progress = progress
+        self._readers: dict[bool, Reader] = {}
+        if model not in SIZES:
+            from assistant.models.whisper_server import WhisperServer
 
-    def lines(self, path: Path, names: Sequence[str] = ()) -> Iterator[SpokenLine]:
-        """Each line as it is heard; none for silence or noise. `names` guide spelling, the most important first."""
-        with open_recording(path) as recording:
-            stated = recording.stated_seconds
-            for passage in pack_passages(find_utterances(recording.blocks())):
-                whisper = self._whisper
-                self._report(passage.utterances[0].start, stated)
-                for text, start, end in whisper.timed_lines(passage.samples, names):
-                    yield SpokenLine(None, text, *passage.in_recording(start, end))
-            total = stated or recording.seconds_read
-            self._progress(Step(_TRANSCRIBING, total, total, "seconds"))
-            self._mention_damage(recording)
+            self._readers = dict.fromkeys((True, False), WhisperServer(model))
+
+    def transcribe(
+        self, track: Track, journal: Journal, names: Sequence[str], language: str, advance: Callable[[float], None]
+    ) -> Iterator[Entry]:
+        """The whole track, carrying on from what the journal has. `advance` is told each second that is reached."""
+        since = 0.0
+        for entry in journal.entries():
+            yield entry
+            if entry.last:
+                return
+            since = entry.until
+        if since:
+            self._progress(Step(f"Carrying on with {track.name!r} from {clock(since)}."))
+        with track.open() as recording:
+            utterances = find_utterances(recording.blocks(), since)
+            if first := next(utterances, None):
+                reader = self._reader(long=True)
+                advance(first.start)
+                passages = pack_passages(chain([first], utterances), reader.longest_pause)
+                for until, heard in _in_parallel(passages, reader, names, language):
+                    entry = Entry(until=until, lines=heard.lines, gaps=heard.gaps)
+                    journal.write(since, entry)
+                    advance(since := until)
+                    yield entry
+        entry = Entry(until=recording.seconds_read, lines=[], gaps=recording.gaps, last=True)
+        journal.write(since, entry)
+        yield entry
 
     def say(self, path: Path, names: Sequence[str] = ()) -> str:
         """The words of one line of play, never empty. `names` guide spelling, the most important first."""
@@ -49,30 +70,34 @@ class Transcriber:
                         "Record a shorter line, or use `cuecard transcribe` for a whole recording."
                     )
                 blocks.append(block)
-            self._mention_damage(recording)
+        if recording.gaps:
+            self._progress(Step(f"{recording.name} is damaged or cut short. If words are missing, record it again."))
         passages = pack_passages(find_utterances(blocks))
-        words = " ".join(self._whisper.words(passage.samples, names) for passage in passages).split()
+        words = " ".join(self._reader(long=False).words(passage.samples, names) for passage in passages).split()
         if not words:
             raise CuecardError(
                 f"No speech was heard in {recording.name}. Record it again nearer the microphone, or type the line."
             )
         return " ".join(words)
 
-    @cached_property
-    def _whisper(self) -> Whisper:
-        return open_whisper(self._size, self._progress)
+    def _reader(self, *, long: bool) -> Reader:
+        if long not in self._readers:
+            self._readers[long] = open_whisper(self.model, self._progress, long=long)
+        return self._readers[long]
 
-    def _report(self, done: float, stated: float | None) -> None:
-        if stated:
-            self._progress(Step(_TRANSCRIBING, min(done, stated), stated, "seconds"))
 
-    def _mention_damage(self, recording: Recording) -> None:
-        # FFmpeg skips some damage without an error, which shows only as missing time.
-        missing = (recording.stated_seconds or 0) - recording.seconds_read
-        if recording.damaged or missing > 2:
-            self._progress(
-                Step(
-                    f"{recording.name} may be damaged or cut short: {recording.seconds_read:.0f} seconds could be "
-                    "read. If words are missing, export it again."
-                )
-            )
+def _in_parallel(
+    passages: Iterable[Passage], reader: Reader, names: Sequence[str], language: str
+) -> Iterator[tuple[float, Heard]]:
+    """Each passage's end and words, in order. Only enough are held to keep every worker busy."""
+    waiting: deque[tuple[float, Future[Heard]]] = deque()
+    pool = ThreadPoolExecutor(reader.workers)
+    try:
+        for passage in chain(passages, [None]):
+            if passage:
+                waiting.append((passage.end, pool.submit(hear, passage, reader, names, language)))
+            while waiting and (not passage or len(waiting) > 3 * reader.workers or waiting[0][1].done()):
+                until, heard = waiting.popleft()
+                yield until, heard.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -106,3 +106,48 @@ def test_a_playlist_opens_no_other_file(tmp_path, save_wav, monkeypatch):
     (tmp_path / "list.ffconcat").write_text("ffconcat version 1.0\nfile other.wav\n")
     with pytest.raises(CuecardError, match="not audio"):
         read(Path("list.ffconcat"))
+
+
+def save_noise(path, codec, **options):
+    """Thirty seconds, of which the first ten are silent and so take few bytes."""
+    noise = np.random.default_rng(1).integers(-5000, 5000, (1, 30 * 48_000), np.int16)
+    noise[:, : 10 * 48_000] = 0
+    with av.open(str(path), "w", options=options) as file:
+        track = file.add_stream(codec, rate=48_000, layout="mono")
+        frame = av.AudioFrame.from_ndarray(noise, layout="mono")
+        frame.sample_rate, frame.pts = 48_000, 0
+        file.mux(track.encode(frame) + track.encode(None))
+    return path
+
+
+def gaps_in(path):
+    with open_recording(path) as recording:
+        list(recording.blocks())
+        return recording.gaps, recording.seconds_read
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.flac", "flac"), ("a.mp3", "mp3")])
+def test_a_recording_cut_short_has_a_gap_to_its_end(tmp_path, name, codec):
+    path = save_noise(tmp_path / name, codec)
+    assert gaps_in(path)[0] == []
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    gaps, seconds = gaps_in(path)
+    assert (gaps[-1].why, gaps[-1].start, gaps[-1].end) == ("cut short", round(seconds, 2), pytest.approx(30, abs=0.1))
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.flac", "flac"), ("a.opus", "libopus"), ("a.m4a", "aac")])
+def test_what_follows_damage_keeps_its_time(tmp_path, name, codec):
+    path = save_noise(tmp_path / name, codec)
+    whole = path.read_bytes()
+    tenth = len(whole) // 10
+    path.write_bytes(whole[: 4 * tenth] + bytes(2 * tenth) + whole[6 * tenth :])
+    gaps, seconds = gaps_in(path)
+    assert seconds == pytest.approx(30, abs=0.6)
+    assert any(gap.why == "damaged" and gap.start < 19 < gap.end for gap in gaps)
+
+
+@pytest.mark.parametrize(("name", "codec", "options"), [("a.aac", "aac", {}), ("a.webm", "libopus", {"live": "1"})])
+def test_a_file_that_states_no_length_is_measured(tmp_path, name, codec, options):
+    with open_recording(path := save_noise(tmp_path / name, codec, **options)) as recording:
+        assert (recording.stated_seconds, recording.measure()) == (None, pytest.approx(30, abs=0.2))
+    assert gaps_in(path)[0] == []

@@ -31,7 +31,7 @@ def test_passages_are_filled_in_order():
 
 @pytest.mark.parametrize(
     ("heard", "true"),
-    [((1, 3), (11, 13)), ((0, 5.2), (10, 15)), ((4.8, 8), (100, 103)), ((2, 7), (12, 102)), ((6, 30), (101, 105))],
+    [((1, 3), (11, 13)), ((4.5, 5.1), (14.5, 15)), ((4, 5.6), (100, 100.6)), ((9, 30), (104, 105))],
 )
 def test_times_are_those_of_the_recording(heard, true):
     assert Passage((Utterance(10, silence(5)), Utterance(100, silence(5)))).in_recording(*heard) == true

@@ -5,7 +5,11 @@ import sys
 import numpy as np
 import pytest
 
+from assistant import Models
+from assistant.progress import quietly
 from assistant.speech.audio import SAMPLE_RATE
+from assistant.speech.listening import Listening
+from assistant.speech.session import Session
 from assistant.speech.transcriber import Transcriber
 from rules_core.errors import CuecardError
 
@@ -17,9 +21,13 @@ def mostly_right(text):
     return len(SAID & set(words)) >= 6 and len(words) <= 12
 
 
+def transcribe(path, progress=quietly, **listening):
+    return Session([path]).transcribe(Models(progress=progress), Listening(**listening), {})
+
+
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr("assistant.speech.transcriber.open_whisper", lambda *_: pytest.fail("Whisper was loaded"))
+    monkeypatch.setattr("assistant.speech.transcriber.open_whisper", lambda *_, **__: pytest.fail("Whisper was loaded"))
 
 
 def test_an_unknown_size_names_the_known_ones():
@@ -30,7 +38,7 @@ def test_an_unknown_size_names_the_known_ones():
 @pytest.mark.parametrize("loudness", [0, 0.01, 0.2])
 def test_silence_and_noise_give_no_words_and_load_no_model(no_model, save_wav, loudness):
     path = save_wav(np.random.default_rng(1).normal(0, loudness, 10 * SAMPLE_RATE))
-    assert list(Transcriber().lines(path)) == []
+    assert transcribe(path).lines == []
     with pytest.raises(CuecardError, match="No speech was heard"):
         Transcriber().say(path)
 
@@ -38,24 +46,6 @@ def test_silence_and_noise_give_no_words_and_load_no_model(no_model, save_wav, l
 def test_a_spoken_line_is_at_most_two_minutes(no_model, save_wav, speech):
     with pytest.raises(CuecardError, match="over 2 minutes"):
         Transcriber().say(save_wav(np.resize(speech, 122 * SAMPLE_RATE)))
-
-
-def test_a_recording_cut_short_is_mentioned(no_model, tmp_path):
-    import av
-
-    path = tmp_path / "session.flac"
-    noise = np.random.default_rng(1).integers(-50, 50, (1, 20 * SAMPLE_RATE), np.int16)
-    with av.open(str(path), "w") as file:
-        track = file.add_stream("flac", rate=SAMPLE_RATE, layout="mono")
-        frame = av.AudioFrame.from_ndarray(noise, layout="mono")
-        frame.sample_rate = SAMPLE_RATE
-        file.mux(track.encode(frame) + track.encode(None))
-    steps = []
-    list(Transcriber(progress=steps.append).lines(path))
-    assert all(step.total for step in steps)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    list(Transcriber(progress=steps.append).lines(path))
-    assert "cut short" in steps[-1].label
 
 
 @pytest.mark.parametrize("module", ["assistant.speech.transcriber", "assistant.models.embedder"])
@@ -83,7 +73,7 @@ def test_any_number_of_names_leaves_room_for_the_line(spoken_line):
 def test_lines_keep_their_place_in_a_long_recording(save_wav, speech):
     gap = np.zeros(59 * SAMPLE_RATE, np.float32)
     steps = []
-    lines = list(Transcriber("tiny", steps.append).lines(save_wav(np.concatenate([gap, speech, gap]))))
+    lines = transcribe(save_wav(np.concatenate([gap, speech, gap])), steps.append).lines
     assert mostly_right(" ".join(line.text for line in lines))
     assert (lines[0].start, lines[-1].end) == pytest.approx((59, 61.5), abs=1)
     assert (steps[-1].unit, steps[-1].done) == ("seconds", pytest.approx(121, abs=1))
