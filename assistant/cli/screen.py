@@ -87,7 +87,10 @@ class Screen:
             if self._bar is None:
                 label = TextColumn("{task.description}", markup=False)
                 columns = label, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-                self._bar = Progress(*columns, console=self._err, transient=True, redirect_stdout=False)
+                # A transcription advances in bursts, so its pace is taken over minutes.
+                self._bar = Progress(
+                    *columns, console=self._err, transient=True, redirect_stdout=False, speed_estimate_period=600
+                )
                 self._bar.start()
                 self._bar.add_task(step.label)
             self._bar.update(self._bar.task_ids[0], completed=step.done, total=step.total)
