@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ _WINDOW_SECONDS = 30
 _FEWEST_FRAMES = 20  # that words can be aligned with
 # A worker to a core is quicker than one worker on all cores, but each has its own working memory.
 _MOST_WORKERS = 4
+_MOST_CLIPS = 6  # in hand at once, at over 100 MB each
 # Encoding half of Whisper's 30 s window takes well under half the time. A third of it costs accuracy.
 _SHORT_WINDOW_SECONDS = 15
 _SHORT_CLIP_SECONDS = 13
@@ -53,19 +54,30 @@ class Whisper:
         from faster_whisper import WhisperModel
 
         self.workers = workers
+        self.batch = min(3, _MOST_CLIPS // workers)
         threads = math.ceil(cores() / workers)
         self._model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads, num_workers=workers)
         self._tokenizer = self._tokenizer_for("en")
 
-    def read(self, samples: NDArray[np.float32], names: Sequence[str], language: str = "en") -> list[Word]:
-        """Each word with its time. Whisper can skip or stop early, which shows as time without words."""
+    def read(self, clips: Sequence[NDArray[np.float32]], names: Sequence[str], language: str) -> list[list[Word]]:
+        """Each clip's words with their times. Whisper can skip or stop early, which shows as time without words."""
         tokenizer = self._tokenizer_for(language)
-        window = np.pad(samples, (0, max(0, _WINDOW_SECONDS * _SAMPLE_RATE - len(samples))))
-        encoded = self._model.encode(self._model.feature_extractor(window[: _WINDOW_SECONDS * _SAMPLE_RATE], padding=0))
-        seconds = len(samples) / _SAMPLE_RATE
-        tokens, sound = self._write(encoded, tokenizer, self._hotwords(names), seconds, beam_size=1)
-        if not sound:
-            tokens, sound = self._write(encoded, tokenizer, None, seconds, beam_size=3)
+        lengths = [len(clip) / _SAMPLE_RATE for clip in clips]
+        # Encoding gains nothing from a batch, and would take memory for each clip. Writing gains much.
+        encodings = [self._encode(clip, _WINDOW_SECONDS) for clip in clips]
+        written = self._write(encodings, tokenizer, self._hotwords(names), max(lengths), beam_size=1)
+        readings = []
+        for encoded, seconds, (tokens, sound) in zip(encodings, lengths, written, strict=True):
+            if not sound:
+                [(tokens, sound)] = self._write([encoded], tokenizer, None, seconds, beam_size=2)
+            readings.append(self._timed(encoded, tokenizer, tokens, seconds, sound))
+        return readings
+
+    def _encode(self, samples: NDArray[np.float32], seconds: int) -> Any:
+        window = np.pad(samples, (0, max(0, seconds * _SAMPLE_RATE - len(samples))))[: seconds * _SAMPLE_RATE]
+        return self._model.encode(self._model.feature_extractor(window, padding=0))
+
+    def _timed(self, encoded: Any, tokenizer: Any, tokens: list[int], seconds: float, sound: bool) -> list[Word]:
         if not _has_words(tokenizer.decode(tokens)):
             return []
         frames = max(int(seconds * self._model.frames_per_second), _FEWEST_FRAMES)
@@ -85,27 +97,28 @@ class Whisper:
         return words
 
     def _write(
-        self, encoded: Any, tokenizer: Any, hotwords: str | None, seconds: float, beam_size: int
-    ) -> tuple[list[int], bool]:
-        """The text's tokens, and whether the reading passes Whisper's own tests."""
-        from faster_whisper.transcribe import get_compression_ratio
+        self, encodings: Sequence[Any], tokenizer: Any, hotwords: str | None, seconds: float, beam_size: int
+    ) -> Iterator[tuple[list[int], bool]]:
+        """Each text's tokens, and whether the reading passes Whisper's own tests."""
+        from faster_whisper.transcribe import get_compression_ratio, get_ctranslate2_storage
 
         # The timestamps are thrown away, but without them Whisper leaves out whole sentences.
         prompt = self._model.get_prompt(tokenizer, [], hotwords=hotwords)
         limit = 24 + int(2 * _MAX_TOKENS_A_SECOND * seconds)
-        (result,) = self._model.model.generate(
-            encoded,
-            [prompt],
+        for result in self._model.model.generate(
+            get_ctranslate2_storage(np.concatenate([np.asarray(encoded) for encoded in encodings])),
+            [prompt] * len(encodings),
             beam_size=beam_size,
             max_length=min(2 * (len(prompt) + limit), self._model.max_length),
             return_scores=True,
             return_no_speech_prob=True,
-        )
-        tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-        unlikely = result.scores[0] < _MIN_LOG_PROBABILITY
-        if unlikely and result.no_speech_prob > _MAX_NO_SPEECH:
-            return [], True
-        return tokens, not unlikely and get_compression_ratio(tokenizer.decode(tokens)) <= _MAX_COMPRESSION
+        ):
+            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            unlikely = result.scores[0] < _MIN_LOG_PROBABILITY
+            if unlikely and result.no_speech_prob > _MAX_NO_SPEECH:
+                yield [], True
+            else:
+                yield tokens, not unlikely and get_compression_ratio(tokenizer.decode(tokens)) <= _MAX_COMPRESSION
 
     def _tokenizer_for(self, language: str) -> Any:
         from faster_whisper.tokenizer import Tokenizer
@@ -115,14 +128,13 @@ class Whisper:
     def words(self, samples: NDArray[np.float32], names: Sequence[str]) -> str:
         """The text alone, which for a short clip is much quicker."""
         quick = self._read_short(samples, names) if len(samples) <= _SHORT_CLIP_SECONDS * _SAMPLE_RATE else None
-        return quick or "".join(word.text for word in self.read(samples, names))
+        return quick or "".join(word.text for word in self.read([samples], names, "en")[0])
 
     def _read_short(self, samples: NDArray[np.float32], names: Sequence[str]) -> str | None:
         """Read from half a window; None if the reading is doubtful."""
         from faster_whisper.transcribe import get_compression_ratio
 
-        window = np.pad(samples, (0, _SHORT_WINDOW_SECONDS * _SAMPLE_RATE - len(samples)))
-        encoded = self._model.encode(self._model.feature_extractor(window, padding=0))
+        encoded = self._encode(samples, _SHORT_WINDOW_SECONDS)
         prompt = self._model.get_prompt(self._tokenizer, [], without_timestamps=True, hotwords=self._hotwords(names))
         limit = 12 + _MAX_TOKENS_A_SECOND * len(samples) // _SAMPLE_RATE
         # CTranslate2 writes at most half of max_length.

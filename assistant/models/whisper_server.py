@@ -50,6 +50,7 @@ class WhisperServer:
     """Sends a passage at a time, which is under 1 MB, so silence is never sent and no upload limit is met."""
 
     workers = 4
+    batch = 1
     # Some models give no times, so a passage must not span a pause in which somebody else may speak.
     longest_pause = 1.0
 
@@ -66,7 +67,10 @@ class WhisperServer:
         self._who = f"{choice.name} at {host_of(self._address)}"
         self._format = "verbose_json"
 
-    def read(self, samples: NDArray[np.float32], names: Sequence[str], language: str = "en") -> list[Word]:
+    def read(self, clips: Sequence[NDArray[np.float32]], names: Sequence[str], language: str) -> list[list[Word]]:
+        return [self._read(clip, names, language) for clip in clips]
+
+    def _read(self, samples: NDArray[np.float32], names: Sequence[str], language: str) -> list[Word]:
         """The words, spread evenly over their segment, or over the whole if the server gives no times."""
         fields = {"model": self._choice.name, "language": language}
         if prompt := ", ".join(names)[:_LONGEST_PROMPT]:
@@ -82,7 +86,7 @@ class WhisperServer:
         return [word for segment in segments for word in _spread(segment)]
 
     def words(self, samples: NDArray[np.float32], names: Sequence[str]) -> str:
-        return "".join(word.text for word in self.read(samples, names))
+        return "".join(word.text for word in self._read(samples, names, "en"))
 
     def _ask(self, wav: bytes, fields: dict[str, str]) -> bytes:
         waits = iter(_WAITS)

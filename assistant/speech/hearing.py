@@ -25,23 +25,29 @@ class Reader(Protocol):
     """Whisper, here or on a server."""
 
     workers: int
+    batch: int  # how many clips a worker reads at once
     longest_pause: float
 
-    def read(self, samples: Samples, names: Sequence[str], language: str) -> list[Word]: ...
+    def read(self, clips: Sequence[Samples], names: Sequence[str], language: str) -> list[list[Word]]: ...
 
     def words(self, samples: Samples, names: Sequence[str]) -> str: ...
 
 
 class Heard(NamedTuple):
+    until: float
     lines: list[SpokenLine]
     gaps: list[Gap]
 
 
-def hear(passage: Passage, reader: Reader, names: Sequence[str], language: str) -> Heard:
+def hear(passages: Sequence[Passage], reader: Reader, names: Sequence[str], language: str) -> list[Heard]:
+    readings = reader.read([passage.samples for passage in passages], names, language)
+    return [_checked(*pair, reader, names, language) for pair in zip(passages, readings, strict=True)]
+
+
+def _checked(passage: Passage, words: list[Word], reader: Reader, names: Sequence[str], language: str) -> Heard:
     samples = passage.samples
-    words = reader.read(samples, names, language)
     if _echoes(words, names):
-        words = reader.read(samples, (), language)
+        [words] = reader.read([samples], (), language)
     gaps: list[Gap] = []
     for start, end in list(_holes(words, passage)):
         # The same sound would be read the same way, unless it was the names that put Whisper off.
@@ -49,7 +55,7 @@ def hear(passage: Passage, reader: Reader, names: Sequence[str], language: str) 
         if whole and not names:
             continue
         hints = () if whole else names
-        again = reader.read(samples[int(start * SAMPLE_RATE) : int(end * SAMPLE_RATE)], hints, language)
+        [again] = reader.read([samples[int(start * SAMPLE_RATE) : int(end * SAMPLE_RATE)]], hints, language)
         again = [word._replace(start=start + word.start, end=start + word.end) for word in again]
         inside = [word for word in words if start <= word.start < end and word.end <= end]
         # Laughter and music get here too, and are read as a few unsure words.
@@ -58,7 +64,7 @@ def hear(passage: Passage, reader: Reader, names: Sequence[str], language: str) 
     for start, end in _holes(words, passage):
         gaps += _gaps(passage, start, end)
     timed = [Word(word.text, *passage.in_recording(word.start, word.end), word.confidence) for word in words]
-    return Heard(list(_lines(timed)), gaps)
+    return Heard(passage.end, list(_lines(timed)), gaps)
 
 
 def _echoes(words: Sequence[Word], names: Sequence[str]) -> bool:

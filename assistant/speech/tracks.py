@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from assistant.speech.audio import Recording, check_length, open_file, quoted, read_recording
 from memory.words import plain
@@ -40,7 +41,7 @@ class Track:
 
     def digest(self) -> str:
         with self._bytes() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(cast("BufferedIOBase", file), "sha256").hexdigest()
 
     @contextmanager
     def open(self) -> Iterator[Recording]:

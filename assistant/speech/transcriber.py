@@ -1,9 +1,10 @@
 """Recordings to words: a whole track line by line, or one spoken line of play."""
 
+import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from assistant.models.whisper import SIZES, open_whisper
@@ -49,8 +50,8 @@ class Transcriber:
                 reader = self._reader(long=True)
                 advance(first.start)
                 passages = pack_passages(chain([first], utterances), reader.longest_pause)
-                for until, heard in _in_parallel(passages, reader, names, language):
-                    entry = Entry(until=until, lines=heard.lines, gaps=heard.gaps)
+                for until, lines, gaps in _in_parallel(passages, reader, names, language):
+                    entry = Entry(until=until, lines=lines, gaps=gaps)
                     journal.write(since, entry)
                     advance(since := until)
                     yield entry
@@ -86,18 +87,19 @@ class Transcriber:
         return self._readers[long]
 
 
-def _in_parallel(
-    passages: Iterable[Passage], reader: Reader, names: Sequence[str], language: str
-) -> Iterator[tuple[float, Heard]]:
-    """Each passage's end and words, in order. Only enough are held to keep every worker busy."""
-    waiting: deque[tuple[float, Future[Heard]]] = deque()
+def _in_parallel(passages: Iterator[Passage], reader: Reader, names: Sequence[str], language: str) -> Iterator[Heard]:
+    """In order. Only enough passages are held to keep every worker busy."""
+    waiting: deque[Future[list[Heard]]] = deque()
     pool = ThreadPoolExecutor(reader.workers)
     try:
-        for passage in chain(passages, [None]):
-            if passage:
-                waiting.append((passage.end, pool.submit(hear, passage, reader, names, language)))
-            while waiting and (not passage or len(waiting) > 3 * reader.workers or waiting[0][1].done()):
-                until, heard = waiting.popleft()
-                yield until, heard.result()
+        while taken := list(islice(passages, reader.workers * reader.batch)):
+            # The last few are shared out evenly, so that no core sits idle at the end.
+            share = math.ceil(len(taken) / reader.workers)
+            for first in range(0, len(taken), share):
+                waiting.append(pool.submit(hear, taken[first : first + share], reader, names, language))
+            while waiting and (len(waiting) > 2 * reader.workers or waiting[0].done()):
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -11,8 +11,8 @@ class Readings:
     def __init__(self, *readings):
         self.readings = list(readings)
 
-    def read(self, samples, names, language):
-        return self.readings.pop(0)
+    def read(self, clips, names, language):
+        return [self.readings.pop(0)]
 
 
 def said(text, start=0.0, confidence=0.9):
@@ -22,7 +22,7 @@ def said(text, start=0.0, confidence=0.9):
 
 def heard(spans, *readings, names=()):
     passage = Passage(tuple(Utterance(start, np.zeros(seconds * SAMPLE_RATE)) for start, seconds in spans))
-    return hear(passage, Readings(*readings), names, "en")
+    return hear([passage], Readings(*readings), names, "en")[0][1:]
 
 
 def test_a_line_ends_with_its_sentence_or_at_a_long_pause():
