@@ -10,7 +10,7 @@ import jellyfish
 from rapidfuzz.fuzz import ratio
 from spellchecker import SpellChecker
 
-_WORD = re.compile(r"[^\W\d_]+(?:['’](?!(?:s|t|d|m|ll|re|ve)\b)[^\W\d_]+)*")
+_WORD = re.compile(r"[^\W\d_]+(?:['’](?!(?:s|d|m|ll|re|ve)\b)[^\W\d_]+)*")
 _MOST_WORDS = 3  # that one name is heard as
 _SHORTEST_NAME = 4
 _ALIKE = 76
@@ -31,13 +31,13 @@ class _Spelling(NamedTuple):
 
 
 class Respeller:
-    """For English. Only invented words are put in, and never in place of another name that the story has."""
+    """For English. No ordinary word gives way to another, and no name that the story has is ever changed."""
 
     def __init__(self, names: Sequence[str]) -> None:
         words = [word for name in names for word in _WORD.findall(name)]
         self._known = {word.casefold() for word in words}
-        invented = (word for word in words if len(word) >= _SHORTEST_NAME and not _is_ordinary(word))
-        self._names = {_titled(word): _Spelling.of(word) for word in invented}
+        proper = (word for word in words if len(word) >= _SHORTEST_NAME and not (word.islower() and _is_ordinary(word)))
+        self._names = {_titled(word): _Spelling.of(word) for word in proper}
 
     def respell(self, text: str) -> str:
         changes: list[tuple[int, int, str]] = []
@@ -58,7 +58,11 @@ class Respeller:
                 if needed := self._needed(words[first : last + 1], text):
                     heard = _Spelling.of(text[start:end])
                     name = max(self._names, key=lambda name: heard.likeness(self._names[name]))
-                    if (likeness := heard.likeness(self._names[name])) >= needed:
+                    # The dictionary has real names too. One of those only mends a name that is not in it.
+                    unknown = text[start].isupper() and first == last and needed == _ALIKE
+                    if (likeness := heard.likeness(self._names[name])) >= needed and (
+                        unknown or not _is_ordinary(name)
+                    ):
                         yield likeness, start, end, name
 
     def _needed(self, words: Sequence[re.Match[str]], text: str) -> float | None:
