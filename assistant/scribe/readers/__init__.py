@@ -19,7 +19,7 @@ LARGEST_JSON = 200_000_000
 MOST_LINES = 50_000
 LONGEST_LINE = 20_000
 
-_NOT_TEXT = "It is not UTF-8 text. Save it again as UTF-8."
+_NOT_TEXT = "It is not UTF-8 text, or is damaged. Save it again as UTF-8."
 _OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 

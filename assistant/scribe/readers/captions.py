@@ -19,6 +19,7 @@ _OPENING = re.compile(r"WEBVTT\b|^[ \t]*\d+\s*\n\s*[\d:.,]+\s*-->\s*[\d:.,]+\s*$
 _IDENTIFIER = re.compile(r"\d+|[\da-f-]{36}\S*")
 _COMMENT = re.compile(r"NOTE\b|(?:STYLE|REGION)$|WEBVTT\b")
 
+_WORD_TIME = re.compile(rf"<{_TIME}><c[.>]")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)? ([^<>]*)>")
 # Only real tags: a caption can also say <laughs> or 3 < 5.
 _TAG = re.compile(rf"(?i)</?(?:[biusvc]|font|lang|ruby|rt)(?:[. ][^<>]*)?>|<{_TIME}>|\{{\\[^{{}}]*\}}")
@@ -39,7 +40,7 @@ def looks_like_captions(text: str) -> bool:
 def read_captions(text: str) -> list[NewLine]:
     cues = [
         _Cue(each.lines, each.start_time.in_milliseconds() / 1000, each.end_time.in_milliseconds() / 1000)
-        for each in webvtt.from_string(_as_webvtt(text))
+        for each in webvtt.from_string(_as_webvtt(text)).captions
     ]
     if not cues and text.strip() and not looks_like_captions(text):
         raise CuecardError("It has no timed captions. If it is another kind of transcript, rename it to end in .txt.")
@@ -64,17 +65,23 @@ def _as_webvtt(text: str) -> str:
         )
         if number in timings:
             mended += ["", " --> ".join(timings[number].groups()).replace(",", ".")]
-        elif before not in timings and (opens or _IDENTIFIER.fullmatch(rows[before])) and _NEARLY_TIMING.fullmatch(row):
+        elif before not in timings and (opens or _IDENTIFIER.fullmatch(rows[before])) and _is_bad_timing(row):
             raise CuecardError(f"Its row {number} is damaged. Give it two times, as in 00:01:02.000 --> 00:01:05.500.")
         elif not names_a_cue:
             mended += [""] * bool(opens and _COMMENT.match(row)) + [row.replace("-->", "--&gt;")]
     return "\n".join(mended)
 
 
+def _is_bad_timing(row: str) -> bool:
+    return bool(_NEARLY_TIMING.fullmatch(row[:60]))
+
+
 def _rolls(cues: list[_Cue]) -> bool:
     """Whether cues repeat the one before, as YouTube's do to scroll and Whisper's do to underline each word."""
     repeats = [cue for before, cue in pairwise(cues) if _repeated(before, cue)]
-    return 3 * len(repeats) >= len(cues) and any(len(cue.rows) > 1 or _TAG.search(cue.rows[0]) for cue in repeats)
+    scrolls = any(len(cue.rows) > 1 or "<u>" in cue.rows[0] for cue in repeats)
+    timed_words = any(_WORD_TIME.search(row) for cue in cues for row in cue.rows)
+    return timed_words or (scrolls and 3 * len(repeats) >= len(cues))
 
 
 def _unrolled(cues: list[_Cue]) -> list[_Cue]:

@@ -12,9 +12,12 @@ from rules_core.errors import CuecardError
 
 # Most of a large file is these. Dropping them as they are parsed keeps memory near the file's size.
 _BULK = ("words", "word_segments", "chars", "tokens", "roles", "reactions", "mentions", "attachments", "avatarUrl")
-# The exporter names the kinds of message that it knows, and numbers the others. 1 to 18 are Discord's own notices.
-_SPOKEN = ("Default", "Reply")
-_NOTICES = range(1, 19)
+# Discord's own notices are kinds 1 to 18. The exporter names those that it knows. Any other kind may be speech.
+_NOTICES = {
+    *map(str, range(1, 19)),
+    *("RecipientAdd", "RecipientRemove", "Call", "GuildMemberJoin", "ThreadCreated"),
+    *("ChannelNameChange", "ChannelIconChange", "ChannelPinnedMessage"),
+}
 
 _Time = Annotated[float, Field(ge=0, lt=1e10)] | None
 
@@ -69,7 +72,7 @@ class _Message(_Entry):
     forwarded: str | None = Field(None, validation_alias=AliasPath("forwardedMessage", "content"))
 
     def words(self) -> str:
-        if self.type not in _SPOKEN and not (self.type.isdecimal() and int(self.type[:9]) not in _NOTICES):
+        if self.type in _NOTICES:
             return ""
         parts = [self.content, self.forwarded]
         # Dice bots answer in embeds. Under a person's message, an embed only previews a link.

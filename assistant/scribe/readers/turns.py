@@ -79,19 +79,19 @@ def _script(rows: list[_Row]) -> _Openings:
     """A name that keeps opening turns is a speaker. A rare one has to be written and spaced as those are."""
     named = {place: line for place, row in enumerate(rows) if (line := _name_alone(row.words))}
     heard = [place for place in named if place + 1 not in named and place + 1 < len(rows)]
-    capitals = 2 * sum(named[place].speaker.isupper() for place in heard) > len(heard)
+    capitals = 2 * sum(_in_capitals(named[place]) for place in heard) > len(heard)
     spaced = 2 * sum(rows[place].apart for place in heard) > len(heard) + 1
     counts = Counter(
         named[place].speaker.casefold()
         for place in heard
-        if (rows[place].apart or not spaced) and (named[place].speaker.isupper() or not capitals)
+        if (rows[place].apart or not spaced) and (_in_capitals(named[place]) or not capitals)
     )
     openings: _Openings = {}
     for place, row in enumerate(rows):
         if _SCENE.fullmatch(row.words) and openings:
             openings[place] = NewLine("", row.words)
         elif line := named.get(place):
-            count, alike = counts[line.speaker.casefold()], line.speaker.isupper() == capitals
+            count, alike = counts[line.speaker.casefold()], _in_capitals(line) == capitals
             follows = row.apart or place - 2 in openings or rows[place - 1].words.endswith(SENTENCE_ENDS)
             if count > 1:
                 opens = follows or (alike and not spaced)
@@ -104,6 +104,10 @@ def _script(rows: list[_Row]) -> _Openings:
             if opens:
                 openings[place] = line
     return openings if len(openings) > 1 else {}
+
+
+def _in_capitals(line: NewLine) -> bool:
+    return line.speaker.replace(" and ", " ").isupper()
 
 
 def _name_alone(row: str) -> NewLine | None:

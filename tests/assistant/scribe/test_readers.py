@@ -1,8 +1,9 @@
 import textwrap
+from pathlib import Path
 
 import pytest
 
-from assistant.scribe.readers import LARGEST_FILE, read_file
+from assistant.scribe.readers import LARGEST_FILE, is_transcript, read_file
 from assistant.scribe.readers.dialogue import read_dialogue
 from assistant.scribe.readers.lore import read_lore
 from rules_core.errors import CuecardError
@@ -95,14 +96,22 @@ def test_notes_give_a_line_to_each_paragraph_item_and_row():
         ("a.txt", b"\n \n", "no text"),
         ("a.txt", b"Once upon a time.", "--notes"),
         ("a.md", b"Ann: Hi", "--notes"),
+        ("a.docx", b"PK", ".vtt, .srt or .json"),
+        ("a.vtt", b"WEBVTT\n\nNOTE nobody spoke", "no text"),
+        ("a.srt", b"<html>Sign in</html>", "no timed captions"),
         ("a.txt", "Zoë: Hi".encode("cp1252"), "UTF-8"),
         ("a.txt", "Ann: Hi".encode("utf-16-le"), "UTF-8"),
         ("a.txt", b"a" * (LARGEST_FILE + 1), "5 MB"),
         ("a.txt", b"Ann: " + b"a " * 20_000, "line 1"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_an_unfit_file_is_refused_with_advice(tmp_path, name, content, advice):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(CuecardError, match=advice):
         read_file(tmp_path / name, "session")
+
+
+def test_the_suffix_tells_a_transcript_from_a_recording():
+    names = ["a.VTT", "a.m4a", "a.m4a.json", "a.zip", "a.srt", "a.txt"]
+    assert [name for name in names if is_transcript(Path(name))] == ["a.VTT", "a.m4a.json", "a.srt", "a.txt"]

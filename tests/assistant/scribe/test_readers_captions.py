@@ -135,6 +135,15 @@ def test_rolling_captions_give_each_word_as_often_as_it_was_said(text):
     ]
 
 
+def test_word_times_show_that_captions_roll_even_if_few_repeat():
+    texts = ["go<00:00.500><c> on</c>", "go on\nnow", "left", "right", "up"]
+    assert [text for _, text in said(*texts)] == ["go on", "now", "left", "right", "up"]
+
+
+def test_rolling_captions_that_were_converted_still_roll():
+    assert [text for _, text in said("go on", "go on\nto the", "to the\ngate")] == ["go on", "to the", "gate"]
+
+
 def test_whisperx_underlining_each_word_gives_one_line():
     text = cues("[SPEAKER_00]: <u>Go</u> north", "[SPEAKER_00]: Go north", "[SPEAKER_00]: Go <u>north</u>")
     assert read_captions(text) == [NewLine("SPEAKER_00", "Go north", 0, 3)]

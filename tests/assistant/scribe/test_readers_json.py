@@ -58,12 +58,14 @@ def test_discord_gives_what_people_and_dice_bots_said(read):
         message("11", "", attachments=[{"fileName": "map.png"}]),
         message("12.5", "", "20", embeds=[roll], author={"name": "Dice", "nickname": None, "isBot": True}),
         message("20", "Made it.", "Reply"),
+        message("25", "Me too.", "SomeNewKind"),
         message("30", "", forwardedMessage={"content": "The tide turns."}),
     ]
     assert read({"channel": {}, "messages": messages}) == [
         NewLine("Ida", "I *climb*. See https://example.org", 0),
         NewLine("Dice", "Ida rolls d8 Result: 6", 2.5),
         NewLine("Ida", "Made it.", 10),
+        NewLine("Ida", "Me too.", 15),
         NewLine("Ida", "The tide turns.", 20),
     ]
 

@@ -51,13 +51,13 @@ def test_a_script_needs_no_blank_rows(case):
 def test_asides_shouts_and_sidebars_stay_in_their_turn():
     rows = [
         *("THE DIRECTOR", "Dusk falls.", "Your Traits", "Nosy (d8)", "(HE ROLLS, AND TREATS", "IT AS A MISS.)"),
-        *("ANN (LAUGHS)", "NO", "I duck.", "BO", "Run!"),
+        *("ANN (LAUGHS)", "NO", "I duck.", "ANN and BO", "Run!"),
         *("INT. CAR DECK - NIGHT", "Engines run.", "THE DIRECTOR (CONT'D)", "Roll.", "ANN", "Six."),
     ]
     assert said("\n\n".join(rows)) == [
         ("THE DIRECTOR", "Dusk falls. Your Traits Nosy (d8) (HE ROLLS, AND TREATS IT AS A MISS.)"),
         ("ANN", "(LAUGHS) NO I duck."),
-        ("BO", "Run!"),
+        ("ANN and BO", "Run!"),
         ("", "INT. CAR DECK - NIGHT Engines run."),
         ("THE DIRECTOR", "Roll."),
         ("ANN", "Six."),
