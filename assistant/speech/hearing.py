@@ -18,6 +18,7 @@ _SURE = 0.55
 _PAUSE_SECONDS = 1.5
 _LONGEST_LINE_SECONDS = 15
 _SHORTEST_WORD_SECONDS = 0.06
+_LOOP = re.compile(r"(\D{3,60}?)\1{3,}")
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)]*$")
 
 
@@ -100,7 +101,8 @@ def _lines(words: Sequence[Word]) -> Iterator[SpokenLine]:
         text, start, end = _text(sentence), sentence[0].start, sentence[-1].end
         # A reading that loops says a sentence again in no time at all.
         if text != previous or end - start >= _SHORTEST_WORD_SECONDS * len(sentence):
-            yield SpokenLine(None, text, start, end, doubtful=_confidence(sentence) < _SURE)
+            doubtful = _confidence(sentence) < _SURE
+            yield SpokenLine(None, _LOOP.sub(r"\1\1", text) if doubtful else text, start, end, doubtful)
         previous = text
 
 

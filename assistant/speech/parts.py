@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from assistant.scribe.readers import is_transcript, read_file
 from assistant.speech.audio import NotSound
 from assistant.speech.lines import SpokenLine
 from assistant.speech.tracks import SOUND_SUFFIXES, Track, find_tracks, is_folder
+from rules_core.errors import CuecardError
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ def open_part(path: Path) -> Part:
             # For a document, the readers know better what to advise.
             if is_folder(path) or path.suffix.lower() in {*SOUND_SUFFIXES, ".zip"}:
                 raise
+    elif not path.suffix:
+        with suppress(CuecardError):
+            return Part(path, tuple(find_tracks(path)))
     lines = read_file(path, "session")
     return Part(path, lines=tuple(SpokenLine(line.speaker or None, *line[1:]) for line in lines))
 

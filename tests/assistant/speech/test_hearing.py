@@ -55,3 +55,9 @@ def test_the_list_of_names_read_back_is_not_speech(first, kept):
 def test_a_loop_is_cut_but_a_real_repeat_stays():
     lines, _ = heard([(0, 2)], said("Run. Run.") + [Word(" Run.", 1, 1, 0.9)] * 20)
     assert [line.text for line in lines] == ["Run.", "Run."]
+
+
+@pytest.mark.parametrize(("confidence", "kept"), [(0, 3), (0.9, 8)])
+def test_a_phrase_that_loops_is_cut_only_in_a_doubtful_line(confidence, kept):
+    (line,), _ = heard([(0, 8)], said("go on " * 8, confidence=confidence))
+    assert line.text.count("go on") == kept

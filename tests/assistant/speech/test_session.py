@@ -163,3 +163,9 @@ def test_speakers_can_be_asked_for_afterwards_without_transcribing_again(cuecard
     cuecard("do", "tale", "speakers", "1 = Ann")
     cuecard("add", "tale", *parts, "--parts", "--speakers", "2")
     assert [line.speaker for line in kept("a")[1]] == ["Ann", "a at 1", "b at 0"] and len(server.requests) == 3
+
+
+def test_a_file_with_no_suffix_may_be_sound_or_text(cuecard, server, talk, tmp_path):
+    (tmp_path / "chat").write_text("Ann: Hello.\n")
+    lines = cuecard("transcribe", talk("blob", 1), tmp_path / "chat", "--json").json[0]["lines"]
+    assert [line["text"] for line in lines] == ["I kick the door open.", "Hello."]
