@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 from assistant.scribe.readers.captions import looks_like_captions, read_captions
 from assistant.scribe.readers.exported import read_json
+from assistant.scribe.readers.limits import (
+    LARGEST_CAPTIONS,
+    LARGEST_FILE,
+    LARGEST_JSON,
+    LONGEST_LINE,
+    MOST_LINES,
+    check_count,
+)
 from assistant.scribe.readers.lore import read_lore
 from assistant.scribe.readers.rows import one_row
 from assistant.scribe.readers.turns import read_turns
 from memory.sources import NewLine, SourceKind
 from rules_core.errors import CuecardError
-
-LARGEST_FILE = 5_000_000
-LARGEST_CAPTIONS = 20_000_000
-LARGEST_JSON = 200_000_000
-MOST_LINES = 50_000
-LONGEST_LINE = 20_000
 
 _NOT_TEXT = "It is not UTF-8 text, or is damaged. Save it again as UTF-8."
 _OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
@@ -91,8 +93,7 @@ def _read(path: Path, kind: SourceKind) -> list[NewLine]:
         raise CuecardError(_NOT_TEXT) from error
     if not any(line.text for line in lines):
         raise CuecardError("There is no text in it. Check that this is the right file.")
-    if len(lines) > MOST_LINES:
-        raise CuecardError(f"It has over {MOST_LINES:,} lines. Split it into smaller files.")
+    check_count(len(lines), MOST_LINES, "lines")
     for number, line in enumerate(lines, 1):
         if len(line.speaker) + len(line.text) > LONGEST_LINE:
             raise CuecardError(f"Its line {number} runs to over {LONGEST_LINE:,} characters. Break it up.")

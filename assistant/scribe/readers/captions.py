@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import webvtt
 
+from assistant.scribe.readers.limits import MOST_CUES, check_count
 from assistant.scribe.readers.rows import HEADINGS, is_name, one_row, rows_of, unbracketed
 from memory.sources import NewLine
 from rules_core.errors import CuecardError
@@ -38,6 +39,7 @@ def looks_like_captions(text: str) -> bool:
 
 
 def read_captions(text: str) -> list[NewLine]:
+    check_count(text.count("-->"), MOST_CUES, "cues")
     cues = [
         _Cue(each.lines, each.start_time.in_milliseconds() / 1000, each.end_time.in_milliseconds() / 1000)
         for each in webvtt.from_string(_as_webvtt(text)).captions

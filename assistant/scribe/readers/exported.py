@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, ValidationError
 
+from assistant.scribe.readers.limits import MOST_LINES, check_count
 from assistant.scribe.readers.rows import one_row
 from memory.sources import NewLine
 from rules_core.errors import CuecardError
@@ -122,6 +123,7 @@ def _slim(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _checked(entries: list[Any], shape: type[_E], noun: str) -> list[_E]:
+    check_count(len(entries), MOST_LINES, f"{noun}s")
     checked: list[_E] = []
     try:
         checked.extend(map(shape.model_validate, entries))

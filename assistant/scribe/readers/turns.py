@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.scribe.readers.dialogue import labelled_rows, read_dialogue
+from assistant.scribe.readers.limits import MOST_ROWS, check_count
 from assistant.scribe.readers.rows import ASIDE, HEADINGS, LONGEST_TITLE, SENTENCE_ENDS, is_name, rows_of
 from memory.sources import NewLine
 
@@ -29,15 +30,17 @@ _Openings = dict[int, NewLine]
 
 def read_turns(text: str) -> list[NewLine]:
     """Reads plain text in whichever layout opens the most turns, which may be `Name: text`."""
+    check_count(text.count("\n"), MOST_ROWS, "rows")
     text = _OTTER_FOOTER.sub("", text)
     pairs = pairwise(["", *rows_of(text)])
     rows = [_Row(row.strip(), " ".join(row.split()), not above) for above, row in pairs if row]
-    labelled = labelled_rows(text)
+    layouts = _otter(rows), _script(rows)
+    labelled = labelled_rows(text) if any(layouts) else set()
 
     def turns(openings: _Openings) -> int:
         return sum(rows[place + 1].words not in labelled for place in openings if place + 1 < len(rows))
 
-    openings = max(_otter(rows), _script(rows), key=turns)
+    openings = max(layouts, key=turns)
     if turns(openings) <= sum(row.words in labelled for row in rows):
         return read_dialogue(text)
     lines = []

@@ -103,8 +103,11 @@ def test_notes_give_a_line_to_each_paragraph_item_and_row():
         ("a.txt", "Ann: Hi".encode("utf-16-le"), "UTF-8"),
         ("a.txt", b"a" * (LARGEST_FILE + 1), "5 MB"),
         ("a.txt", b"Ann: " + b"a " * 20_000, "line 1"),
+        ("a.txt", b"A: b\n" * 150_001, "over 150,000 rows"),
+        ("a.srt", b"0:01,0 --> 0:02,0\nHi\n\n" * 100_001, "over 100,000 cues"),
+        ("a.json", b"[" + b'{"text": "a"},' * 50_000 + b"{}]", "over 50,000 segments"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_an_unfit_file_is_refused_with_advice(tmp_path, name, content, advice):
     (tmp_path / name).write_bytes(content)

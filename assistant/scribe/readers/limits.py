@@ -1,0 +1,16 @@
+"""How much a file may hold. Cues and rows can be counted before parsing, so a refusal is quick."""
+
+from rules_core.errors import CuecardError
+
+LARGEST_FILE = 5_000_000
+LARGEST_CAPTIONS = 20_000_000
+LARGEST_JSON = 200_000_000
+MOST_LINES = 50_000
+MOST_CUES = 100_000
+MOST_ROWS = 150_000
+LONGEST_LINE = 20_000
+
+
+def check_count(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise CuecardError(f"It has over {most:,} {things}. Split it into smaller files.")
