@@ -65,6 +65,9 @@ class Session:
                     shared, lines, count=listening.speakers, known={**whole.prints, **known}, progress=models.progress
                 )
                 whole.prints = prints | whole.prints
+            elif listening.speakers or listening.voices:
+                notice = f"Voices are told apart only in one unzipped recording, so not in {part.path.name!r}."
+                models.progress(Step(notice))
             whole.offsets.append(round(offset, 2))
             whole.lines += [
                 replace(line, start=_later(line.start, offset), end=_later(line.end, offset)) for line in lines
