@@ -13,7 +13,7 @@ from assistant.director.desk import Desk
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.scribe.speakers import Speaker, name_speakers, session_lines, set_speaker, speakers_of
-from assistant.scribe.voices import forget_voices, known_voices, samples_following
+from assistant.scribe.voices import forget_voices, known_voices, rename_samples
 from assistant.shelf import story_names, story_path
 from memory import corrections
 from memory.story_file import Line, StoryFile
@@ -142,8 +142,7 @@ class Record:
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it is written, and in sessions that are added later. Say in how many places."""
         with self._file.database.writing() as sql:
-            with samples_following(self._file):
-                count = self._file.rename(old, new)
+            count = self._file.rename(old, new) + rename_samples(self._file, old, new)
             if count:
                 corrections.remember(sql, old, new)
             try:

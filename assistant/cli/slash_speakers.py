@@ -4,6 +4,7 @@ import re
 from typing import ClassVar
 
 from assistant.cli.screen import Screen
+from assistant.speech.lines import clock
 from assistant.story import Story
 from rules_core.errors import CuecardError
 
@@ -29,7 +30,7 @@ class SpeakersSlash:
             self._screen.json({"type": "speakers", "speakers": listed})
             return
         for name, lines, sample in found:
-            time = "" if sample.start is None else f", at {_clock(sample.start)}"
+            time = "" if sample.start is None else f", at {clock(sample.start)}"
             text = sample.text[:_SAMPLE_CHARACTERS] + "…" * (len(sample.text) > _SAMPLE_CHARACTERS)
             self._screen.say(f"{name}: {_lines(lines)}", "bold")
             self._screen.say(f"  {text}  [{sample.source}, line {sample.number}{time}]")
@@ -92,8 +93,3 @@ def _bare(typed: str) -> str:
 
 def _lines(count: int) -> str:
     return f"{count:,} line{'s' * (count != 1)}"
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -35,7 +35,7 @@ _BANDS = 40
 _LAYERS = 3
 _BATCH_SIZE = 128
 # The model reads plain power, not its logarithm, so it hears a change of volume as a change of voice.
-_POWER = 0.4
+_POWER = 0.7
 
 
 class VoiceEncoder:

@@ -6,12 +6,11 @@ labelled now. So it follows every correction, and is forgotten with its session.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from math import hypot
 
 from memory import words
-from memory.renaming import LONGEST_NEW_NAME
+from memory.renaming import LONGEST_NEW_NAME, changer
 from memory.story_file import StoryFile
 from rules_core.errors import CuecardError
 from rules_core.frozen import Frozen
@@ -77,19 +76,15 @@ def forget_voices(file: StoryFile, name: str | None = None) -> list[str]:
     return list(gone)
 
 
-@contextmanager
-def samples_following(file: StoryFile) -> Iterator[None]:
-    """A rename made inside this reaches the names of the samples, which have no lines to follow."""
-    with file.database.writing() as sql:
-        # Only for the while: striking erases any name that the log does not use.
-        held = [
-            hearing.but(name=words.keep_name(sql, hearing.name, shared=False)) if hearing.name else hearing
-            for hearing in _load(file)
-        ]
-        yield
-        if held:
-            _save(file, [hearing.but(name=file.spell(hearing.name)) for hearing in held])
-            words.blank_names(sql, words.names_in([hearing.name for hearing in held]))
+def rename_samples(file: StoryFile, old: str, new: str) -> int:
+    """Samples have no lines to follow, so a rename is made on their names too. Returns how many changed."""
+    change = changer(*(" ".join(words.plain(name).split()) for name in (old, new)))
+    with file.database.writing():
+        before = _load(file)
+        after = [hearing.but(name=change(hearing.name)) for hearing in before]
+        if after != before:
+            _save(file, after)
+    return sum(was != now for was, now in zip(before, after, strict=True))
 
 
 def speaker_name(typed: str) -> str:

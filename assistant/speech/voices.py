@@ -21,7 +21,7 @@ from assistant.progress import Progress, Step, quietly
 from assistant.speech.audio import open_recording
 from assistant.speech.lines import SpokenLine
 from assistant.speech.passages import find_utterances
-from assistant.speech.voices_grouping import centres_of, group
+from assistant.speech.voices_grouping import Groups, Speech, group, settle
 from assistant.speech.voices_pieces import Piece, hear_pieces, voiced
 from rules_core.errors import CuecardError
 
@@ -34,7 +34,8 @@ _LISTENING = "Telling voices apart"
 _SAMPLE_SECONDS = 120
 _WINDOW_FRAMES = 160
 _PIECES_AT_ONCE = 128
-_SAME_VOICE = 0.8
+# On 5 s of speech or more, one person scores over 0.87 against their print, and another rarely 0.8.
+_SAME_VOICE = 0.82
 
 
 def label_speakers(
@@ -47,7 +48,7 @@ def label_speakers(
 ) -> tuple[list[SpokenLine], dict[str, Voiceprint]]:
     """The lines with their speakers, and how each speaker sounded in this recording.
 
-    A line is split where a sentence of it is somebody else's, and no word is lost. There are at most `count`
+    A line is split where the voice changes, and no word is lost. There are at most `count`
     speakers: known voices by name, and the others by number. With no count, every line goes to a known voice; with
     neither, nothing changes. A line with no time or no sound keeps the speaker that it had.
     """
@@ -55,12 +56,12 @@ def label_speakers(
         raise CuecardError(f"Give the number of speakers as 1 to {MOST_SPEAKERS}.")
     if not lines or not (count or known):
         return list(lines), {}
-    pieces, vectors, seconds = _listen(path, lines, progress)
+    pieces, speech = _listen(path, lines, progress)
     if not pieces:
         return list(lines), {}
     prints = np.array(list(known.values()), np.float32).reshape(len(known), DIMENSIONS)
-    groups = group(vectors, seconds, count) if count else (vectors @ prints.T).argmax(axis=1)
-    centres = centres_of(vectors, seconds, groups, count or len(known))
+    groups = settle(speech, group(speech, count) if count else _nearest(speech, prints))
+    centres = speech.centres(groups)
     names = _recognised(centres @ prints.T, list(known)) if count else dict(enumerate(known))
     taken = {name.casefold() for name in known}
     fresh = (name for number in numbers(1) if (name := f"Speaker {number}").casefold() not in taken)
@@ -88,7 +89,7 @@ def voiceprint_of(path: Path, progress: Progress = quietly) -> Voiceprint:
     return _as_print(_embed(open_voice_encoder(progress), [np.concatenate(clips)])[0])
 
 
-def _listen(path: Path, lines: Sequence[SpokenLine], progress: Progress) -> tuple[list[Piece], Floats, Floats]:
+def _listen(path: Path, lines: Sequence[SpokenLine], progress: Progress) -> tuple[list[Piece], Speech]:
     """The pieces, with a vector and the seconds of speech of each. The sound itself is let go as it is heard."""
     pieces: list[Piece] = []
     vectors = [np.zeros((0, DIMENSIONS), np.float32)]
@@ -103,7 +104,8 @@ def _listen(path: Path, lines: Sequence[SpokenLine], progress: Progress) -> tupl
             seconds += [len(clip) / FRAMES_A_SECOND for _, clip in batch]
             vectors.append(_embed(encoder, [clip for _, clip in batch]))
     progress(Step(_LISTENING, total, total, "seconds"))
-    return pieces, np.concatenate(vectors), np.array(seconds, np.float32)
+    rows = np.array([piece.line for piece in pieces])
+    return pieces, Speech(np.concatenate(vectors), np.array(seconds, np.float32), rows)
 
 
 def _embed(encoder: VoiceEncoder, clips: Sequence[Floats]) -> Floats:
@@ -115,9 +117,16 @@ def _embed(encoder: VoiceEncoder, clips: Sequence[Floats]) -> Floats:
 
 def _windows(clip: Floats) -> list[Floats]:
     if len(clip) <= _WINDOW_FRAMES:
+        # Repeated to fill the window, because to the encoder all short clips sound alike.
         return [np.resize(clip, (_WINDOW_FRAMES, clip.shape[1]))]
     starts = np.linspace(0, len(clip) - _WINDOW_FRAMES, -(-len(clip) // _WINDOW_FRAMES)).astype(int)
     return [clip[start : start + _WINDOW_FRAMES] for start in starts]
+
+
+def _nearest(speech: Speech, prints: Floats) -> Groups:
+    """The known voice of each piece. A second of speech says little, so like pieces are judged together."""
+    groups = group(speech, min(2 * len(prints), 2 * MOST_SPEAKERS))
+    return np.asarray((speech.centres(groups) @ prints.T).argmax(axis=1)[groups])
 
 
 def _recognised(likeness: Floats, known: Sequence[str]) -> dict[int, str]:

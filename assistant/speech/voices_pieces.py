@@ -1,4 +1,4 @@
-"""Cut a line into its sentences, each with its own stretch of sound, because any of them may be somebody else's."""
+"""Cut a line at its lulls into pieces of a second or two, because Whisper can run two people's words together."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,11 +12,15 @@ from assistant.models.voice_encoder import FRAMES_A_SECOND, Floats, spectrum
 from assistant.speech.audio import SAMPLE_RATE, Samples
 from assistant.speech.lines import SpokenLine
 
-_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\b[DM][rs]\.)(?<!\bMrs\.)\s+|(?<=[。！？])(?=\w)")
+_WORD_BREAK = re.compile(r"(?<=\S)\s+(?=\S)|(?<=[。！？，、])(?=\w)")
 # Whisper's lines are far shorter. This bounds the memory if a server's are not.
 _LONGEST_LINE_SECONDS = 120
-_QUIET = 0.02
-_SNAP_FRAMES = 40
+_SHORTEST_LINE_SECONDS = 0.2  # Whisper gives some lines no length at all
+_QUIET = 0.005
+_LULL_FRAMES = 21
+_SHORTEST_FRAMES = 60
+_LONGEST_FRAMES = 240
+_PULL_FRAMES = 25
 
 
 @dataclass(frozen=True)
@@ -29,17 +33,19 @@ class Piece:
 
 def hear_pieces(blocks: Iterable[Samples], lines: Sequence[SpokenLine]) -> Iterator[tuple[Piece, Floats]]:
     """Each piece of each timed line with the spectrum of its speech, in order of time."""
-    timed = [(line.start, line.end, row) for row, line in enumerate(lines) if line.start is not None and line.end]
+    timed = [
+        (line.start, line.end, row) for row, line in enumerate(lines) if line.start is not None and line.end is not None
+    ]
     stream = iter(blocks)
     held: Samples = np.zeros(0, np.float32)
     offset = 0
     for start, end, row in sorted(timed):
         first = max(int(start * SAMPLE_RATE), 0)
-        last = int(min(end, start + _LONGEST_LINE_SECONDS) * SAMPLE_RATE)
+        last = first + int(min(max(end - start, _SHORTEST_LINE_SECONDS), _LONGEST_LINE_SECONDS) * SAMPLE_RATE)
         while offset + len(held) < last and (block := next(stream, None)) is not None:
             passed = min(first - offset, len(held))
             held, offset = np.concatenate([held[passed:], block]), offset + passed
-        if last > first and (samples := held[first - offset : last - offset]).any():
+        if (samples := held[first - offset : last - offset]).any():
             yield from _pieces(row, lines[row].text, start, end, spectrum(samples))
 
 
@@ -51,20 +57,37 @@ def voiced(frames: Floats) -> NDArray[np.bool_]:
 
 
 def _pieces(row: int, text: str, start: float, end: float, frames: Floats) -> Iterator[tuple[Piece, Floats]]:
-    """Whisper times no words, so a sentence is taken to last in proportion to its letters, and to end at a lull."""
     speech = voiced(frames)
-    spoken = np.cumsum(speech) / speech.sum()
-    loudness = np.log(_smoothed(frames[:, 1:].sum(axis=1), 15) + 1e-12)
-    cuts = [(0, 0)]
-    for found in _SENTENCE_END.finditer(text.rstrip()):
-        astray = np.abs(spoken - found.end() / len(text)) * speech.sum()
-        frame = int(np.argmin(loudness + (astray / _SNAP_FRAMES) ** 2))
-        if speech[cuts[-1][1] : frame].any() and speech[frame:].any():
-            cuts.append((found.end(), frame))
-    for (first, opens), (last, closes) in pairwise([*cuts, (len(text), len(frames))]):
+    spoken = np.cumsum(speech)
+    loudness = _smoothed(frames[:, 1:].sum(axis=1), _LULL_FRAMES)
+    # Lines keep no times for their words, so a word is taken to last in proportion to its letters.
+    breaks = {found.end(): found.end() / len(text) * spoken[-1] for found in _WORD_BREAK.finditer(text)}
+
+    def cuts(first: int, last: int, opens: int, closes: int) -> Iterator[tuple[int, int]]:
+        """The character and the frame at which each piece after the first starts."""
+        before, after = spoken[opens:closes] - spoken[opens], spoken[closes - 1] - spoken[opens:closes]
+        allowed = opens + np.flatnonzero(np.minimum(before, after) >= _SHORTEST_FRAMES)
+        inside = [place for place in breaks if first < place < last]
+        if not (len(allowed) and inside):
+            return
+        frame = int(allowed[loudness[allowed].argmin()])
+        if speech[frame] and before[-1] <= _LONGEST_FRAMES:
+            return
+        place = min(inside, key=lambda place: abs(breaks[place] - spoken[frame]) - _pull(text, place))
+        yield from cuts(first, place, opens, frame)
+        yield place, frame
+        yield from cuts(place, last, frame, closes)
+
+    edges = [(0, 0), *cuts(0, len(text), 0, len(frames)), (len(text), len(frames))]
+    for (first, opens), (last, closes) in pairwise(edges):
         until = end if closes == len(frames) else round(start + closes / FRAMES_A_SECOND, 2)
         since = round(start + opens / FRAMES_A_SECOND, 2) if opens else start
         yield Piece(row, slice(first, last), since, until), frames[opens:closes][speech[opens:closes]]
+
+
+def _pull(text: str, place: int) -> int:
+    """How many frames nearer a break counts for being marked. Whisper often marks a new turn by a capital alone."""
+    return _PULL_FRAMES * (text[place].isupper() + (not text[:place].rstrip()[-1].isalnum()))
 
 
 def _smoothed(values: NDArray[np.generic], width: int) -> NDArray[np.float64]:
