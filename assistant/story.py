@@ -24,6 +24,7 @@ from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.orders import Order, give, standing
 from assistant.reacting import Reaction, Step, play_on, reaction
+from assistant.recapping import Recapping
 from assistant.record import STILL_HELD, Record
 from assistant.shelf import find_treatment
 from prompts.treatment import Lead, Rating, Treatment
@@ -60,7 +61,7 @@ def _plan(treatment: str | None, premise: str | None, game: str | None, models: 
     return treatment_from(check_premise(premise, treatment), models, seed)
 
 
-class Story(Record):
+class Story(Record, Recapping):
     """One story. Methods that play are generators: nothing happens until they are iterated.
 
     Each move is saved before it is yielded, so stopping at any point loses nothing; `resume` carries on from there.

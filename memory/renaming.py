@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 from string import capwords
 
-from memory import treatment_copy, words
+from memory import recaps, treatment_copy, words
 from rules_core.errors import CuecardError
 
 LONGEST_NEW_NAME = 60
@@ -40,6 +40,7 @@ def rename(sql: Connection, old: str, new: str) -> tuple[int, set[int]]:
         if said != (speaker, text) or words.names_in(speaker) & names:
             lines.add(line)
     treatment_copy.rewrite(sql, counted)
+    recaps.rename(sql, change)
     for row, logged in sql.execute("SELECT id, exchange FROM exchanges").fetchall():
         exchange = json.loads(logged)
         if (renamed := words.rewrite(exchange, change, keys=False)) != exchange:

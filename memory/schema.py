@@ -45,11 +45,11 @@ CREATE TABLE snapshots (seq INTEGER PRIMARY KEY, release TEXT NOT NULL, game TEX
 
 
 def _format_1(sql: Connection) -> None:
-    from memory import passages  # Not at the top: it needs the database, which needs this module.
+    from memory import passages, recaps  # Not at the top: they need the database, which needs this module.
 
     sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     # Not executescript, which would commit the caller's transaction.
-    for statement in (_FORMAT_1 + passages.TABLES).split(";\n"):
+    for statement in (_FORMAT_1 + recaps.TABLE + passages.TABLES).split(";\n"):
         sql.execute(statement)
 
 

@@ -62,6 +62,7 @@ def add(sql: Connection, source: Source, lines: Sequence[NewLine]) -> set[int]:
 def remove(sql: Connection, name: str) -> set[int]:
     lines = _lines_of(sql, name)
     sql.execute("DELETE FROM sources WHERE name = ?", (name,))
+    sql.execute("DELETE FROM recaps WHERE source = ?", (name,))
     sql.execute("DELETE FROM lines WHERE source = ?", (name,))
     return lines
 

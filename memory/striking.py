@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
-from memory import corrections, event_log, facts, passages, treatment_copy, words
+from memory import corrections, event_log, facts, passages, recaps, treatment_copy, words
 from memory.sources import NO_SUCH_LINE
 from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
@@ -99,6 +99,7 @@ def _erase_copies(sql: Connection, state: Table, texts: list[str]) -> None:
         if quotes(_all_text(json.loads(exchange))):
             sql.execute("DELETE FROM exchanges WHERE id = ?", (row,))
     treatment_copy.rewrite(sql, without)
+    recaps.erase(sql, quotes)
     corrections.forget_unused(sql)
     passages.refresh_cards(sql, state)
     passages.purge(sql)

@@ -13,6 +13,7 @@ from assistant.cli.extra import extra
 from assistant.cli.options import Model
 from assistant.cli.play import Session
 from assistant.cli.questions import Questions, SlashCommand
+from assistant.cli.recap import recap
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_hits, show_view
 from assistant.cli.slash import Slash
@@ -98,6 +99,7 @@ def play(
 
 
 app.command()(add)
+app.command()(recap)
 app.command()(transcribe)
 app.command()(extra)
 app.command()(exchanges)

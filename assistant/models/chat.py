@@ -67,6 +67,7 @@ class Chat:
         self.on_exchange: Callable[[Exchange], None] = lambda exchange: None
         self._choice = choice or Choice(name)
         self.capable = self._choice.capable
+        self.context = self._choice.context
         self._kind = self._choice.kind
         self._server = server
         self._who = f"{name} at {host_of(server)}" if isinstance(server, Address) else name

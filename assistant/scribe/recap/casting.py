@@ -1,0 +1,39 @@
+"""The story's memory of who directs and who plays whom."""
+
+from assistant.scribe.recap.cast import Cast, guess_cast, speakers_of
+from memory import recaps
+from memory.story_file import StoryFile
+from rules_core.errors import CuecardError
+from rules_core.frozen import LONGEST_NAME
+
+
+def cast_of(file: StoryFile, source: str) -> Cast:
+    """Whoever has been cast before keeps their part, and the others' are guessed."""
+    return guess_cast(file.lines(source), _known(file, source))
+
+
+def uncast(file: StoryFile, source: str) -> list[str]:
+    known = _known(file, source)
+    return [speaker for speaker in speakers_of(file.lines(source)) if not known.knows(speaker)]
+
+
+def set_cast(file: StoryFile, source: str, cast: Cast) -> None:
+    speakers = speakers_of(file.lines(source))
+    for speaker in filter(None, (cast.director, *(each for each, _ in cast.plays))):
+        if speaker.casefold() not in map(str.casefold, speakers):
+            raise CuecardError(
+                f"{speaker[:60]} does not speak in {source}. Choose from: {', '.join(speakers) or 'nobody'}."
+            )
+    if any(len(name) > LONGEST_NAME for _, name in cast.plays):
+        raise CuecardError(f"A character's name is too long. Cut it to {LONGEST_NAME} characters or fewer.")
+    with file.database.writing() as sql:
+        recaps.write(sql, source, "cast", cast.model_dump())
+
+
+def _known(file: StoryFile, source: str) -> Cast:
+    """This session's own cast, over those of the others, the latest first."""
+    with file.database.reading() as sql:
+        names = [source, *(each.name for each in reversed(file.sources()))]
+        casts = [Cast.model_validate(kept) for name in names if (kept := recaps.read(sql, name, "cast"))]
+    director = casts[0].director if casts else ""
+    return Cast(director=director, plays=tuple(each for cast in casts for each in cast.plays))

@@ -1,0 +1,51 @@
+"""What a recap is made of."""
+
+from typing import Literal
+
+from rules_core.frozen import Frozen
+
+
+class Sentence(Frozen):
+    """`form` says whose words these are.
+
+    "narration" is the Director's, trimmed, and "quote" is attributed to its speaker. "told" is put into the third
+    person, "logged" is from the story's own log, "written" is a capable model's, and "edited" is a person's.
+    """
+
+    text: str
+    lines: tuple[int, ...]
+    form: Literal["narration", "quote", "told", "logged", "written", "edited"]
+    start: float | None = None  # seconds into the recording
+    part: int = 0  # tells apart the sentences that start in one line
+    pinned: bool = False
+
+    @property
+    def anchor(self) -> tuple[int, int]:
+        return self.lines[0], self.part
+
+
+class Scene(Frozen):
+    title: str
+    first_line: int
+    last_line: int
+    start: float | None = None
+    present: tuple[str, ...] = ()
+    introduced: tuple[str, ...] = ()
+    summary: tuple[Sentence, ...] = ()
+
+
+class HeardRoll(Frozen):
+    who: str
+    check: str
+    total: int
+    lines: tuple[int, ...]
+
+
+class Recap(Frozen):
+    """`kind` is "written" if a capable model wrote every scene, "selected" if it wrote none, and otherwise "mixed"."""
+
+    source: str
+    kind: Literal["selected", "written", "mixed"]
+    scenes: tuple[Scene, ...]
+    rolls: tuple[HeardRoll, ...] = ()  # for review only: they change nothing
+    proposed_cards: tuple[str, ...] = ()
