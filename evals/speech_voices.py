@@ -122,7 +122,7 @@ def splice(clips: Mapping[str, Sequence[Path]], seed: int, seconds: float) -> Ca
     now, waiting = 0.5, list(cast[:0:-1])
     while (now < seconds or waiting) and (left := [name for name in cast if phrases[name]]):
         name = cast[0] if len(turns) % 2 == 0 and cast[0] in left else waiting.pop() if waiting else rng.choice(left)
-        said = np.concatenate([phrases[name].pop(0) for _ in range(min(rng.integers(1, 4), len(phrases[name])))])
+        said = np.concatenate([phrases[name].pop(0) for _ in range(min(int(rng.integers(1, 4)), len(phrases[name])))])
         heard = _in_room(said, *seats[name])
         sound[int(now * SAMPLE_RATE) :][: len(heard)] += heard
         turns.append(SpokenLine(str(name), "", now, now + len(said) / SAMPLE_RATE))

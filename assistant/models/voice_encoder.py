@@ -73,7 +73,7 @@ class VoiceEncoder:
                 cell[:] = _sigmoid(keep) * cell + _sigmoid(admit) * np.tanh(fresh)
                 state[:] = _sigmoid(show) * np.tanh(cell)
                 below = state
-        return np.maximum(hidden[-1] @ weights["linear.weight"] + weights["linear.bias"], 0, dtype=np.float32)
+        return np.asarray(np.maximum(hidden[-1] @ weights["linear.weight"] + weights["linear.bias"], 0))
 
 
 def open_voice_encoder(progress: Progress) -> VoiceEncoder:
@@ -96,7 +96,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 def _sigmoid(values: Floats) -> Floats:
-    return 0.5 * np.tanh(0.5 * values) + 0.5
+    return np.asarray(0.5 * np.tanh(0.5 * values) + 0.5)
 
 
 @cache

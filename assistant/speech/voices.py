@@ -48,7 +48,7 @@ def label_speakers(
 ) -> tuple[list[SpokenLine], dict[str, Voiceprint]]:
     """The lines with their speakers, and how each speaker sounded in this recording.
 
-    A line is split where the voice changes, and no word is lost. There are at most `count`
+    A line is split where the voice changes, and ends when the voice does. There are at most `count`
     speakers: known voices by name, and the others by number. With no count, every line goes to a known voice; with
     neither, nothing changes. A line with no time or no sound keeps the speaker that it had.
     """

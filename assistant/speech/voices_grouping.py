@@ -16,6 +16,7 @@ _SAME_LINE_PULL = 0.04
 # What a change of speaker inside a line must gain, in likeness times seconds.
 _CHANGE_COST = 0.08
 _SURELY_ONE_VOICE = 0.96
+_NOISE_SECONDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def _merged(sums: Floats, seconds: NDArray[np.number], lines: Groups, count: int
         cost = (1 - likeness) / np.sqrt(np.add.outer(1 / weights[left], 1 / weights[left]))
         cost -= _SAME_LINE_PULL * touching[pairs] / np.minimum.outer(sizes[left], sizes[left])
         if len(left) <= count:
-            cost[likeness < _SURELY_ONE_VOICE] = np.inf
+            # A few seconds of a voice are less like it than an hour is, by chance alone.
+            chance = np.sqrt(1 + _NOISE_SECONDS / weights[left])
+            cost[likeness * np.outer(chance, chance) < _SURELY_ONE_VOICE] = np.inf
         np.fill_diagonal(cost, np.inf)
         if np.isinf(cost.min()):
             break

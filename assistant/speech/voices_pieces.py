@@ -1,5 +1,6 @@
 """Cut a line at its lulls into pieces of a second or two, because Whisper can run two people's words together."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ _WORD_BREAK = re.compile(r"(?<=\S)\s+(?=\S)|(?<=[。！？，、])(?=\w)")
 # Whisper's lines are far shorter. This bounds the memory if a server's are not.
 _LONGEST_LINE_SECONDS = 120
 _SHORTEST_LINE_SECONDS = 0.2  # Whisper gives some lines no length at all
+_TAIL_SECONDS = 0.6
 _QUIET = 0.005
 _LULL_FRAMES = 21
 _SHORTEST_FRAMES = 60
@@ -39,14 +41,19 @@ def hear_pieces(blocks: Iterable[Samples], lines: Sequence[SpokenLine]) -> Itera
     stream = iter(blocks)
     held: Samples = np.zeros(0, np.float32)
     offset = 0
-    for start, end, row in sorted(timed):
+    for (start, end, row), (following, _, _) in pairwise([*sorted(timed), (math.inf, 0, 0)]):
+        seconds = min(max(end - start, _SHORTEST_LINE_SECONDS), _LONGEST_LINE_SECONDS)
         first = max(int(start * SAMPLE_RATE), 0)
-        last = first + int(min(max(end - start, _SHORTEST_LINE_SECONDS), _LONGEST_LINE_SECONDS) * SAMPLE_RATE)
+        last = first + int((seconds + min(max(following - end, 0), _TAIL_SECONDS)) * SAMPLE_RATE)
         while offset + len(held) < last and (block := next(stream, None)) is not None:
             passed = min(first - offset, len(held))
             held, offset = np.concatenate([held[passed:], block]), offset + passed
         if (samples := held[first - offset : last - offset]).any():
-            yield from _pieces(row, lines[row].text, start, end, spectrum(samples))
+            frames, length = spectrum(samples), int(seconds * FRAMES_A_SECOND)
+            # Whisper ends a line before its last word is out, so the line runs on while the voice does.
+            tail = int(np.cumprod(voiced(frames)[length:-1]).sum())
+            end = max(end, min(round(end + tail / FRAMES_A_SECOND, 2), following)) if tail else end
+            yield from _pieces(row, lines[row].text, start, end, frames[: length + tail])
 
 
 def voiced(frames: Floats) -> NDArray[np.bool_]:

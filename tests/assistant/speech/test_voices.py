@@ -66,8 +66,14 @@ def test_a_line_is_split_where_the_voice_changes_and_only_there(hum):
     line = SpokenLine(None, "and what is your name My name is Ann Lee", 0, 3.5, doubtful=True)
     first, second = hum(LOW, HIGH, lines=[line], count=2)[0]
     assert (first.text, second.text) == ("and what is your name", "My name is Ann Lee")
-    assert first.start == 0 and 1.5 <= first.end == second.start <= 2 and second.end == 3.5 and second.doubtful
-    assert hum(LOW, LOW, lines=[line], count=2)[0] == [SpokenLine("Speaker 1", line.text, 0, 3.5, doubtful=True)]
+    assert first.start == 0 and 1.5 <= first.end == second.start <= 2 and 3.5 <= second.end < 3.6 and second.doubtful
+    assert [each.text for each in hum(LOW, LOW, lines=[line], count=2)[0]] == [line.text]
+
+
+def test_a_line_runs_on_while_its_voice_does_but_not_into_the_next(hum):
+    lines = [SpokenLine(None, "One.", 0, 1.2), SpokenLine(None, "Two.", 2, 2.7), SpokenLine(None, "Three.", 2.9, 3.5)]
+    ends = [line.end for line in hum(LOW, HIGH, lines=lines, count=2)[0]]
+    assert ends == [pytest.approx(1.5, abs=0.1), 2.9, pytest.approx(3.5, abs=0.1)]
 
 
 def test_odd_lines_keep_their_words_and_their_order(hum):
