@@ -20,7 +20,7 @@ class SpeakersSlash:
     _screen: Screen
 
     def speakers(self, rest: str) -> None:
-        """[SESSION] [WHO = NAME]: list a session's speakers, or relabel a speaker or lines."""
+        """[WHO = NAME]: list the last session's speakers, or relabel one, or lines. Or name a session first."""
         session, rest = self._session_in(rest)
         if rest:
             self._relabel(session, _pairs(rest))

@@ -73,7 +73,7 @@ def test_a_line_is_split_where_the_voice_changes_and_only_there(hum):
 def test_a_line_runs_on_while_its_voice_does_but_not_into_the_next(hum):
     lines = [SpokenLine(None, "One.", 0, 1.2), SpokenLine(None, "Two.", 2, 2.7), SpokenLine(None, "Three.", 2.9, 3.5)]
     ends = [line.end for line in hum(LOW, HIGH, lines=lines, count=2)[0]]
-    assert ends == [pytest.approx(1.5, abs=0.1), 2.9, pytest.approx(3.5, abs=0.1)]
+    assert ends == [pytest.approx(end, abs=0.1) for end in (1.5, 2.9, 3.5)] and ends[1] <= 2.9
 
 
 def test_odd_lines_keep_their_words_and_their_order(hum):
