@@ -45,11 +45,11 @@ def report(data: Path) -> None:
     table = splice({name: own[_SAMPLE_CLIPS:] for name, own in clips.items()}, seed=0, seconds=150)
     with Models("none") as models:
         heard = {case.path: _transcribe(case.path, models) for case in [*cases, table]}
-    alike = {path: [replace(line, speaker="all") for line in lines] for path, lines in heard.items()}
     counted = {case.path: _label(case, heard[case.path], len(case.speakers), {}) for case in cases}
     started = time.perf_counter()
     counted[table.path] = _label(table, heard[table.path], len(table.speakers), {})
     speed = (table.turns[-1].end or 0) / (time.perf_counter() - started)
+    alike = {path: [replace(line, speaker="all") for line in lines] for path, lines in counted.items()}
     samples = {case.path: _samples_from(other) for case, other in zip(tuned, tuned[::-1], strict=True)}
     samples[table.path] = {
         name: voiceprint_of(_save(np.concatenate([_read(clip) for clip in own[:_SAMPLE_CLIPS]])))
