@@ -86,7 +86,7 @@ def report(cases: Sequence[Case], models: Models, folder: Path) -> None:
             for case in alike:
                 command = read(story._desk, decision, case.text)
                 scores["Cuecard"].append(right(case, story, decision, command))
-                scores["plain"].append(_score(case, *_read_plainly(case, decision, models)))
+                scores["plain"].append(_score(case, *_read_plainly(case, story, decision)))
                 if not all(scores["Cuecard"][-1].values()):
                     misread.append(f"{case.text}\n    {reading_line(decision, command)}\n")
     (folder / "misread.txt").write_text("".join(misread), encoding="utf-8")
@@ -96,9 +96,9 @@ def report(cases: Sequence[Case], models: Models, folder: Path) -> None:
         print(f"{reader}: {whole}/{len(marks)} wholly right, {whole / len(marks):.1%} ({parts}), model-labelled")
 
 
-def _read_plainly(case: Case, decision: Decision, models: Models) -> tuple[bool, list[str], list[str]]:
-    field = decision.field("approach")
-    assert models.chat is not None and isinstance(field, Choice)
+def _read_plainly(case: Case, story: Story, decision: Decision) -> tuple[bool, list[str], list[str]]:
+    field, chat = decision.field("approach"), story._desk.chat
+    assert chat is not None and isinstance(field, Choice)
     traits = {each.label.partition(" (")[0]: each.note for each in field.options if each.tag != "none"}
     reply = create_model(
         "Reading",
@@ -112,5 +112,5 @@ def _read_plainly(case: Case, decision: Decision, models: Models) -> tuple[bool,
         f"Present: {', '.join(case.foes)}.\nTraits: {'; '.join(f'{name} ({note})' for name, note in traits.items())}."
     )
     messages: list[Message] = [("system", prompt), ("user", case.text)]
-    said = models.chat.structured("plain", messages, reply, max_tokens=80, temperature=0).model_dump()
+    said = chat.structured("plain", messages, reply, max_tokens=80, temperature=0).model_dump()
     return said["roll"], [said["target"]] * (said["target"] != "nobody"), [said["trait"]]
