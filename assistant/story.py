@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -55,10 +55,17 @@ def _seating(plan: Treatment, game: str | None, director: str, dice: str, writer
     ]
 
 
-def _plan(treatment: str | None, premise: str | None, game: str | None, models: Models, seed: int | None) -> Treatment:
+def _plan(
+    treatment: str | None, premise: str | None, game: str | None, models: Models, seed: int | None
+) -> tuple[Treatment, list[dict[str, Any]]]:
+    """The treatment, and the exchanges that made it: there may be no story file to log them in yet."""
+    exchanges: list[dict[str, Any]] = []
     if premise is None:
-        return find_treatment(treatment, game)
-    return treatment_from(check_premise(premise, treatment), models, seed)
+        return find_treatment(treatment, game), exchanges
+    premise = check_premise(premise, treatment)
+    if models.capable and models.chat:
+        models.chat.on_exchange = lambda exchange: exchanges.append(asdict(exchange))
+    return treatment_from(premise, models, seed), exchanges
 
 
 class Story(Record, Recapping):
@@ -88,9 +95,12 @@ class Story(Record, Recapping):
         Given a one-line `premise` instead, a treatment is made from that.
         """
         with nullcontext(models) if models else Models() as planning:
-            plan = _plan(treatment, premise, game, planning, seed)
+            plan, exchanges = _plan(treatment, premise, game, planning, seed)
         setup = _seating(plan, game, director, dice, writers)
-        return cls._start(name, models, seed, {"treatment": plan.model_dump()}, setup)
+        story = cls._start(name, models, seed, {"treatment": plan.model_dump()}, setup)
+        for each in exchanges:
+            story._file.log_exchange(each)
+        return story
 
     def choose_game(
         self,
@@ -103,7 +113,9 @@ class Story(Record, Recapping):
         writers: Sequence[str] = ("You",),
     ) -> None:
         """Sit down to play a story that began as recordings or notes."""
-        plan = _plan(treatment, premise, game, self._desk.models, None)
+        plan, exchanges = _plan(treatment, premise, game, self._desk.models, None)
+        for each in exchanges:
+            self._file.log_exchange(each)
         with self._file.database.writing():
             self._file.apply_all(_seating(plan, game, director, dice, writers), self.version)
             self._file.set_setting("treatment", plan.model_dump())

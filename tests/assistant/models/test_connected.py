@@ -99,6 +99,19 @@ def test_a_failure_in_play_costs_no_turn_and_no_roll(failing, wire, cuecard, mon
     assert failing in cuecard("exchanges", "demo").out
 
 
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_premise_is_logged_in_its_own_story_and_no_other(closed, wire, monkeypatch):
+    monkeypatch.setattr("assistant.Models.embedder", None)
+    with Models(f"ollama:toy@{wire.url}") as models, Story.create("first", models) as first:
+        assert first._desk.chat
+        if closed:
+            first.close()
+        with Story.create("second", models, premise="Geese rob a bank") as second:
+            assert [each["purpose"] for each in second.exchanges()] == ["premise"]
+    with Story.open("first") as first:
+        assert first.exchanges() == []
+
+
 @pytest.mark.parametrize("failing", ["timeout", "hang-up"], indirect=True)
 def test_a_silent_server_is_left_alone_for_a_while(failing, wire, connect, monkeypatch):
     resting, rested = connect(), connect()
