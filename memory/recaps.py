@@ -1,4 +1,4 @@
-"""What is kept for recaps: who plays whom, people's revisions, and drafts, which are disposable."""
+"""What is kept for recaps: who plays whom and people's revisions. Opinions and drafts are disposable."""
 
 import json
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from memory import words
 
-Kind = Literal["cast", "revisions", "draft", "players' draft"]
+Kind = Literal["cast", "revisions", "opinions", "draft", "players' draft"]
 
 TABLE = (
     "CREATE TABLE recaps (source TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (source, kind));\n"

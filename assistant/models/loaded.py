@@ -42,6 +42,11 @@ class Models:
             return bool(self.chat and self.chat.capable)
         return self._choice.capable
 
+    @property
+    def chosen(self) -> str | None:
+        """The chat model's name, if there is one. It is not fetched or started to ask."""
+        return self._choice.name if self._choice else None
+
     @cached_property
     def _choice(self) -> Choice | None:
         return choose(self._spec)

@@ -13,6 +13,8 @@ from assistant.scribe.recap.talk import Scores, Talk
 MOST_WORDS = 1100  # which leaves room for titles within 1,200
 _LEAST_WORDS = 120
 _SHARE = 0.15  # of a short session
+_WORDS_A_CANDIDATE = 4.5  # so about four are judged for each that fits
+_OPINION = 0.35
 _SHORTEST = 5
 _SAME = 0.5  # the likeness above which a sentence starts to repeat another
 _REPEAT_COST = 3.0  # in standard deviations of weight
@@ -28,13 +30,22 @@ _RETRACTS = re.compile(
 _RETRACTS_WITHIN = 3  # lines
 
 
+def reconsidered(talk: Talk, weights: Scores, judge: Callable[[Sequence[Saying]], Sequence[float]]) -> Scores:
+    """The weights, with a second opinion on the sentences that are in the running."""
+    running = np.sort(np.argsort(-weights)[: int(_room(talk) / _WORDS_A_CANDIDATE)])
+    opinions = np.array(judge([talk.sayings[at] for at in running]))
+    weights = weights.copy()
+    weights[running] += _OPINION * (opinions - np.median(opinions))
+    return weights
+
+
 def choose(talk: Talk, weights: Scores, spans: Sequence[range], tell: Callable[[int], Sentence]) -> dict[int, Sentence]:
     """The weightiest that fit, each less welcome the more it repeats what is already in. Every scene gets its say."""
     scores = (weights - weights.mean()) / (weights.std() or 1) - _LENGTH_COST * talk.words
     out_of_game = talk.kinds["chatter"] + talk.kinds["rules"] > 0.5
     scores[(talk.words < _SHORTEST) | out_of_game] = -np.inf
     scores[_retracted(talk.sayings)] = -np.inf
-    room = np.clip(_SHARE * talk.words.sum(), _LEAST_WORDS, MOST_WORDS)
+    room = _room(talk)
     places, repeats = talk.words.cumsum() / talk.words.sum(), np.zeros(len(scores))
     content = [{word for word in stems(each.text) if len(word) > 4} for each in talk.sayings]
     told_of: set[str] = set()
@@ -58,6 +69,10 @@ def choose(talk: Talk, weights: Scores, spans: Sequence[range], tell: Callable[[
         told_of |= fresh
         repeats = np.maximum(repeats, talk.vectors @ talk.vectors[at] - _SAME)
     return dict(sorted(chosen.items()))
+
+
+def _room(talk: Talk) -> float:
+    return float(np.clip(_SHARE * talk.words.sum(), _LEAST_WORDS, MOST_WORDS))
 
 
 def _retracted(sayings: Sequence[Saying]) -> list[int]:

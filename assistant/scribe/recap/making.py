@@ -10,6 +10,7 @@ from assistant.progress import Step
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.casting import cast_of
 from assistant.scribe.recap.heard import heard_rolls
+from assistant.scribe.recap.judging import Judge
 from assistant.scribe.recap.logged import Log
 from assistant.scribe.recap.played import played_scenes
 from assistant.scribe.recap.revising import revised, revisions
@@ -55,8 +56,9 @@ def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: 
     file, models = desk.file, desk.models
     chat = desk.chat if models.capable else None
     played = [line for line in file.lines() if not (players and line.secret)]
+    judge = Judge(desk, source) if models.chosen and not chat else None
     said = [(line.id, line.speaker, line.text) for line in lines]
-    made_by = version("cuecard"), chat and chat.name, source == PLAY or bool(models.embedder)
+    made_by = version("cuecard"), models.chosen, source == PLAY or bool(models.embedder)
     since = file.version if source == PLAY else Log(played, lines).covers_it and len(played)
     key = hashlib.sha256(json.dumps([said, cast.model_dump(), made_by, since]).encode()).hexdigest()
     kind: recaps.Kind = "players' draft" if players and source == PLAY else "draft"
@@ -70,9 +72,9 @@ def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: 
         from assistant.scribe.recap.recorded import recorded_scenes  # numpy takes a while to import
 
         earlier = [line.text for each in file.sources() for line in file.lines(each.name) if line.id < lines[0].id]
-        scenes, in_game = recorded_scenes(lines, cast, " ".join(earlier), models.embedder, models.progress)
+        scenes, in_game = recorded_scenes(lines, cast, " ".join(earlier), models.embedder, models.progress, judge)
         scenes = list(map(Log(played, lines).correct, scenes))
-    if chat and not _write(desk, scenes, in_game, cast):
+    if (judge and judge.failed) or (chat and not _write(desk, scenes, in_game, cast)):
         return scenes  # not kept, so that the next run tries again
     with file.database.writing() as sql:
         # A line may have been struck meanwhile, and its words must not come back.

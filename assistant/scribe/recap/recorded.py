@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from assistant.progress import Progress
 from assistant.scribe.recap import scenes
 from assistant.scribe.recap.cast import Cast, speakers_of
-from assistant.scribe.recap.choosing import choose
+from assistant.scribe.recap.choosing import choose, reconsidered
+from assistant.scribe.recap.judging import Judge
 from assistant.scribe.recap.names import names_in
 from assistant.scribe.recap.sayings import sayings_of
 from assistant.scribe.recap.shapes import Scene
@@ -23,7 +24,12 @@ _SENTENCES_A_MENTION = 800  # in a longer session, a name has to come up more of
 
 
 def recorded_scenes(
-    lines: Sequence[Line], cast: Cast, earlier: str, embedder: "Embeds | None", progress: Progress
+    lines: Sequence[Line],
+    cast: Cast,
+    earlier: str,
+    embedder: "Embeds | None",
+    progress: Progress,
+    judge: Judge | None = None,
 ) -> tuple[list[Scene], list[Line]]:
     """The scenes, and the lines that are in game. `earlier` is all that was said before this session."""
     if not (sayings := sayings_of(lines)):
@@ -36,7 +42,9 @@ def recorded_scenes(
     others = [name for name in names if not cast.has_character(name.text)]
     new = [name for name in others if name.text not in earlier]
     spans = [range(*each) for each in pairwise([*scenes.scene_starts(talk, cast), len(sayings)])]
-    chosen = choose(talk, weigh(talk, cast, names), spans, lambda at: tell(at, sayings, cast))
+    weights = weigh(talk, cast, names)
+    weights = reconsidered(talk, weights, judge) if judge else weights
+    chosen = choose(talk, weights, spans, lambda at: tell(at, sayings, cast))
     found: list[Scene] = []
     for span in spans:
         first = sayings[span.start].lines[0]

@@ -148,7 +148,9 @@ def writer(story, *replies):
 
     asked = []
     chat = SimpleNamespace(name="big", context=4096, structured=structured)
-    story._desk.models = SimpleNamespace(capable=True, chat=chat, embedder=None, progress=lambda step: None)
+    story._desk.models = SimpleNamespace(
+        chosen="big", capable=True, chat=chat, embedder=None, progress=lambda step: None
+    )
     return asked
 
 
@@ -164,6 +166,61 @@ def test_a_capable_models_sentence_stands_only_on_its_citations(story):
 def test_a_failed_model_leaves_the_selection_and_is_tried_again(story):
     writer(story, ModelError("It timed out."), [("Wolves attacked the mill.", [15])])
     assert [story.recap().kind for _ in range(2)] == ["selected", "written"]
+
+
+def sorter(story, event, fails_after=None):
+    """A small model that takes only the sentences with this word for events."""
+    asked = []
+
+    def label_odds(purpose, messages, labels):
+        if len(asked) == fails_after:
+            raise ModelError("It timed out.")
+        asked.append(messages[-1][1])
+        return {"event": float(event in asked[-1])}
+
+    chat = SimpleNamespace(label_odds=label_odds)
+    story._desk.models = SimpleNamespace(
+        chosen="small", capable=False, chat=chat, embedder=None, progress=lambda _: None
+    )
+    return asked
+
+
+def test_a_small_model_sways_the_choice_and_writes_nothing(story, tmp_path):
+    things = [
+        "anvil",
+        "barrel",
+        "candle",
+        "drum",
+        "easel",
+        "flute",
+        "goblet",
+        "harp",
+        "inkpot",
+        "jug",
+        "kettle",
+        "loom",
+    ]
+    said = [f"The watchman on the gate finds a stolen {each} hidden under the straw in the cart." for each in things]
+    (tmp_path / "cart.txt").write_text("".join(f"Ann: {each}\nBen: Right.\n" for each in said))
+    story.add(tmp_path / "cart.txt")
+    missed = next(each for each in things if each not in prose(story.recap()))
+    sorter(story, missed)
+    recap = story.recap()
+    assert missed in prose(recap)
+    assert recap.kind == "selected" and {each.text for each in told(recap)} <= set(said)
+
+
+def test_a_small_model_is_asked_about_each_sentence_once_through_a_failure_and_a_rename(story):
+    plain = story.recap()
+    before = sorter(story, "wolf", fails_after=3)
+    assert story.recap() == plain
+    after = sorter(story, "wolf")
+    story.recap()
+    assert after and not {*before} & {*after}
+    story.rename("Harrowmere", "Harrowmoor")
+    again = sorter(story, "wolf")
+    assert "Harrowmoor" in prose(story.recap())
+    assert again == []
 
 
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])

@@ -1,0 +1,44 @@
+"""A small chat model's opinion of which sentences are events. It cannot be trusted to summarise, but it can sort."""
+
+from collections.abc import Sequence
+from math import log
+
+from assistant.director.desk import Desk
+from assistant.progress import Step
+from assistant.scribe.recap.sayings import Saying
+from memory import recaps
+from prompts.template import template
+
+_LABELS = ("event", "scenery", "filler")
+
+
+class Judge:
+    """Each sentence takes about a second, so opinions are kept: by line, which survives a rename and holds no words."""
+
+    def __init__(self, desk: Desk, source: str) -> None:
+        self._desk, self._source = desk, source
+        self.failed = False
+
+    def __call__(self, sayings: Sequence[Saying]) -> list[float]:
+        """The log odds that each is an event. All 0 if the model fails."""
+        from assistant.models.chat import ModelError
+
+        database, progress, model = self._desk.file.database, self._desk.models.progress, self._desk.models.chosen
+        with database.reading() as sql:
+            known: dict[str, float] = (recaps.read(sql, self._source, "opinions") or {}).get(model, {})
+        places = [f"{each.lines[0].id}.{each.part}" for each in sayings]
+        new = {place: each for place, each in zip(places, sayings, strict=True) if place not in known}
+        for done, (place, saying) in enumerate(new.items(), 1):
+            chat = self._desk.chat
+            assert chat is not None
+            try:
+                chance = chat.label_odds("judge", template("judge").messages(saying.text), _LABELS)["event"]
+            except ModelError as error:
+                self.failed = True
+                progress(Step(f"{error} The sentences were chosen without it."))
+                return [0.0] * len(sayings)
+            known[place] = round(log((chance + 0.01) / (1.01 - chance)), 2)
+            with database.writing() as sql:
+                recaps.write(sql, self._source, "opinions", {model: known})
+            progress(Step("Finding the events", done, len(new)))
+        return [known[place] for place in places]
