@@ -71,13 +71,16 @@ def _characters(sayings: Sequence[Saying], speakers: Sequence[str], director: st
         escaped = re.escape(name.text)
         called = re.compile(rf"(?:^|, |\b(?:so|and|okay|right) ){escaped}(?:[,?.!]|$)", re.I)
         owned = re.compile(rf"\b(?:I'm|I am|my name is|my name's|call me|I play|I'm playing) {escaped}\b(?!')", re.I)
+        answered: set[int] = set()  # turns: a name said twice in one breath is answered once
         for each in (sayings[at] for at in name.at):
             if each.speaker != director and owned.search(each.text):
                 signs[each.speaker, name.text] += 2 * _LEAST_SIGNS
                 continue
             signs[each.speaker, name.text] -= 1
             addressed = called.search(each.text) or (each.speaker == director and re.search(r"\byou", each.text))
-            if addressed and each.part >= last_part[each.turn] - 1 and (answering := answers.get(each.turn)):
+            closing = each.part >= last_part[each.turn] - 1 and each.turn not in answered
+            if addressed and closing and (answering := answers.get(each.turn)):
+                answered.add(each.turn)
                 signs[answering, name.text] += 2 if each.speaker == director else 1
     found = {each: match[2] for each in speakers if (match := _AS.fullmatch(each))}
     for (speaker, called_by), count in signs.most_common():

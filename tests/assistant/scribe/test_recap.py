@@ -6,6 +6,7 @@ import pytest
 
 from assistant import Cast, Command, CuecardError, Models, Story
 from assistant.models.chat import ModelError
+from assistant.scribe.recap.cast import guess_cast
 from assistant.scribe.recap.recorded import recorded_scenes
 from assistant.scribe.recap.sayings import sayings_of
 from assistant.scribe.recap.telling import tell
@@ -63,6 +64,11 @@ def test_the_cast_is_guessed_and_a_correction_carries_to_the_next_session(story,
     assert (story.cast().director, story.cast().character("Ben"), story.uncast()) == ("Ann", "Sir Osric", ["Dee"])
     with pytest.raises(CuecardError, match="Choose from"):
         story.set_cast(Cast(director="Zed"))
+
+
+def test_a_name_said_twice_in_one_turn_is_not_taken_for_the_character_of_whoever_answers():
+    rows = ["Ann: You see a sign for the inn. They call it Gilded Oar, you gather. Gilded Oar.", "Ben: I go inside."]
+    assert guess_cast(lines(*rows), Cast()) == Cast(director="Ann", plays=(("Ben", ""),))
 
 
 def test_rolls_are_listed_and_not_applied(story):
