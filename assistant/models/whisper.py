@@ -23,7 +23,7 @@ _WINDOW_SECONDS = 30
 _FEWEST_FRAMES = 20  # that words can be aligned with
 # A worker to a core is quicker than one worker on all cores, but each has its own working memory.
 _MOST_WORKERS = 4
-_MOST_CLIPS = 6  # in hand at once, at over 100 MB each
+_MOST_CLIPS = 4  # in hand at once, at about 200 MB each
 # Encoding half of Whisper's 30 s window takes well under half the time. A third of it costs accuracy.
 _SHORT_WINDOW_SECONDS = 15
 _SHORT_CLIP_SECONDS = 13
