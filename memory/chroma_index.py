@@ -85,6 +85,7 @@ class ChromaIndex:
         if self._client is not None:
             with self._dropped_on_failure():
                 self._client.close()
+                self._blank_unsaved_graphs()
                 self._seal.write_text(self._fingerprint(self._vectors.newest(self._indexed)[0]), encoding="utf-8")
         self._let_go()
 
@@ -125,6 +126,15 @@ class ChromaIndex:
                 collection.upsert(ids=[str(passage) for passage in ids], embeddings=rows)
                 advance(len(ids))
         self._indexed = newest
+        self._blank_unsaved_graphs()
+
+    def _blank_unsaved_graphs(self) -> None:
+        """Until a graph is first saved, Chroma pads its files with uncleared memory, which can hold struck words."""
+        for links in self._store.glob("*/link_lists.bin"):
+            if not links.stat().st_size:
+                for file in (links.with_name("data_level0.bin"), links.with_name("length.bin")):
+                    with file.open("r+b") as stream:
+                        stream.write(bytes(file.stat().st_size))
 
     def _sealed_at(self) -> int:
         """How far the folder had got when it was closed, or 0 if it cannot be trusted."""

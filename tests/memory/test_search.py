@@ -89,6 +89,15 @@ def test_a_struck_lines_vector_is_in_no_file(story, play, embedder, chroma_only,
     assert recalled(story, embedder) == ["Gull: A boat"]
 
 
+def test_the_index_holds_no_scraps_of_the_programs_memory(story, play, embedder, chroma_only):
+    play("narrate", text="A zeppelin lands.")
+    for _ in range(3):
+        assert recalled(story, embedder)
+        graphs = [file for file in index_folder(story.path).rglob("*.bin") if file.name != "header.bin"]
+        assert {"data_level0.bin", "length.bin"} <= {file.name for file in graphs}
+        assert not any(any(file.read_bytes()) for file in graphs)
+
+
 def test_secrets_reach_only_the_director(search):
     for find in (search.recall, search.facts):
         assert "Mole" in [hit.card for hit in find("the Mole and the mayor", "director")]
