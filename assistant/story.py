@@ -1,6 +1,6 @@
 """The Story API: everything that the terminal, the browser and the evals do goes through here."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -56,16 +56,19 @@ def _seating(plan: Treatment, game: str | None, director: str, dice: str, writer
 
 
 def _plan(
-    treatment: str | None, premise: str | None, game: str | None, models: Models, seed: int | None
-) -> tuple[Treatment, list[dict[str, Any]]]:
-    """The treatment, and the exchanges that made it: there may be no story file to log them in yet."""
-    exchanges: list[dict[str, Any]] = []
+    treatment: str | None,
+    premise: str | None,
+    game: str | None,
+    models: Models,
+    seed: int | None,
+    log: Callable[[dict[str, Any]], None],
+) -> Treatment:
     if premise is None:
-        return find_treatment(treatment, game), exchanges
+        return find_treatment(treatment, game)
     premise = check_premise(premise, treatment)
     if models.capable and models.chat:
-        models.chat.on_exchange = lambda exchange: exchanges.append(asdict(exchange))
-    return treatment_from(premise, models, seed), exchanges
+        models.chat.on_exchange = lambda exchange: log(asdict(exchange))
+    return treatment_from(premise, models, seed)
 
 
 class Story(Record, Recapping):
@@ -94,8 +97,9 @@ class Story(Record, Recapping):
 
         Given a one-line `premise` instead, a treatment is made from that.
         """
+        exchanges: list[dict[str, Any]] = []  # there is no story file to log them in yet
         with nullcontext(models) if models else Models() as planning:
-            plan, exchanges = _plan(treatment, premise, game, planning, seed)
+            plan = _plan(treatment, premise, game, planning, seed, exchanges.append)
         setup = _seating(plan, game, director, dice, writers)
         story = cls._start(name, models, seed, {"treatment": plan.model_dump()}, setup)
         for each in exchanges:
@@ -113,9 +117,7 @@ class Story(Record, Recapping):
         writers: Sequence[str] = ("You",),
     ) -> None:
         """Sit down to play a story that began as recordings or notes."""
-        plan, exchanges = _plan(treatment, premise, game, self._desk.models, None)
-        for each in exchanges:
-            self._file.log_exchange(each)
+        plan = _plan(treatment, premise, game, self._desk.models, None, self._file.log_exchange)
         with self._file.database.writing():
             self._file.apply_all(_seating(plan, game, director, dice, writers), self.version)
             self._file.set_setting("treatment", plan.model_dump())
