@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from memory.story_file import Entry
+from rules_core.events import Die, staging
 from rules_core.frozen import Frozen
 
 PROSE = ("opening", "description", "outcome", "narration")
@@ -25,20 +26,29 @@ class Happening(Frozen):
     line: int | None = None
     by_assistant: bool = False  # known only as a line is written
     data: dict[str, Any] = Field(default_factory=dict)
+    event: int | None = None  # its place in the log, if it is recorded
+    dice: tuple[Die, ...] = ()
+    setting: str = ""  # the place, if this opens a scene
 
 
 def from_entries(entries: list[Entry], *, secrets: bool) -> list[Happening]:
-    shown = []
-    for entry in entries:
-        if entry.secret and not secrets:
-            continue
-        if entry.line is not None:
-            said = entry.data
-            shown.append(
-                Happening(
-                    type=said["kind"], text=said["text"], seat=said["seat"], actor=said.get("actor"), line=entry.line
-                )
-            )
-        elif entry.told:
-            shown.append(Happening(type=entry.type, text=entry.told[0].upper() + entry.told[1:], data=entry.data))
-    return shown
+    shown = (entry for entry in entries if secrets or not entry.secret)
+    return [_mechanics(entry) if entry.line is None else _prose(entry) for entry in shown if entry.line or entry.told]
+
+
+def _prose(entry: Entry) -> Happening:
+    said = entry.data
+    who = {"seat": said["seat"], "actor": said.get("actor")}
+    return Happening(type=said["kind"], text=said["text"], **who, line=entry.line, event=entry.seq)
+
+
+def _mechanics(entry: Entry) -> Happening:
+    staged = staging(entry.type, entry.data)
+    return Happening(
+        type=entry.type,
+        text=entry.told[0].upper() + entry.told[1:],
+        data=entry.data,
+        event=entry.seq,
+        dice=staged.dice_cast(),
+        setting=staged.setting(),
+    )

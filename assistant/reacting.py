@@ -10,7 +10,7 @@ from assistant.director.desk import Desk
 from assistant.director.directing import Director
 from assistant.happenings import Happening
 from assistant.orders import needs_a_person, ordered
-from rules_core.decisions import Choice, Command, Decision, Option
+from rules_core.decisions import Choice, Command, Decision, Odds, Option
 from rules_core.dice import NoDice, WouldRoll
 from rules_core.errors import CuecardError, Refusal
 from rules_core.frozen import Frozen
@@ -52,7 +52,12 @@ def reaction(desk: Desk) -> Reaction | None:
     view = rules_core.view(state, decision.seat)
     options = [_option(view, key, steps) for key, steps in answers.items()]
     options.append(Option(value=STEP_BY_STEP, label="Step by step", note="every choice, one at a time"))
-    card = decision.but(fields=(Choice(name="answer", label="Answer", options=tuple(options)),))
+    odds = tuple(
+        Odds(text=text, only_with={"answer": (key,)})
+        for key, (first, *_) in answers.items()
+        if (text := decision.odds_of(first.command.values))
+    )
+    card = decision.but(fields=(Choice(name="answer", label="Answer", options=tuple(options)),), odds=odds)
     return Reaction(card=desk.file.spell(card), answers=answers)
 
 

@@ -3,7 +3,7 @@
 from assistant.director.desk import Desk
 from assistant.scribe.recap import casting
 from assistant.scribe.recap.cast import Cast
-from assistant.scribe.recap.making import make_recap
+from assistant.scribe.recap.making import NotDrafted, make_recap
 from assistant.scribe.recap.revising import revise
 from assistant.scribe.recap.shapes import Recap, Sentence
 from memory import recaps
@@ -20,6 +20,14 @@ class Recapping:
     def recap(self, source: str | None = None, *, players: bool = False) -> Recap:
         """With `players`, and always in a solo story, the Director's secrets are left out."""
         return make_recap(self._desk, self._recapped(source), players=players or self._desk.seat != DIRECTOR)
+
+    def saved_recap(self, source: str | None = None, *, players: bool = False) -> Recap | None:
+        """The recap as it was last made, by whichever model. None if there is none, or the session has changed."""
+        players = players or self._desk.seat != DIRECTOR
+        try:
+            return make_recap(self._desk, self._recapped(source), players=players, wait=False)
+        except NotDrafted:
+            return None
 
     def revise_recap(
         self, sentence: Sentence, source: str | None = None, *, text: str | None = None, strike: bool = False

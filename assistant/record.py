@@ -83,6 +83,10 @@ class Record:
         """The story so far, or what its last few events showed."""
         return from_entries(self._file.script(last=last), secrets=self._seat(seat) == DIRECTOR)
 
+    def lines(self, source: str = PLAY, last: int | None = None) -> list[Line]:
+        """The lines of play, or of a session or notes, oldest first."""
+        return [line for line in self._file.lines(source, last=last) if self.seat == DIRECTOR or not line.secret]
+
     def line(self, number: int | None = None, source: str = PLAY) -> Line:
         """A line as `recall` cites it, or else the latest one."""
         found = self._file.lines(source, last=1) if number is None else [self._file.line_at(source, number)]

@@ -63,6 +63,12 @@ class Option(_Conditional):
     tag: str = ""
 
 
+class Odds(_Conditional):
+    """The chances that go with some answers, in words."""
+
+    text: str
+
+
 class _Field(_Conditional):
     """A field that does not fit the earlier answers has no effect, so shells leave it at its default."""
 
@@ -168,6 +174,7 @@ class Decision(Frozen):
     fields: tuple[Field, ...] = ()
     price: Price = Tagged(default_factory=dict)
     results: tuple[Result, ...] = ()
+    odds: tuple[Odds, ...] = ()
 
     def answer(self, **values: Any) -> Command:
         return Command(seat=self.seat, move=self.move, actor=self.actor, values=values)
@@ -179,6 +186,10 @@ class Decision(Frozen):
             if isinstance(field, Choice | Choices) and field.name not in filled:
                 filled[field.name] = field.default_for(filled)
         return filled
+
+    def odds_of(self, values: Mapping[str, Any]) -> str:
+        filled = self.with_defaults(values)
+        return next((each.text for each in self.odds if each.fits(filled)), "")
 
     def field(self, role: Role) -> Field | None:
         return next((field for field in self.fields if field.role == role), None)

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any, get_args
 
 from rules_core.answers import Keep, check, refusal
+from rules_core.asides import Aside
 from rules_core.card_edits import CARD_EDITS
 from rules_core.cards import CARD_MOVES
 from rules_core.decisions import Command, Decision
@@ -18,7 +19,7 @@ from rules_core.seating import SEATING_MOVES, TABLE_RULES
 from rules_core.table import Table
 from rules_core.views import Outline, View
 
-_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES, *CARD_EDITS)
+_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES, *CARD_EDITS, Aside())
 _RULES = {None: TABLE_RULES} | {name: {**TABLE_RULES, **game.rules} for name, game in GAMES.items()}
 
 

@@ -37,6 +37,28 @@ class Event(Frozen):
         return False
 
 
+class Die(Frozen):
+    sides: int
+    face: int
+    hit: bool | None = None  # None where one die does not succeed or fail by itself
+
+
+class Staged:
+    """An event that a script shows as more than a line of mechanics."""
+
+    def dice_cast(self) -> tuple[Die, ...]:
+        return ()
+
+    def setting(self) -> str:
+        """The place, if this opens a scene."""
+        return ""
+
+
+def staging(kind: str, data: Mapping[str, Any]) -> Staged:
+    event = read_event(kind, data) if issubclass(EVENT_TYPES[kind], Staged) else None
+    return event if isinstance(event, Staged) else Staged()
+
+
 def read_event(kind: str, data: Mapping[str, Any]) -> Event:
     return EVENT_TYPES[kind].model_validate(data)
 

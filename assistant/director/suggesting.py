@@ -12,6 +12,7 @@ from assistant.director.outcomes import WROTE, tell
 from assistant.director.planning import plan
 from assistant.director.supposing import suppose
 from prompts.treatment import Lore
+from rules_core.asides import Aside
 from rules_core.decisions import Choice, Command, Decision, Number, Price
 from rules_core.dice import NoDice, WouldRoll
 from rules_core.errors import CuecardError
@@ -30,6 +31,7 @@ class Suggestion(Frozen):
     result: Grade
     mechanics: tuple[str, ...] = ()  # what taking it would do, in the rules' words
     commands: tuple[Command, ...] = ()  # empty if there is no outcome for it to answer
+    narration: tuple[Command, ...] = ()  # what would put it in the script all the same
     reveals: tuple[Lore, ...] = ()
     version: int
 
@@ -117,6 +119,7 @@ def _suggestions(desk: Desk, text: str, result: str | None) -> Iterator[Suggesti
         prose = " ".join(each.text for each in tell(desk, oracle, view, beats) if each.type == "sentence")
         if outcome:
             rehearsal.make(outcome, {"text": prose[:LONGEST_PROSE]}, told=False)
+        aside = Command(seat=DIRECTOR, move=Aside.name, values={"text": prose[:LONGEST_PROSE]})
         if variant == 2 and DIRECTOR in people and (outcome is None or outcome.seat == DIRECTOR):
             with suppress(WouldRoll):
                 prose = f"{prose} {rehearsal.turn_the_set()}".strip()
@@ -125,12 +128,14 @@ def _suggestions(desk: Desk, text: str, result: str | None) -> Iterator[Suggesti
             rehearsal.commands if outcome and {each.seat for each in rehearsal.commands} == {outcome.seat} else []
         )
         marks = {key: mark for key, mark in oracle.marks.items() if before.get(key) != mark} | {WROTE: version}
+        narration = [aside, *rehearsal.commands] if outcome is None and DIRECTOR in people else []
         yield Suggestion(
             text=prose,
             cost=dict(+rehearsal.cost),
             result=results[0].grade,
             mechanics=tuple(rehearsal.mechanics),
             commands=tuple(command.but(marks=marks) for command in commands),
+            narration=tuple(command.but(marks=marks) for command in narration),
             reveals=tuple(beat.reveals for beat in beats if beat.reveals),
             version=version,
         )

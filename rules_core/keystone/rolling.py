@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules_core.decisions import Choice, Decision, Field, Number, Option, Text, choose
-from rules_core.events import Event
+from rules_core.events import Die, Event, Staged
 from rules_core.game import Answer, Move, Play
 from rules_core.keystone.keystones import fix, payers
 from rules_core.keystone.pools import lowest_threshold, size
@@ -144,9 +144,12 @@ class GiveIn(Move[Keystone]):
         play.emit(StressChanged(actor=actor.id, by=-max(actor.stress // 2, 1), why=why))
 
 
-class TrialRolled(Event):
+class TrialRolled(Event, Staged):
     actor: str
     trial: Trial
+
+    def dice_cast(self) -> tuple[Die, ...]:
+        return tuple(Die(sides=SIDES, face=face, hit=face >= self.trial.difficulty) for face in self.trial.faces)
 
     def apply(self, state: Keystone) -> Keystone:
         return state.with_declaration(self.actor, trial=self.trial).but(rolls=state.rolls_after(self.actor))

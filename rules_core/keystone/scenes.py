@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules_core.decisions import Decision, Text, choose, choose_several, prose, yes_or_no
-from rules_core.events import Event, Said
+from rules_core.events import Event, Said, Staged
 from rules_core.game import Answer, Move, Play
 from rules_core.keystone.actors import names
 from rules_core.keystone.ciaks import CiakCalled
@@ -15,8 +15,11 @@ from rules_core.table import DIRECTOR
 SEQUENCES = {"narrative": "A Narrative Sequence", "action": "An Action Sequence"}
 
 
-class SceneFramed(Event):
+class SceneFramed(Event, Staged):
     scene: Scene
+
+    def setting(self) -> str:
+        return self.scene.place
 
     def apply(self, state: Keystone) -> Keystone:
         return state.but(scene=self.scene, scene_number=state.scene_number + 1, rolls={}, fixed=(), episode_over=False)

@@ -1,9 +1,10 @@
 """Complication rolls: the Director's call, the defence and the die."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from rules_core.decisions import Choice, Decision, Number, Option, choose
-from rules_core.events import Event
+from rules_core.decisions import Choice, Decision, Number, Odds, Option, choose
+from rules_core.events import Die, Event, Staged
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
 from rules_core.screenplay.descriptions import MANNERS, combine_price, potential_option, within_reach
@@ -92,12 +93,15 @@ class BonusesCombined(Event):
         return state.but(combines={**state.combines, seat: combine_price(state, seat)})
 
 
-class Rolled(Event):
+class Rolled(Event, Staged):
     sides: int
     flat: int
     face: int
     bonus: int
     bursts: bool
+
+    def dice_cast(self) -> tuple[Die, ...]:
+        return (Die(sides=self.sides, face=self.face),)
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         turn = state.turn
@@ -153,6 +157,20 @@ class CallRoll(Move[ScreenPlay]):
         play.emit(RollCalled(manner=answer["roll"], marks=marks, steps=answer["steps"], guard=answer["guard"]))
 
 
+def chance_of_landing(sides: int, flat: int, difficulty: int) -> str:
+    return f"{sum(face + flat >= difficulty for face in range(1, sides + 1)) / sides:.0%}"
+
+
+def _odds_of_defences(state: ScreenPlay, who: str, potentials: list[str], resources: list[str]) -> Iterator[Odds]:
+    sides, flat = steps.rolled_die(state, _as_rolled(state), state.roll)
+    for potential, resource in product(potentials, resources):
+        difficulty = steps.defence(state, who, potential, "" if resource == "none" else resource)
+        yield Odds(
+            text=f"{chance_of_landing(sides, flat, difficulty)} that it lands",
+            only_with={"potential": (potential,), "resource": (resource,)},
+        )
+
+
 class Defend(Move[ScreenPlay]):
     rule = "difficulty"
 
@@ -177,13 +195,15 @@ class Defend(Move[ScreenPlay]):
             for key, each in sorted(ready, key=lambda pair: pair[1].bonus != "step")
         ]
         resources.append(Option(value="none", label="No resource", tag="none"))
-        return self.ask(
+        decision = self.ask(
             character.seat,
             f"How does {character.name} defend against {state.name(state.turn.actor)}?",
             Choice(name="potential", label="Potential", role="approach", options=potentials),
             Choice(name="resource", label="Resource", role="gear", rule="resources", options=tuple(resources)),
             actor=who,
         )
+        odds = _odds_of_defences(state, who, list(set_by), [each.value for each in resources])
+        return decision if state.seats[character.seat].assistant else decision.but(odds=tuple(odds))
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         resource = "" if answer["resource"] == "none" else answer["resource"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules_core.decisions import Choice, Decision, Option, Text, choose, choose_several, prose, yes_or_no
-from rules_core.events import Event, Said
+from rules_core.events import Event, Said, Staged
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.characters import names
 from rules_core.screenplay.pools import ChallengesChanged, MilestonesChanged, StaminaChanged
@@ -40,12 +40,15 @@ def looks_won(state: ScreenPlay) -> bool:
     return on_their_feet and (beaten or state.here.headway >= HEADWAY_TO_WIN)
 
 
-class SceneSet(Event):
+class SceneSet(Event, Staged):
     goal: str
     place: str
     ending: str
     kind: str
     spots: dict[str, int]
+
+    def setting(self) -> str:
+        return self.place
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         present = {who: Stance(spot=spot) for who, spot in self.spots.items()}

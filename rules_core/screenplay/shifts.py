@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from rules_core.decisions import Choice, Decision, Option
+from rules_core.decisions import Choice, Decision, Odds, Option
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
 from rules_core.screenplay.pools import MilestonesChanged, StaminaChanged, one_stamina
-from rules_core.screenplay.rolls import against, rolling
+from rules_core.screenplay.rolls import against, chance_of_landing, rolling
 from rules_core.screenplay.state import Mark, Roll, ScreenPlay
 
 DIRECTIONS = {"up": 1, "down": -1}
@@ -78,6 +78,11 @@ def _shift_option(state: ScreenPlay, direction: str) -> Option:
     return Option(value=direction, label=label, note=meaning(state, total), price=one_stamina(state))
 
 
+def _odds_of_reroll(roll: Roll) -> Odds:
+    chances = (chance_of_landing(roll.sides, roll.flat, mark.difficulty or 0) for mark in roll.marks)
+    return Odds(text=f"{' / '.join(chances)} that it lands", only_with={"answer": ("reroll",)})
+
+
 class Shifted(Event):
     who: str
     by: int
@@ -122,7 +127,8 @@ class AnswerRoll(Move[ScreenPlay]):
             if options:
                 keep = Option(value="keep", label=f"Keep the {roll.total}", note=meaning(state, roll.total))
                 answers = Choice(name="answer", label="The roll", options=(keep, *options))
-                yield self.ask(state.cast[who].seat, f"{state.name(who)}: let the roll stand?", answers, actor=who)
+                asked = self.ask(state.cast[who].seat, f"{state.name(who)}: let the roll stand?", answers, actor=who)
+                yield asked.but(odds=(_odds_of_reroll(roll),)) if options[-1].value == "reroll" else asked
                 return
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:

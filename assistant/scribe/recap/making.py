@@ -22,7 +22,11 @@ from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR
 
 
-def make_recap(desk: Desk, source: str, *, players: bool) -> Recap:
+class NotDrafted(Exception):
+    """The recap would have to be worked out, and the caller would not wait."""
+
+
+def make_recap(desk: Desk, source: str, *, players: bool, wait: bool = True) -> Recap:
     file = desk.file
     lines = [line for line in file.lines(source) if not (players and line.secret)]
     if not lines:
@@ -35,7 +39,7 @@ def make_recap(desk: Desk, source: str, *, players: bool) -> Recap:
         file.cards(DIRECTOR),
         {line.id for line in lines},
     )
-    scenes = revised(_draft(desk, source, lines, cast, players), revisions(file, source), ids)
+    scenes = revised(_draft(desk, source, lines, cast, players, wait), revisions(file, source), ids)
     rolls = list(heard_rolls(lines, cast))
     if source != PLAY and Log(file.lines(), lines).covers_it:
         rolls = []  # the log has the real ones
@@ -52,19 +56,22 @@ def make_recap(desk: Desk, source: str, *, players: bool) -> Recap:
     return without_secrets(recap, cards) if players else recap
 
 
-def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: bool) -> list[Scene]:
+def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: bool, wait: bool) -> list[Scene]:
     file, models = desk.file, desk.models
-    chat = desk.chat if models.capable else None
     played = [line for line in file.lines() if not (players and line.secret)]
-    judge = Judge(desk, source) if models.chosen and not chat else None
     said = [(line.id, line.speaker, line.text) for line in lines]
-    made_by = version("cuecard"), models.chosen, source == PLAY or bool(models.embedder)
     since = file.version if source == PLAY else Log(played, lines).covers_it and len(played)
-    key = hashlib.sha256(json.dumps([said, cast.model_dump(), made_by, since]).encode()).hexdigest()
+    of = _digest([said, cast.model_dump(), since])
     kind: recaps.Kind = "players' draft" if players and source == PLAY else "draft"
     with file.database.reading() as sql:
-        if (kept := recaps.read(sql, source, kind)) and kept["key"] == key:
-            return [Scene.model_validate(each) for each in kept["scenes"]]
+        kept = recaps.read(sql, source, kind) or {}
+    if not wait and kept.get("of") != of:
+        raise NotDrafted
+    key = wait and _digest([of, version("cuecard"), models.chosen, source == PLAY or bool(models.embedder)])
+    if not wait or kept.get("key") == key:
+        return [Scene.model_validate(each) for each in kept["scenes"]]
+    chat = desk.chat if models.capable else None
+    judge = Judge(desk, source) if models.chosen and not chat else None
     if source == PLAY:
         entries = [each for each in file.script() if not (players and each.secret)]
         scenes, in_game = played_scenes(entries, lines, file.cards(desk.writer if players else DIRECTOR)), list(lines)
@@ -75,12 +82,16 @@ def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: 
         scenes, in_game = recorded_scenes(lines, cast, " ".join(earlier), models.embedder, models.progress, judge)
         scenes = list(map(Log(played, lines).correct, scenes))
     if (judge and judge.failed) or (chat and not _write(desk, scenes, in_game, cast)):
-        return scenes  # not kept, so that the next run tries again
+        key = ""  # so that the next run tries again
     with file.database.writing() as sql:
         # A line may have been struck meanwhile, and its words must not come back.
         if {(line.id, line.speaker, line.text) for line in file.lines(source)}.issuperset(said):
-            recaps.write(sql, source, kind, {"key": key, "scenes": [scene.model_dump() for scene in scenes]})
+            recaps.write(sql, source, kind, {"key": key, "of": of, "scenes": [each.model_dump() for each in scenes]})
     return scenes
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def _write(desk: Desk, scenes: list[Scene], lines: Sequence[Line], cast: Cast) -> bool:

@@ -8,6 +8,7 @@ from assistant.director.wording import sentences
 from assistant.scribe.recap.shapes import Scene, Sentence
 from memory.story_file import Entry
 from memory.words import Line
+from rules_core.events import staging
 from rules_core.table import Card
 
 
@@ -45,9 +46,8 @@ def played_scenes(entries: Sequence[Entry], lines: Sequence[Line], cards: Sequen
 def _by_scene(entries: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:
     scenes: list[tuple[str, list[Entry]]] = []
     for entry in entries:
-        setting = entry.data.get("scene", entry.data)
-        if isinstance(setting, dict) and {"place", "goal"} <= setting.keys():
-            scenes.append((setting["place"], []))
+        if place := staging(entry.type, entry.data).setting():
+            scenes.append((place, []))
         elif scenes:
             scenes[-1][1].append(entry)
     return scenes
