@@ -1,0 +1,70 @@
+"""The `export` and `import` commands."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from assistant.cli.screen import Screen
+from assistant.models.loaded import Models
+from assistant.progress import Step
+from assistant.scribe.exports import SUFFIXES
+from assistant.story import Story
+
+_TEXT = ("fountain", "markdown", "json")
+_ENDINGS = {**SUFFIXES, "obsidian": "-vault", "sheets": "-sheets.pdf"}
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def export(
+    name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")],
+    format: Annotated[str, typer.Option(help=f"One of: {', '.join(SUFFIXES)}.")],
+    output: Annotated[
+        Path | None, typer.Option(help="A file, or a vault's folder. Without it, text is printed.", readable=False)
+    ] = None,
+    session: Annotated[str | None, typer.Option(help="Only this session's script, or play.")] = None,
+    players: Annotated[bool, typer.Option("--players", help="Leave out the Director's secrets.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write the story as a screenplay, Markdown, an Obsidian vault, character sheets, or JSON to import."""
+    screen, format = Screen(as_json), format.casefold()
+    warnings: list[str] = []
+
+    def warn(step: Step) -> None:
+        warnings.append(step.label)
+        screen.progress(step)
+
+    with Models("none", progress=warn) as models, Story.open(name, models) as story:
+        if output is None and format in _TEXT:
+            with TemporaryDirectory() as folder:
+                content = story.export(format, Path(folder, "export"), players=players, source=session).read_bytes()
+            if as_json and format != "json":
+                screen.json({"format": format, "text": content.decode(), "warnings": warnings})
+            else:
+                # As bytes, since the terminal's own encoding may not hold every script.
+                sys.stdout.buffer.write(content)
+                sys.stdout.buffer.flush()
+            return
+        path = output.expanduser() if output else Path(name + _ENDINGS.get(format, ""))
+        story.export(format, path, players=players, source=session)
+    if as_json:
+        screen.json({"format": format, "path": str(path.absolute()), "warnings": warnings})
+    else:
+        screen.say(f"Wrote {path}.")
+
+
+def import_story(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="What `export --format json` wrote.", readable=False)],
+    name: Annotated[str | None, typer.Argument(metavar="[STORY]", help="A name, in place of its old one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Restore a story from its JSON export. It never replaces another."""
+    screen = Screen(as_json)
+    with Story.restore(file.expanduser(), name) as story:
+        if as_json:
+            screen.json({"story": story.name, "events": story.version, "sessions": story.sessions()})
+        else:
+            screen.say(f"Imported {story.name}.")

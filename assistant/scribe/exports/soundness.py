@@ -1,0 +1,31 @@
+"""Reading an imported story as the table will, so that a bad one is refused at the door and not in mid-play."""
+
+from pydantic import TypeAdapter
+
+import rules_core
+from assistant.director.desk import Desk
+from assistant.happenings import from_entries
+from assistant.models.loaded import Models
+from assistant.orders import standing
+from assistant.scribe.recap.cast import Cast
+from assistant.scribe.recap.revising import revisions
+from assistant.scribe.recap.shapes import Scene
+from assistant.scribe.voices import known_voices
+from memory import recaps
+from memory.story_file import StoryFile
+from memory.words import PLAY
+
+
+def read_through(file: StoryFile) -> None:
+    desk = Desk(file, Models("none"))
+    _ = desk.treatment, desk.view(desk.seat), standing(desk), known_voices(file), rules_core.pending(file.state)
+    from_entries(file.script(), secrets=True)
+    opinions = TypeAdapter(dict[str, dict[str, float]])
+    with file.database.reading() as sql:
+        for source in (PLAY, *(each.name for each in file.sources())):
+            revisions(file, source)
+            Cast.model_validate(recaps.read(sql, source, "cast") or {})
+            opinions.validate_python(recaps.read(sql, source, "opinions") or {})
+            for draft in (recaps.read(sql, source, "draft"), recaps.read(sql, source, "players' draft")):
+                for scene in draft["scenes"] if draft else ():
+                    Scene.model_validate(scene)
