@@ -14,11 +14,11 @@ _VERBS = (
 _SAYS = rf"(?P<verb>(?:{_VERBS})(?:s|es|d|ed)?|said|told|replie[sd]|crie[sd]|snapped|begged|admitted)\b"
 _TAG_AFTER = re.compile(rf",? *(?P<who>(?:[\w'’.-]+ ){{1,5}}?)?{_SAYS}(?P<rest>[^.!?]*?)(?P<end>[.!?]+|[,:]? *$)")
 _TAG_BEFORE = re.compile(rf"\b{_SAYS}[^.!?]{{0,40}}[,:]$|\b(?:says?|said|asks?|shouts?|whispers?|yells?)$")
-_BARE_TAG = re.compile(r"(?:I|[Ww]e) (?:say|said|ask|asked)[,:]?")
+_OWN_TAG = re.compile(rf"I {_SAYS}(?P<rest>[^.!?]*?)[,:]?")
 _NAME = re.compile(r"(?:(?:[Tt]he|[Aa]n?) [\w'’-]+(?: [\w'’-]+)?|[^\W\d_a-z][\w'’.-]*(?: [^\W\d_a-z][\w'’-]*){0,3})")
 _OTHERS = ("he", "she", "they", "it", "you")
 _ENDS = tuple(".!?…—。！？")
-_LONGEST_ASIDE = 30
+_LONGEST_ASIDE = 60
 
 
 class Speech(NamedTuple):
@@ -50,9 +50,14 @@ def split_speech(text: str, actor: str, names: Sequence[str]) -> list[Speech | s
             continue
         if not (who and words):
             continue
-        if before and not _BARE_TAG.fullmatch(before):
+        if not opens and (own := _OWN_TAG.fullmatch(before)):
+            manner = _manner(own["verb"], own["rest"])
+        elif before:
             found.append(before if opens else before.rstrip(",:") + ":")
-        found.append(Speech(who, words, manner))
+        if found and isinstance(last := found[-1], Speech) and last.who == who and not manner:
+            found[-1] = last._replace(text=f"{last.text} {words}")
+        else:
+            found.append(Speech(who, words, manner))
         done, speaker = end, who
     rest = text[done:].strip()
     if found and isinstance(last := found[-1], Speech) and rest.startswith((".", ",")) and not rest.startswith(".."):

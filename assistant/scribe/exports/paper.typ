@@ -3,9 +3,14 @@
 #let data = json(bytes(sys.inputs.data))
 #let fallbacks = ("DejaVu Sans Mono", "Libertinus Serif", "Noto Sans CJK SC")
 
-// A paragraph that opens in a right-to-left script runs that way, and a word too long for its line may break.
+// A word that is too long for its line would run off the page.
+#let wrapping(body) = {
+  show regex("[!-~\p{Latin}\p{Greek}\p{Cyrillic}]{35,}"): it => it.text.clusters().map(box).join()
+  body
+}
+
+// A paragraph that opens in a right-to-left script runs that way.
 #let words(said) = {
-  show regex("[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{34,}"): it => it.text.clusters().map(box).join()
   let first = said.find(regex("\p{L}"))
   if first != none and first.contains(regex("[\p{Hebrew}\p{Arabic}\p{Syriac}\p{Thaana}]")) {
     block(width: 100%, spacing: 0pt, text(dir: rtl, said))

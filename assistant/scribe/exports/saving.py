@@ -54,10 +54,11 @@ def save_vault(path: Path, story: str, notes: Mapping[str, str]) -> list[str]:
             _put(room / ledger, json.dumps(sorted(known)).encode()).replace(vault / ledger)
             for folder in {(vault / name).parent for name in notes}:
                 folder.mkdir(exist_ok=True)
-            for note in [*vault.glob("*.md"), *vault.glob("*/*.md")]:
-                if note.is_file() and not note.is_symlink() and _mark(vault, note) in known:
-                    note.unlink()
-            kept = [name for name in notes if os.path.lexists(vault / name)]
+            held = (note for note in (*vault.glob("*.md"), *vault.glob("*/*.md")) if note.is_file())
+            ours = {note.relative_to(vault).as_posix() for note in held if _mark(vault, note) in known}
+            for name in ours - notes.keys():
+                (vault / name).unlink()
+            kept = [name for name in notes if name not in ours and os.path.lexists(vault / name)]
             for name in [*(name for name in notes if name not in kept), ledger]:
                 (draft / name).replace(vault / name)
             return kept

@@ -58,12 +58,10 @@ def screenplay_of(contents: Contents) -> Screenplay:
 
 def _append(elements: list[Element], element: Element) -> None:
     last = elements[-1]
-    if not (element.kind == last.kind == "dialogue" and element.text == last.text and not element.manner):
-        elements.append(element)
-    elif last.lines[-1].endswith(","):
-        last.lines[-1:] = [f"{last.lines[-1]} {element.lines[0]}", *element.lines[1:]]
-    else:
+    if element.kind == last.kind == "dialogue" and element.text == last.text and not element.manner:
         last.lines.extend(element.lines)
+    else:
+        elements.append(element)
 
 
 def _played(turn: Turn, names: Sequence[str]) -> Iterator[Element]:

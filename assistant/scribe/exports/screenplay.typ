@@ -1,6 +1,6 @@
 // The usual measures of a screenplay: 12-point Courier, six lines to the inch, on US Letter.
 
-#import "paper.typ": data, fallbacks, notice, words
+#import "paper.typ": data, fallbacks, notice, words, wrapping
 
 #set document(title: data.title, author: data.authors)
 #set page(paper: "us-letter", margin: (left: 1.5in, rest: 1in))
@@ -9,6 +9,7 @@
   hyphenate: false, ligatures: false, overhang: false,
 )
 #set par(leading: 0pt, spacing: 0pt)
+#show: wrapping
 #show heading: it => text(size: 12pt, weight: "bold", it.body)
 
 #page(margin: 1.5in, {

@@ -1,6 +1,6 @@
 // A page for each lead, with room for a pencil. The rest of the cast share pages.
 
-#import "paper.typ": data, fallbacks, notice, words
+#import "paper.typ": data, fallbacks, notice, words, wrapping
 
 #let faint = luma(90)
 #let rule = 0.4pt + luma(160)
@@ -11,9 +11,10 @@
   footer: text(size: 8pt, fill: faint, [#data.title #h(1fr) #data.credit]),
 )
 #set text(font: ("Libertinus Serif", ..fallbacks), size: 11pt, ligatures: false)
+#show: wrapping
 #show heading: set text(font: ("Courier Prime", ..fallbacks), size: 18pt)
 
-#let label(name) = block(above: 14pt, below: 5pt, sticky: true, text(size: 9pt, weight: "bold", upper(name)))
+#let caption(name) = block(above: 14pt, below: 5pt, sticky: true, text(size: 9pt, weight: "bold", upper(name)))
 #let blank = block(width: 100%, height: 20pt, spacing: 0pt, stroke: (bottom: rule))
 
 #let meter(each) = box(stroke: 0.8pt, radius: 3pt, inset: 7pt, {
@@ -36,9 +37,9 @@
   block(text(fill: faint, about.join(" · ")))
   block(who.meters.map(meter).join(h(8pt)))
   for group in who.groups {
-    label(group.heading)
+    caption(group.heading)
     block(above: 0pt, table(
-      columns: (3fr, 2fr), stroke: (x, y) => (bottom: rule), inset: (x: 0pt, y: 5pt), column-gutter: 0pt,
+      columns: (3fr, 2fr), stroke: (x, y) => (bottom: rule), inset: (x: 0pt, y: 5pt),
       ..group.traits.map(trait => {
         let named = {
           words(trait.name)
@@ -48,9 +49,9 @@
       }).flatten(),
     ))
   }
-  if who.conditions.len() > 0 or who.rank == "lead" { label("Conditions") }
+  if who.conditions.len() > 0 or who.rank == "lead" { caption("Conditions") }
   for condition in who.conditions { block(spacing: 6pt, words(condition)) }
-  if who.rank == "lead" { blank * 2 }
+  if who.rank == "lead" { blank * 2 + caption("Notes") + blank * 5 }
 }
 
 #for who in data.sheets.filter(who => who.rank == "lead") {
