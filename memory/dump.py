@@ -28,7 +28,7 @@ _HOLDS_JSON = {"story.seed", "settings.value", "exchanges.exchange", "events.dat
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "REAL": (int, float), "TEXT": (str,)}
 _LARGEST_NUMBER = 2**53
 # What a terminal would obey, or SQLite cannot hold. \x02 and \x03 bracket a reference.
-_UNPRINTABLE = re.compile("[\x00\x01\x04-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00\x01\x04-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Dump(BaseModel):

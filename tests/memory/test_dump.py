@@ -14,6 +14,7 @@ from assistant.shelf import story_path
 from memory import dump, schema
 
 SAVED = sorted((Path(__file__).parent.parent / "fixtures").glob("format-*/*.cuecard"))
+CLIMBING = json.dumps({"parts": [{"digest": "", "offset": 0, "tracks": [{"path": "/a/../old.cuecard", "member": ""}]}]})
 
 
 def rows(name):
@@ -68,6 +69,15 @@ def test_the_ids_of_removed_lines_are_not_used_again(tmp_path):
             assert new.lines("said")[0].id > last
 
 
+def test_a_recordings_place_and_gaps_come_back(tmp_path):
+    part = {"digest": "d", "offset": 0, "seconds": 2.5, "tracks": [{"path": "C:\\night\\one.m4a", "member": ""}]}
+    origin = {"parts": [part], "gaps": [{"start": 1, "end": 2, "why": "damaged", "file": ""}]}
+    with Story.open_or_start("old") as old:
+        old._file.add_source("night", "session", "d", [], origin=origin)
+        Story.restore(old.export("json", tmp_path / "old.json"), "new").close()
+    assert rows("new") == rows("old")
+
+
 def test_an_old_export_is_migrated_as_an_old_file_is(exported, monkeypatch):
     def next_format(sql):
         sql.execute("ALTER TABLE sources ADD COLUMN shouted TEXT")
@@ -101,6 +111,7 @@ def test_an_import_never_replaces_a_story(exported):
         (lambda held: held["tables"]["events"][0].update(type="unheard_of"), "does not replay"),
         (lambda held: held["tables"]["names"].clear(), "does not replay"),
         (lambda held: held["tables"]["settings"][0].update(value="[1]"), "settings"),
+        (lambda held: held["tables"]["sources"][0].update(origin=CLIMBING), "damaged"),
     ],
 )
 def test_a_bad_export_is_refused_by_name_and_leaves_nothing(exported, change, message):

@@ -13,7 +13,9 @@ _VERBS = (
 )
 _SAYS = rf"(?P<verb>(?:{_VERBS})(?:s|es|d|ed)?|said|told|replie[sd]|crie[sd]|snapped|begged|admitted)\b"
 _TAG_AFTER = re.compile(rf",? *(?P<who>(?:[\w'’.-]+ ){{1,5}}?)?{_SAYS}(?P<rest>[^.!?]*?)(?P<end>[.!?]+|[,:]? *$)")
-_TAG_BEFORE = re.compile(rf"\b{_SAYS}[^.!?]{{0,40}}[,:]$|\b(?:says?|said|asks?|shouts?|whispers?|yells?)$")
+_TAG_BEFORE = re.compile(rf"\b{_SAYS}(?:[^.!?]{{0,40}}[,:])?$")
+_SAME_SUBJECT = re.compile(r"(?:,|\b(?:and|then|but|to))(?: \w+ly)?$")
+_READING = re.compile(r"\b(?:reads?|hears?|listens?|remembers?|writes?)\b")
 _OWN_TAG = re.compile(rf"I {_SAYS}(?P<rest>[^.!?]*?)[,:]?")
 _NAME = re.compile(r"(?:(?:[Tt]he|[Aa]n?) [\w'’-]+(?: [\w'’-]+)?|[^\W\d_a-z][\w'’.-]*(?: [^\W\d_a-z][\w'’-]*){0,3})")
 _OTHERS = ("he", "she", "they", "it", "you")
@@ -44,7 +46,9 @@ def split_speech(text: str, actor: str, names: Sequence[str]) -> list[Speech | s
                 manner, end = _manner(tag["verb"], rest), tag.end()
             if words.endswith(",") and not (end == limit < len(text) and tag["end"].startswith(",")):
                 words = words.removesuffix(",") + "."
-        elif not tag and ((opens and words.endswith(_ENDS)) or _TAG_BEFORE.search(lead)):
+        elif not opens and (verb := _TAG_BEFORE.search(lead)):
+            who = _sayer(lead[: verb.start()].strip(), actor, nearest, names)
+        elif opens and not tag and (words.endswith(_ENDS) or quote[0] == text) and not _READING.search(lead):
             who = nearest
         else:
             continue
@@ -75,21 +79,36 @@ def _tagged(tag: re.Match[str], actor: str, nearest: str, names: Sequence[str]) 
     if who.casefold() in _OTHERS:
         # In a Writer's "I grab him. 'Stop,' he says", the nearest subject is the wrong one.
         return ("" if nearest == actor else nearest), rest
-    known = [name for name in names if who.casefold() in (name.casefold(), name.casefold().split()[0])]
-    if known or (_NAME.fullmatch(who) and not who.startswith("I ")):
-        return (known[0] if len(known) == 1 else who), rest
+    if (known := _called(who, names)) or (_NAME.fullmatch(who) and not who.startswith("I ")):
+        return known or who, rest
     return None
+
+
+def _sayer(opening: str, actor: str, subject: str, names: Sequence[str]) -> str:
+    """Who does the saying that follows these words, which in "I wait while the clerk says" is not their subject."""
+    if _SAME_SUBJECT.search(opening):
+        return subject
+    words = re.sub(r" \w+ly$", "", opening).split()
+    if words[-1:] in (["I"], ["We"], ["we"]):
+        return actor
+    endings = (" ".join(words[at:]) for at in range(max(len(words) - 5, 0), len(words)))
+    return next(filter(None, (_called(ending, names) for ending in endings)), "")
+
+
+def _called(words: str, names: Sequence[str]) -> str:
+    """The one character who has this whole or first name."""
+    known = [name for name in names if words.casefold() == name.casefold()]
+    known = known or [
+        name for name in names if words.istitle() and words not in ("The", "A", "An") and words == name.split()[0]
+    ]
+    return known[0] if len(known) == 1 else ""
 
 
 def _subject(sentence: str, actor: str, names: Sequence[str]) -> str:
     if re.match(r"(?:\w+,? )?I\b|We\b", sentence):
         return actor
-    for name in sorted(names, key=len, reverse=True):
-        first = name.split()[0]
-        for form in (name, *([first] if first.istitle() and first not in ("The", "A", "An") else [])):
-            if sentence.casefold().startswith(f"{form.casefold()} "):
-                return name
-    return ""
+    words = sentence.split()
+    return next(filter(None, (_called(" ".join(words[:size]), names) for size in range(5, 0, -1))), "")
 
 
 def _manner(verb: str, rest: str) -> str:

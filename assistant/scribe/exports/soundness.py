@@ -1,6 +1,6 @@
 """Reading an imported story as the table will, so that a bad one is refused at the door and not in mid-play."""
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter, field_validator
 
 import rules_core
 from assistant.director.desk import Desk
@@ -11,15 +11,42 @@ from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.revising import revisions
 from assistant.scribe.recap.shapes import Scene
 from assistant.scribe.voices import known_voices
+from assistant.speech.lines import Gap
 from memory import recaps
 from memory.story_file import StoryFile
 from memory.words import PLAY
+
+
+class _Track(BaseModel):
+    path: str
+    member: str
+
+    @field_validator("path")
+    @classmethod
+    def _climbs_nowhere(cls, path: str) -> str:
+        """A recording is also looked for by the end of its path, in the story's own folder."""
+        if ".." in path.replace("\\", "/").split("/"):
+            raise ValueError
+        return path
+
+
+class _Part(BaseModel):
+    digest: str
+    offset: float
+    tracks: list[_Track]
+
+
+class _Origin(BaseModel):
+    parts: list[_Part] = []
+    gaps: list[Gap] = []
 
 
 def read_through(file: StoryFile) -> None:
     desk = Desk(file, Models("none"))
     _ = desk.treatment, desk.view(desk.seat), standing(desk), known_voices(file), rules_core.pending(file.state)
     from_entries(file.script(), secrets=True)
+    for each in file.sources():
+        _Origin.model_validate(each.origin)
     opinions = TypeAdapter(dict[str, dict[str, float]])
     with file.database.reading() as sql:
         for source in (PLAY, *(each.name for each in file.sources())):
