@@ -16,7 +16,7 @@ from assistant.scribe.speakers import Speaker, name_speakers, session_lines, set
 from assistant.scribe.voices import forget_voices, known_voices, rename_samples
 from assistant.shelf import story_names, story_path
 from memory import corrections
-from memory.story_file import Line, StoryFile
+from memory.story_file import Line, Source, StoryFile
 from memory.words import PLAY
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
@@ -130,13 +130,7 @@ class Record:
             listening = Listening(names, language, speakers, voices or {})
             added = add_session(self._desk, [path, *more], listening, secret=secret)
         if added.new:
-            glean = from_notes if notes else from_session
-            if commands := list(
-                glean(
-                    Box(self._desk, DIRECTOR if added.source.secret else EVERYONE), self._file.lines(added.source.name)
-                )
-            ):
-                self._file.apply_all(commands, self.version)
+            self._glean(added.source)
         return added
 
     def exchanges(self, last: int = 5) -> list[dict[str, Any]]:
@@ -200,6 +194,14 @@ class Record:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _glean(self, source: Source) -> None:
+        glean = from_notes if source.kind == "notes" else from_session
+        box = Box(self._desk, DIRECTOR if source.secret else EVERYONE)
+        if commands := list(glean(box, self._file.lines(source.name))):
+            # The version is read under the lock, because play may be going on meanwhile.
+            with self._file.database.writing():
+                self._file.apply_all(commands, self.version)
 
     def _session(self, name: str | None) -> list[Line]:
         return session_lines(self._file, name, self.sessions())

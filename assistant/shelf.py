@@ -1,8 +1,11 @@
 """Finding stories by name, and reading the TOML files that users write."""
 
 import re
+import shutil
 import tomllib
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ SUFFIX = ".cuecard"
 LONGEST_STORY_NAME = 60
 LARGEST_TOML = 1_000_000
 
+_BESIDE = ("-journal", ".media", ".backups", ".index")
 _UNFIT = re.compile(r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
 _FENCE = re.compile(r"^```(?:toml)? *$", re.M)
 _CURLY = re.compile(r"=[ \[]{0,9}[“”‘’„]")
@@ -37,6 +41,45 @@ def story_names() -> list[str]:
     """The stories on this machine, the most recently played first."""
     files = sorted(stories_folder().glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime)
     return [file.name.removesuffix(SUFFIX) for file in files]
+
+
+def media_folder(story: Path) -> Path:
+    """Where a story keeps the recordings that were made or dropped in the browser."""
+    return story.with_name(f"{story.name}.media")
+
+
+def rename_story(old: str, new: str) -> None:
+    """The story must be closed."""
+    source, target = story_path(old), story_path(new)
+    if target.exists() and not target.samefile(source):
+        raise CuecardError(f"There is already a story called {new}. Choose another name.")
+    with _trouble("rename", old):
+        source.rename(target)
+        for ending in _BESIDE:
+            if (beside := source.with_name(source.name + ending)).exists():
+                beside.rename(target.with_name(target.name + ending))
+
+
+def delete_story(name: str) -> None:
+    """With its index, backups and recordings. The story must be closed."""
+    path = story_path(name)
+    with _trouble("delete", name):
+        path.unlink(missing_ok=True)
+        for beside in (path.with_name(path.name + ending) for ending in _BESIDE):
+            if beside.is_dir():
+                shutil.rmtree(beside)
+            else:
+                beside.unlink(missing_ok=True)
+
+
+@contextmanager
+def _trouble(doing: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CuecardError(
+            f"Cannot {doing} {name}: {error.strerror}. Close any other Cuecard that has it open, and try again."
+        ) from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:

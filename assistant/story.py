@@ -20,12 +20,13 @@ from assistant.director.previously import previously
 from assistant.director.reading import answered_by, read, reading_line
 from assistant.director.suggesting import Suggestion, suggest
 from assistant.director.yes_or_no import Odds, consult
+from assistant.exporting import Exporting
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.orders import Order, give, standing
 from assistant.reacting import Reaction, Step, play_on, reaction
 from assistant.recapping import Recapping
-from assistant.record import STILL_HELD, Record
+from assistant.record import STILL_HELD
 from assistant.shelf import find_treatment
 from prompts.treatment import Lead, Rating, Treatment
 from rules_core.card_edits import StrikeCard
@@ -71,7 +72,7 @@ def _plan(
     return treatment_from(premise, models, seed)
 
 
-class Story(Record, Recapping):
+class Story(Exporting, Recapping):
     """One story. Methods that play are generators: nothing happens until they are iterated.
 
     Each move is saved before it is yielded, so stopping at any point loses nothing; `resume` carries on from there.

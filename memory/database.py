@@ -105,6 +105,12 @@ class Database:
             finally:
                 draft.unlink(missing_ok=True)
 
+    @property
+    def stamp(self) -> tuple[int, int]:
+        """Changes with every write, through this connection or another."""
+        with self.reading() as sql:
+            return sql.execute("PRAGMA data_version").fetchone()[0], sql.total_changes
+
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """A view of the file that no other writer changes. It may be nested in any transaction."""
         return self._transaction(writes=False)

@@ -70,6 +70,7 @@ class Search:
     """Every hit is read from the story file as it is now, so an index that lags can never bring back an undone line."""
 
     def __init__(self, story: StoryFile, embedder: Embeds | None, progress: Progress | None = None) -> None:
+        self.by_meaning = embedder is not None
         self._story = story
         self._vectors = Vectors(story.database, embedder, progress) if embedder else None
         self._index = ChromaIndex(story.path, self._vectors) if self._vectors else None

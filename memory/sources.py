@@ -1,7 +1,7 @@
 """Recorded sessions and notes: lines that come from outside the log."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
 
@@ -48,15 +48,31 @@ def add(sql: Connection, source: Source, lines: Sequence[NewLine]) -> set[int]:
         "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)",
         (source.name, source.kind, source.digest, source.count, source.secret, json.dumps(source.origin)),
     )
+    return _insert(sql, source, lines, 1)
+
+
+def extend(sql: Connection, name: str, lines: Sequence[NewLine], origin: Mapping[str, Any]) -> set[int]:
+    """Returns the ids of the new lines."""
+    source = next((each for each in read(sql) if each.name == name), None)
+    if source is None:
+        raise CuecardError(f"The session {name} has been removed. Start another.")
+    sql.execute(
+        "UPDATE sources SET count = count + ?, origin = ? WHERE name = ?", (len(lines), json.dumps(origin), name)
+    )
+    return _insert(sql, source, lines, source.count + 1)
+
+
+def _insert(sql: Connection, source: Source, lines: Sequence[NewLine], first: int) -> set[int]:
     sql.executemany(
         "INSERT INTO lines (source, number, secret, speaker, text, starts, ends, doubtful) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (
             (source.name, number, source.secret, plain(speaker), plain(text), start, end, doubtful)
-            for number, (speaker, text, start, end, doubtful) in enumerate(lines, 1)
+            for number, (speaker, text, start, end, doubtful) in enumerate(lines, first)
         ),
     )
-    return _lines_of(sql, source.name)
+    added = sql.execute("SELECT id FROM lines WHERE source = ? AND number >= ?", (source.name, first))
+    return {line for (line,) in added}
 
 
 def remove(sql: Connection, name: str) -> set[int]:

@@ -19,9 +19,11 @@ from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
 from rules_core.vetoes import Retracted
 
-__all__ = ["Entry", "Line", "NewLine", "Source", "StaleMove", "StoryFile"]
+__all__ = ["STALE", "Entry", "Line", "NewLine", "Source", "StaleMove", "StoryFile"]
 
 T = TypeVar("T")
+
+STALE = "The story has moved on since that was decided. Look at it again, then repeat your move."
 
 
 class StaleMove(CuecardError):
@@ -159,6 +161,11 @@ class StoryFile:
             passages.add_lines(sql, sources.add(sql, source, lines))
         return source
 
+    def extend_source(self, name: str, lines: Sequence[NewLine], origin: Mapping[str, Any]) -> None:
+        """Add to a session that is still going on, and replace its origin."""
+        with self.database.writing() as sql:
+            passages.add_lines(sql, sources.extend(sql, name, lines, origin))
+
     def remove_source(self, name: str) -> None:
         """Its lines go, and with them the facts that they established."""
         with self.database.writing() as sql:
@@ -256,7 +263,7 @@ class StoryFile:
 
     def _state_at(self, expected: int) -> Table:
         if self.version != expected:
-            raise StaleMove("The story has moved on since that was decided. Look at it again, then repeat your move.")
+            raise StaleMove(STALE)
         return self.state
 
     def _play(self, sql: Connection, state: Table, command: Command, action: int) -> tuple[list[Entry], Table]:

@@ -58,7 +58,7 @@ class Keeper:
             if card.owner != seat and not (who and who.present) and occasion not in self._shown:
                 self._shown.add(occasion)
                 latest = next((f" {fact.text}" for fact in reversed(card.facts) if fact.current), "")
-                veto = "" if box.seats[card.owner].assistant else ", who may /veto"
+                veto = "" if box.seats[card.owner].assistant else ", who may veto"
                 text = f"{card.name} (final say: {box.owner(card.id)}{veto}).{latest}"
                 yield Happening(type="touched", text=text, seat=card.owner, data={"card": card.id})
 

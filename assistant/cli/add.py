@@ -12,8 +12,9 @@ from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Progress, Step
 from assistant.scribe.readers import read_file
+from assistant.scribe.reporting import doubts, in_words
 from assistant.shelf import story_path
-from assistant.speech.lines import Gap, clock
+from assistant.speech.lines import Gap
 from assistant.speech.listening import Listening
 from assistant.story import Story
 from rules_core.errors import CuecardError
@@ -21,7 +22,6 @@ from rules_core.errors import CuecardError
 if TYPE_CHECKING:
     from assistant.scribe.adding import Added
 
-_MOST_LISTED = 12
 FILES_HELP = "Audio, video, a transcript, or a folder or zip with a track for each speaker."
 
 Parts = Annotated[bool, typer.Option("--parts", help="The files are the parts of one session, in order.")]
@@ -101,7 +101,7 @@ def add_files(
             if report:
                 report(added[-1])
             else:
-                models.progress(Step(_in_words(added[-1])))
+                models.progress(Step(in_words(added[-1])))
             list_doubts(models.progress, added[-1].gaps, [(line.number, line.start) for line in added[-1].doubtful])
     finally:
         # A recording takes long enough for another command to have used the new story.
@@ -115,19 +115,8 @@ def add_files(
 
 
 def list_doubts(progress: Progress, gaps: Sequence[Gap], doubtful: Sequence[tuple[int, float | None]]) -> None:
-    """Tell where words may be missing, and which lines, given by number and time, may be wrong."""
-    if gaps:
-        longest = sorted(sorted(gaps, key=lambda gap: gap.start - gap.end)[:_MOST_LISTED], key=lambda gap: gap.start)
-        places = [f"{clock(gap.start)}-{clock(gap.end)} ({gap.why}, {gap.file!r})" for gap in longest]
-        progress(Step(f"Words may be missing at {_some(places, len(gaps))}"))
-    if doubtful:
-        lines = [f"{number}{'' if start is None else f' at {clock(start)}'}" for number, start in doubtful]
-        progress(Step(f"Doubtful lines: {_some(lines[:_MOST_LISTED], len(lines))}"))
-
-
-def _some(shown: Sequence[str], count: int) -> str:
-    more = f", and {count - len(shown):,} more, which --json lists" if count > len(shown) else ""
-    return f"{', '.join(shown)}{more}."
+    for doubt in doubts(gaps, doubtful):
+        progress(Step(doubt))
 
 
 def _check(sessions: Sequence[Sequence[Path]], listening: Listening, notes: bool) -> None:
@@ -151,15 +140,8 @@ def _report(screen: Screen, added: "Added") -> None:
     source = added.source
     if screen.as_json:
         about = {"source": source.name, "kind": source.kind, "lines": source.count, "secret": source.secret}
-        doubts = {"gaps": [asdict(gap) for gap in added.gaps], "doubtful": [line.number for line in added.doubtful]}
+        unsure = {"gaps": [asdict(gap) for gap in added.gaps], "doubtful": [line.number for line in added.doubtful]}
         screen.end_progress()
-        screen.json({**about, "new": added.new, "replaced": added.replaced, **doubts})
+        screen.json({**about, "new": added.new, "replaced": added.replaced, **unsure})
     else:
-        screen.say(_in_words(added))
-
-
-def _in_words(added: "Added") -> str:
-    source = added.source
-    verb = "Replaced" if added.replaced else "Added" if added.new else "The story already has"
-    size = f"{source.count:,} line{'' if source.count == 1 else 's'}"
-    return f"{verb} {source.name} ({'secret ' if source.secret else ''}{source.kind}, {size})."
+        screen.say(in_words(added))

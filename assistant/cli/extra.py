@@ -1,13 +1,13 @@
 """The `extra` command, and `/extra` in play."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from assistant.cli.options import Model
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
-from assistant.director.casting import Extra
+from assistant.director.casting import Extra, sheet_in_words
 from assistant.models.loaded import Models
 from assistant.story import Story
 
@@ -38,16 +38,5 @@ def _show(screen: Screen, proposed: Extra) -> None:
         screen.json({"type": "extra", "name": proposed.name, "game": proposed.game, "sheet": proposed.sheet})
         return
     screen.say(proposed.name, "bold")
-    for heading, value in proposed.sheet.items():
-        if value and heading != "name" and (heading, value) != ("count", 1):
-            screen.say(f"  {heading.capitalize()}: {_written(value)}")
-
-
-def _written(value: Any) -> str:
-    """Any game's sheet: a list is its entries, and an entry is its first value with the others in brackets."""
-    if isinstance(value, list):
-        return "; ".join(map(_written, value))
-    if isinstance(value, dict):
-        first, *others = (_written(each) for each in value.values() if each)
-        return f"{first} ({'; '.join(others)})" if others else first
-    return "yes" if value is True else str(value).replace("_", " ")
+    for heading, entry in sheet_in_words(proposed.sheet).items():
+        screen.say(f"  {heading}: {entry}")

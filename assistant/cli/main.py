@@ -9,6 +9,7 @@ import typer
 
 from assistant.cli.add import Whisper, add
 from assistant.cli.exchanges import exchanges
+from assistant.cli.export import export, import_story
 from assistant.cli.extra import extra
 from assistant.cli.options import Model
 from assistant.cli.play import Session
@@ -18,6 +19,7 @@ from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_hits, show_view
 from assistant.cli.slash import Slash
 from assistant.cli.slash_director import show_suggestions
+from assistant.cli.table import table
 from assistant.cli.transcribe import transcribe
 from assistant.director.premise import check_premise
 from assistant.models.loaded import Models
@@ -27,12 +29,8 @@ from prompts.treatment import Rating
 from rules_core.errors import CuecardError
 from rules_core.games import GAMES
 
-app = typer.Typer(
-    help="A voice and text game master's assistant for ScreenPlay and Keystone Project.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.callback(invoke_without_command=True)(table)
 
 StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -103,6 +101,8 @@ app.command()(recap)
 app.command()(transcribe)
 app.command()(extra)
 app.command()(exchanges)
+app.command()(export)
+app.command("import")(import_story)
 
 
 @app.command()

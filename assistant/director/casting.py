@@ -76,6 +76,22 @@ def cast_extra(desk: Desk, text: str) -> Extra:
     return Extra(outline.name, state.game, rules_core.draft(state, outline), seat)
 
 
+def sheet_in_words(sheet: dict[str, Any]) -> dict[str, str]:
+    """Any game's sheet, by heading, less its name."""
+    kept = {heading: value for heading, value in sheet.items() if value and (heading, value) != ("count", 1)}
+    return {heading.capitalize(): _written(value) for heading, value in kept.items() if heading != "name"}
+
+
+def _written(value: Any) -> str:
+    """A list is its entries, and an entry is its first value with the others in brackets."""
+    if isinstance(value, list):
+        return "; ".join(map(_written, value))
+    if isinstance(value, dict):
+        first, *others = (_written(each) for each in value.values() if each)
+        return f"{first} ({'; '.join(others)})" if others else first
+    return "yes" if value is True else str(value).replace("_", " ")
+
+
 def _count(text: str) -> tuple[int | None, str]:
     """The number that a description starts with, and the rest of it."""
     found = _COUNT.match(text)

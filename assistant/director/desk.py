@@ -1,9 +1,9 @@
 """What every step of a turn works from: the story file, its treatment, its memory and the models."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import rules_core
@@ -25,6 +25,8 @@ class Desk:
     def __init__(self, file: StoryFile, models: Models) -> None:
         self.file = file
         self.models = models
+        self._search: Search | None = None
+        self._making_search = threading.Lock()
 
     @property
     def treatment(self) -> Treatment:
@@ -48,11 +50,16 @@ class Desk:
             chat.on_exchange = lambda exchange: self.file.log_exchange(asdict(exchange))
         return chat
 
-    @cached_property
+    @property
     def search(self) -> "Search":
         from memory.search import Search
 
-        return Search(self.file, self.models.embedder)
+        # The embedder may arrive after play has begun. A search without one holds nothing that needs closing.
+        embedder = self.models.embedder
+        with self._making_search:
+            if self._search is None or (embedder and not self._search.by_meaning):
+                self._search = Search(self.file, embedder)
+            return self._search
 
     def view(self, seat: str) -> View:
         return self.file.spell(rules_core.view(self.file.state, seat))
@@ -70,5 +77,5 @@ class Desk:
             raise
 
     def close(self) -> None:
-        if "search" in vars(self):
-            self.search.close()
+        if self._search:
+            self._search.close()

@@ -11,6 +11,7 @@ from assistant.director.oracle import Oracle
 from assistant.director.planning import FATES, plan
 from assistant.director.writing import write
 from assistant.happenings import Happening, from_entries
+from memory.story_file import Entry
 from prompts.treatment import Lore
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
@@ -69,17 +70,22 @@ def reveal(desk: Desk, revealed: Iterable[Lore | None], happenings: Sequence[Hap
     return written
 
 
-def again(desk: Desk) -> Iterator[Happening]:
-    """New words for the latest outcome that the assistant wrote. Its dice and its revelations stand."""
+def latest_outcome(desk: Desk) -> Entry | None:
+    """The assistant's, if it is recent."""
     since = desk.file.state.marks.get(WROTE, desk.file.version)
     recent = desk.file.script(after=since) if desk.file.version - since <= _EVENTS_BACK else []
-    entries = [each for each in recent if each.line and each.data["kind"] == "outcome"][:1]
-    if not entries or entries[-1].line is None:
+    return next((each for each in recent if each.line and each.data["kind"] == "outcome"), None)
+
+
+def again(desk: Desk) -> Iterator[Happening]:
+    """New words for the latest outcome that the assistant wrote. Its dice and its revelations stand."""
+    entry = latest_outcome(desk)
+    if entry is None or entry.line is None:
         raise CuecardError("Cuecard has written no outcome lately. To reword a line of your own, use /edit.")
-    line, oracle, view = entries[-1].line, Oracle(desk, secrets.token_hex(4), reveals=False), desk.view(desk.writer)
-    results = [Result.model_validate(each) for each in entries[-1].data["results"]]
+    line, oracle, view = entry.line, Oracle(desk, secrets.token_hex(4), reveals=False), desk.view(desk.writer)
+    results = [Result.model_validate(each) for each in entry.data["results"]]
     if not {who for each in results for who in (each.actor, *each.targets)} <= {each.id for each in view.characters}:
-        raise CuecardError("That outcome's scene is over. Reword it yourself with /edit.")
+        raise CuecardError("That outcome's scene is over. Edit its line yourself.")
     cards = desk.file.cards(desk.writer)
     known = [fact.text for card in cards for fact in card.facts if fact.line == line and not fact.proposed]
     beats = [plan(desk, oracle, view, result) for result in results]

@@ -1,5 +1,6 @@
 """Asking a chat model for prose, a label or a structured reply, in the same way on every server."""
 
+import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -64,7 +65,8 @@ class Chat:
         import assistant.models.connection  # noqa: F401
 
         self.name = name
-        self.on_exchange: Callable[[Exchange], None] = lambda exchange: None
+        self._this_thread = threading.local()
+        self.is_local = isinstance(server, LocalServer)
         self._choice = choice or Choice(name)
         self.capable = self._choice.capable
         self.context = self._choice.context
@@ -80,6 +82,15 @@ class Chat:
         self._connections: dict[Address, Connection] = {}
         if isinstance(server, LocalServer):
             self._connection()
+
+    @property
+    def on_exchange(self) -> Callable[[Exchange], None]:
+        """Each thread has its own, so that two stories that share a model never log each other's words."""
+        return getattr(self._this_thread, "on_exchange", lambda exchange: None)
+
+    @on_exchange.setter
+    def on_exchange(self, log: Callable[[Exchange], None]) -> None:
+        self._this_thread.on_exchange = log
 
     def stream(
         self,

@@ -32,11 +32,11 @@ class Choice:
     timeout: float = OWN.timeout
 
 
-def choose(spec: str | None) -> Choice | None:
+def choose(spec: str | None, config: Config | None = None) -> Choice | None:
     """`spec` is what `--model` takes, and without it the config file decides. None is for "none"."""
     spec = (spec or "").strip()
     # A broken config file must not stop a game that needs nothing from it.
-    config = Config() if spec == "none" else read_config()
+    config = config or (Config() if spec == "none" else read_config())
     folder = Path() if spec else config_path().parent
     spec = spec or config.model or "builtin"
     if spec == "none":

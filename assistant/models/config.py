@@ -1,8 +1,10 @@
 """The user's config.toml: which model to use, where its server is, and what it can do."""
 
 import os
+import tempfile
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -36,6 +38,35 @@ def config_path() -> Path:
     """`CUECARD_CONFIG`, or config.toml in the user's config folder."""
     usual = platformdirs.user_config_path("cuecard", appauthor=False) / "config.toml"
     return Path(os.environ.get("CUECARD_CONFIG") or usual).expanduser()
+
+
+def save_model(spec: str, server: str = "", url: str = "", key: str = "") -> None:
+    """Make a model the usual one. A key is kept with the URL that it is for. The rest of the file stays as it is."""
+    import tomlkit
+
+    read_config()
+    path = config_path()
+    try:
+        document: Any = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+        document["model"] = spec
+        if key:
+            document.setdefault("servers", tomlkit.table(is_super_table=True))
+            document["servers"].setdefault(server, {})
+            document["servers"][server].update(url=url, key=key)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write_whole(path, tomlkit.dumps(document).encode())
+    except OSError as error:
+        raise CuecardError(f"Could not save {path} ({error.strerror}): check the file and CUECARD_CONFIG.") from None
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    """Only its owner may read the new file, since it may hold a key."""
+    target = path.resolve()
+    if target.exists() and not target.is_file():
+        return  # a device, as when CUECARD_CONFIG turns the file off
+    with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft:
+        draft.write(content)
+    Path(draft.name).replace(target)
 
 
 def read_config() -> Config:

@@ -52,7 +52,7 @@ def add_notes(file: StoryFile, path: Path, *, secret: bool) -> Added:
             return _again(file, same, secret)
         if old:
             file.remove_source(old.name)
-        name = old.name if old else _free_name(stem, file.sources())
+        name = old.name if old else free_name(stem, file.sources())
         secret = secret or bool(old and old.secret)
         source = file.add_source(name, "notes", digest, lines, secret=secret, origin={"stem": stem})
         return Added(source, new=True, replaced=old is not None)
@@ -70,7 +70,7 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
         if listening.speakers or listening.voices:
             _label_late(file, same, session.parts, listening.speakers, progress)
         return _again(file, same, secret)
-    renamed, names = _names(desk, listening.names, secret)
+    renamed, names = names_to_hear(desk, listening.names, secret=secret)
     heard = session.transcribe(
         desk.models, replace(listening, names=names), known_voices(file), corrections.corrector(renamed)
     )
@@ -81,7 +81,7 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
     origin = {
         "stem": stem_of(paths[0]),
         "language": listening.language,
-        "parts": [_origin(part, offset) for part, offset in zip(session.parts, heard.offsets, strict=True)],
+        "parts": [part_origin(part, offset) for part, offset in zip(session.parts, heard.offsets, strict=True)],
         "gaps": [asdict(gap) for gap in heard.gaps],
     }
     digests = [part.digest for part in session.parts]
@@ -89,7 +89,7 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
         if same := _holding(file, session.parts):
             added = _again(file, same, secret)
         else:
-            name = _free_name(stem_of(paths[0]), file.sources())
+            name = free_name(stem_of(paths[0]), file.sources())
             digest = digest_of(digests) if len(digests) > 1 else digests[0]
             source = file.add_source(name, "session", digest, lines, secret=secret, origin=origin)
             if heard.prints:
@@ -133,7 +133,7 @@ def _label_late(file: StoryFile, source: Source, parts: Sequence[Part], count: i
         with file.database.writing():
             changed += file.relabel_lines({int(line.text): line.speaker for line in labelled if line.speaker})
             remember_voices(file, source.name, prints)
-    progress(Step(f"Found speakers for {changed:,} unlabelled lines of {source.name}. /speakers changes any label."))
+    progress(Step(f"Found speakers for {changed:,} unlabelled lines of {source.name}."))
 
 
 def _holding(file: StoryFile, parts: Sequence[Part]) -> Source | None:
@@ -148,7 +148,7 @@ def _holding(file: StoryFile, parts: Sequence[Part]) -> Source | None:
     return None
 
 
-def _names(desk: Desk, given: Sequence[str], secret: bool) -> tuple[dict[str, str], list[str]]:
+def names_to_hear(desk: Desk, given: Sequence[str], *, secret: bool) -> tuple[dict[str, str], list[str]]:
     """The renames to repeat, and the names to listen for. A secret name could be misheard into a public line."""
     box = Box(desk, DIRECTOR if secret else EVERYONE)
     newest_first = list(box.cards.values())[::-1]
@@ -166,13 +166,13 @@ def _names(desk: Desk, given: Sequence[str], secret: bool) -> tuple[dict[str, st
     return renamed, list(dict.fromkeys([*given, *reversed(renamed.values()), *own]))
 
 
-def _origin(part: Part, offset: float) -> dict[str, Any]:
+def part_origin(part: Part, offset: float) -> dict[str, Any]:
     """A line's moment is `start - offset` seconds into every track of the last part that begins by then."""
     tracks = [{"path": str(track.path.expanduser().resolve()), "member": track.member} for track in part.tracks]
     return {"digest": part.digest, "offset": offset, "seconds": round(part.seconds, 2), "tracks": tracks}
 
 
-def _free_name(stem: str, sources: list[Source]) -> str:
+def free_name(stem: str, sources: list[Source]) -> str:
     taken = {*RESERVED, *(source.name.casefold() for source in sources)}
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(name for name in names if name.casefold() not in taken)

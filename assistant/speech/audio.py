@@ -73,7 +73,7 @@ class Recording:
         """Blocks of about this length, in order. What is lost is silence, and is listed in `gaps`."""
         pieces: list[Samples] = []
         held = 0
-        for piece in self._resampled():
+        for piece in self._resampled(self._frames()):
             pieces.append(piece)
             held += len(piece)
             self.seconds_read += len(piece) / SAMPLE_RATE
@@ -89,11 +89,30 @@ class Recording:
         if (stated := self.stated_seconds or 0) - self.seconds_read > 2:
             self.gaps.append(Gap(round(self.seconds_read, 2), round(stated, 2), "cut short"))
 
-    def _resampled(self) -> Iterator[Samples]:
+    def excerpt(self, since: float, count: int) -> Samples:
+        """Up to `count` samples from a second on. What comes before is skipped, if the file allows."""
+        import av
+
+        tick, first = self._track.time_base or 1, self._track.start_time or 0
+        with suppress(av.FFmpegError):
+            self._container.seek(first + int(max(since - 1, 0) / tick), stream=self._track)
+        frames = self._frames()
+        if (frame := next(frames, None)) is None:
+            return np.zeros(0, np.float32)
+        self.seconds_read = float(((frame.pts or first) - first) * tick)
+        kept: list[Samples] = [np.zeros(0, np.float32)]
+        for piece in self._resampled(chain([frame], frames)):
+            kept.append(piece[max(round((since - self.seconds_read) * SAMPLE_RATE), 0) :])
+            self.seconds_read += len(piece) / SAMPLE_RATE
+            if self.seconds_read > since + count / SAMPLE_RATE:
+                break
+        return np.concatenate(kept)[:count]
+
+    def _resampled(self, decoded: Iterator[AudioFrame]) -> Iterator[Samples]:
         import av
 
         # Joined files can change rate or channels midway, and a resampler takes only one kind of frame.
-        for _, frames in groupby(self._frames(), lambda f: (f.sample_rate, f.layout.name, f.format.name)):
+        for _, frames in groupby(decoded, lambda f: (f.sample_rate, f.layout.name, f.format.name)):
             resampler = av.AudioResampler(format="s16", layout="mono", rate=SAMPLE_RATE)
             for frame in chain(frames, [None]):
                 if frame is not None:

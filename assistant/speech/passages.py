@@ -12,6 +12,9 @@ from assistant.speech.audio import SAMPLE_RATE, Samples
 
 # Whisper hears 30 s at a time, and drops last words that touch the edge.
 PASSAGE_SECONDS = 28
+# Live speech is written down after a pause of about a second, counting an utterance's padding, or else this often.
+_LIVE_PAUSE_SECONDS = 0.6
+_LIVE_SECONDS = 12
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,18 @@ def find_utterances(blocks: Iterable[Samples], since: float = 0) -> Iterator[Utt
             yield Utterance((offset + start) / SAMPLE_RATE, held[start:end].copy())
         held = held[settled:]
         offset += settled
+
+
+def finished_speech(held: Samples, start: float, *, last: bool) -> tuple[Passage | None, int]:
+    """The speech that is ready to be heard in sound that is still arriving, and how many samples that deals with."""
+    spans = speech_spans(held, _LIVE_SECONDS) if len(held) else []
+    settled = len(held) if last else max(len(held) - int(_LIVE_PAUSE_SECONDS * SAMPLE_RATE), 0)
+    if spans and spans[-1][1] > settled:
+        if len(spans) == 1 or len(held) - spans[0][0] < _LIVE_SECONDS * SAMPLE_RATE:
+            return None, spans[0][0]
+        settled = spans.pop()[0]
+    utterances = tuple(Utterance(start + first / SAMPLE_RATE, held[first:past]) for first, past in spans)
+    return Passage(utterances) if utterances else None, settled
 
 
 def pack_passages(utterances: Iterable[Utterance], longest_pause: float = math.inf) -> Iterator[Passage]:

@@ -1,6 +1,7 @@
 """Recordings to words: a whole track line by line, or one spoken line of play."""
 
 import math
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,7 +13,7 @@ from assistant.progress import Progress, Step, quietly
 from assistant.speech.audio import Samples, open_recording
 from assistant.speech.hearing import Heard, Reader, hear
 from assistant.speech.journal import Entry, Journal
-from assistant.speech.lines import clock
+from assistant.speech.lines import SpokenLine, clock
 from assistant.speech.passages import Passage, find_utterances, pack_passages
 from assistant.speech.tracks import Track
 from rules_core.errors import CuecardError
@@ -27,6 +28,7 @@ class Transcriber:
         self.model = model
         self._progress = progress
         self._readers: dict[bool, Reader] = {}
+        self._opening = threading.Lock()
         if model not in SIZES:
             from assistant.models.whisper_server import WhisperServer
 
@@ -81,10 +83,19 @@ class Transcriber:
             )
         return " ".join(words)
 
+    def overhear(self, passage: Passage, names: Sequence[str]) -> list[SpokenLine]:
+        """The lines of one passage of a session that is still going on."""
+        return hear([passage], self._reader(long=False), names, "en")[0].lines
+
+    def get_ready(self) -> None:
+        """Load the model for `say` and `overhear` while the words are still being spoken."""
+        self._reader(long=False)
+
     def _reader(self, *, long: bool) -> Reader:
-        if long not in self._readers:
-            self._readers[long] = open_whisper(self.model, self._progress, long=long)
-        return self._readers[long]
+        with self._opening:
+            if long not in self._readers:
+                self._readers[long] = open_whisper(self.model, self._progress, long=long)
+            return self._readers[long]
 
 
 def _in_parallel(passages: Iterator[Passage], reader: Reader, names: Sequence[str], language: str) -> Iterator[Heard]:

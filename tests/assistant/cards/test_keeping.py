@@ -117,7 +117,7 @@ def test_another_players_card_is_shown_once_a_scene_with_who_may_veto(story):
     move(story, "add_card", "w2", name="Gullhaven", fact="A drowned village")
     said = SimpleNamespace(seat="w1", actor=None, by_assistant=False, type="description", text="I row to Gullhaven.")
     assert texts(story._keeper.check(said), "touched") == [
-        "Gullhaven (final say: Ben, who may /veto). A drowned village"
+        "Gullhaven (final say: Ben, who may veto). A drowned village"
     ]
     assert not list(story._keeper.check(said))
     with pytest.raises(Refusal, match="Ben has the final say"):

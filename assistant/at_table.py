@@ -1,0 +1,154 @@
+"""What a screen at the table needs of a story, beyond the public API."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import rules_core
+from assistant.cards.box import EVERYONE, Box
+from assistant.cards.continuity import by_wording
+from assistant.cards.links import Link, links_among
+from assistant.director.outcomes import latest_outcome
+from assistant.director.spotlight import Player, Share, spotlight
+from assistant.happenings import Happening, from_entries
+from assistant.shelf import media_folder
+from assistant.story import Story
+from memory.sources import Source
+from memory.words import Line
+from rules_core.decisions import Command
+from rules_core.errors import CuecardError
+from rules_core.table import DIRECTOR, Card
+from rules_core.views import View
+
+if TYPE_CHECKING:
+    from assistant.scribe.live import LiveSession
+
+_SCENE_EVENTS = 600  # more than a scene has
+
+
+class StoryAtTable(Story):
+    """With `players`, a method gives only what the whole table may see."""
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
+
+    @property
+    def stamp(self) -> tuple[int, int]:
+        """Changes with every write, by this program or another."""
+        return self._file.database.stamp
+
+    def still(self) -> AbstractContextManager[object]:
+        """Nothing changes while this is held, so keep it short."""
+        return self._file.database.reading()
+
+    def together(self) -> AbstractContextManager[object]:
+        """The changes made while this is held are all saved, or none."""
+        return self._file.database.writing()
+
+    def text_of(self, line: int) -> str | None:
+        return found.text if (found := self._file.line(line)) else None
+
+    def box(self, *, players: bool = False) -> Box:
+        return Box(self._desk, EVERYONE if players else self.seat)
+
+    def players_view(self) -> View:
+        """The Director's characters are shown only once they are in the scene."""
+        view = self._desk.view(self._desk.writer)
+        return view.but(characters=tuple(each for each in view.characters if each.present or each.seat != DIRECTOR))
+
+    def recent(self, last: int, *, players: bool = False) -> tuple[list[Happening], bool]:
+        """What the last few events showed, and whether there are more before them."""
+        entries, cards = self._file.script(last=last), self._file.state.cards
+        script = from_entries(entries, secrets=self.seat == DIRECTOR and not players)
+        hidden = {card.id for card in cards.values() if card.secret} if players else set()
+        # A card may have been made secret since.
+        return [each for each in script if hidden.isdisjoint(_cards_in(each))], len(entries) == last
+
+    @property
+    def waits_for_cuecard(self) -> bool:
+        return rules_core.advise(self._file.state, self._file.dice) is not None
+
+    @property
+    def cuecard_wrote_last(self) -> bool:
+        """Whether `again` has an outcome to tell anew."""
+        return latest_outcome(self._desk) is not None
+
+    def keeper_of(self, card: Card) -> str:
+        """The person who may change a card."""
+        return self._desk.writer if self._file.state.seats[card.owner].assistant else card.owner
+
+    def change_card(self, card: str, edits: Sequence[tuple[str, dict[str, Any]]]) -> None:
+        """Several moves by the card's keeper, which one undo takes back."""
+        seat = self.keeper_of(self._file.state.cards[card])
+        commands = [Command(seat=seat, move=move, values={**values, "card": card}) for move, values in edits]
+        self._file.apply_all(commands, self.version)
+
+    def links(self, cards: Sequence[Card]) -> list[Link]:
+        return links_among(self.box(), cards)
+
+    def warnings(self, lines: Sequence[Line]) -> list[str]:
+        """What these lines say against the story, the latest first."""
+        box = self.box()
+        return list(dict.fromkeys(each.text for line in reversed(lines) for each in by_wording(box, line.text, "")))
+
+    def spotlight(self, talk: Sequence[Line]) -> list[Share]:
+        """Of the leads, or in a story that has none, of the people whose cards are pinned."""
+        view = self.view()
+        seats = {seat.id: seat.name for seat in view.seats}
+        leads = [each for each in view.characters if each.rank == "lead" and each.status != "dead"]
+        players = [Player(id=each.id, character=each.name, name=seats[each.seat]) for each in leads] or [
+            Player(id=card.id, character=card.name) for card in self.cards() if card.pinned and card.kind == "person"
+        ]
+        return spotlight(players, self.script(_SCENE_EVENTS), talk)
+
+    def sources(self) -> list[Source]:
+        return [each for each in self._file.sources() if self.seat == DIRECTOR or not each.secret]
+
+    def source(self, name: str) -> Source:
+        found = next((each for each in self.sources() if each.name == name), None)
+        if found is None:
+            raise CuecardError("The story has no such session. Choose one from the list.")
+        return found
+
+    def recordings(self, source: str | None = None) -> list[Path]:
+        """The sound files of one session, or of them all."""
+        from assistant.scribe.moments import tracks_of
+
+        sources = self._file.sources() if source is None else [self.source(source)]
+        parts = [part for each in sources for part in each.origin.get("parts", ())]
+        return list(dict.fromkeys(track.path for part in parts for track in tracks_of(self.path, part)))
+
+    def remove_session(self, name: str) -> None:
+        """Erase a session or notes, with the facts that they established and the sound that the story kept."""
+        before = self.recordings(name)
+        self._file.remove_source(name)
+        for path in set(before) - set(self.recordings()):
+            if path.is_relative_to(media_folder(self.path)):
+                path.unlink(missing_ok=True)
+
+    def moment(self, source: str, first: int, last: int) -> bytes:
+        """A WAV file of a session's lines, from one number to another."""
+        from assistant.scribe.moments import moment
+
+        start, end = self.line(first, source).start, self.line(last, source).end
+        return moment(self.path, self.source(source), start or 0, end or start or 0)
+
+    def live_session(self, *, start: bool = False) -> "LiveSession | None":
+        """The session that is being listened to, which may have begun before the program did."""
+        from assistant.scribe.live import LiveSession
+
+        return LiveSession.unfinished(self._desk) or (LiveSession.start(self._desk) if start else None)
+
+    def propose_cards(self, session: str) -> None:
+        self._glean(self.source(session))
+
+    def index(self) -> None:
+        """Do now what the next search would have to."""
+        self._desk.search.catch_up()
+
+
+def _cards_in(happening: Happening) -> list[str]:
+    named = [happening.data.get(key) for key in ("card", "into", "one", "other")]
+    return [each["id"] if isinstance(each, dict) else each for each in named if each]

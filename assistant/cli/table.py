@@ -1,0 +1,48 @@
+"""`cuecard` with no command."""
+
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from assistant.cli.add import Whisper
+from assistant.cli.options import Model
+from assistant.cli.screen import Screen
+from assistant.models.choice import choose
+from rules_core.errors import CuecardError
+
+
+def table(
+    context: typer.Context,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="0 takes any free one.", show_default="8642")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the table's address.")] = False,
+    model: Model = None,
+    whisper: Whisper = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """A voice and text game master's assistant for ScreenPlay and Keystone Project.
+
+    With no command, it opens the table in your browser.
+    """
+    if context.invoked_subcommand:
+        if port is not None or no_browser or model or whisper or as_json:
+            raise CuecardError(f"Put the flags after the command, as in: cuecard {context.invoked_subcommand} --help")
+        return
+    from assistant.web.serving import serve
+
+    def opened(url: str) -> None:
+        screen = Screen(as_json)
+        if as_json:
+            screen.json({"url": url})
+        else:
+            screen.say(f"The table is at {url}\nEvery move is saved as it is made. Ctrl-C stops.")
+        if not no_browser:
+            # Opening some browsers does not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    if model:
+        choose(model)
+    serve(port, model, whisper, opened)

@@ -1,0 +1,54 @@
+"""Who has had a share of the scene, and who has not."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+
+from assistant.cards.mentions import Names
+from assistant.happenings import Happening
+from memory.words import Line
+from rules_core.frozen import Frozen
+
+LATELY_MINUTES = 10
+
+
+class Player(Frozen):
+    id: str
+    character: str
+    name: str = ""
+
+
+class Share(Frozen):
+    character: str
+    player: str
+    turns: int  # descriptions in this scene
+    mentions: int  # lately, of either name
+    quiet_minutes: int | None  # since the last mention, if there has been one
+    overlooked: bool
+
+
+def spotlight(players: Sequence[Player], script: Sequence[Happening], talk: Sequence[Line]) -> list[Share]:
+    """The most overlooked first."""
+    scene = takewhile(lambda each: not each.setting, reversed(script))
+    turns = Counter(each.actor for each in scene if each.type == "description")
+    # "You" is the seat of a lone Writer, and names nobody.
+    called = {each.id: [name for name in (each.character, each.name) if name not in ("", "You")] for each in players}
+    names, now = Names(called, called), (talk[-1].end or 0) if talk else 0
+    ages: dict[str, list[float]] = {each.id: [] for each in players}
+    for line in talk:
+        for who in {mention.id for mention in names.find(line.text)}:
+            ages[who].append((now - (line.end or 0)) / 60)
+    shares = []
+    for each in players:
+        mentions = sum(age <= LATELY_MINUTES for age in ages[each.id])
+        shares.append(
+            Share(
+                character=each.character,
+                player=each.name,
+                turns=turns[each.id],
+                mentions=mentions,
+                quiet_minutes=int(min(ages[each.id])) if ages[each.id] else None,
+                overlooked=not (mentions or turns[each.id]),
+            )
+        )
+    return sorted(shares, key=lambda share: share.turns + share.mentions)

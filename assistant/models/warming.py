@@ -1,0 +1,128 @@
+"""Models that get ready in the background, so that a table can begin on the oracle."""
+
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from assistant.models.loaded import Models
+from assistant.progress import Step
+from prompts.template import template
+from rules_core.errors import CuecardError
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
+    from assistant.models.reranker import Reranker
+    from memory.search import Embeds
+
+_FRESH_SECONDS = 5
+
+
+class _Unwanted(Exception):
+    """Another model has been chosen. What was downloaded is kept, and continued if this one is wanted again."""
+
+
+class WarmingModels(Models):
+    """A model that is not ready counts as none. Only the speech model is waited for."""
+
+    def __init__(self, chat: str | None = None, whisper: str | None = None) -> None:
+        super().__init__(chat, whisper, self._note)
+        self._wanted: Models | None = None
+        self._ready: Models | None = None
+        self._embedder: Embeds | None = None
+        self._reranker: Reranker | None = None
+        self._step: tuple[float, Step] | None = None
+        self._error = ""
+        try:
+            self.choose(self._spec)
+        except CuecardError as error:
+            self._error = str(error)
+
+    def choose(self, spec: str | None) -> None:
+        def progress(step: Step) -> None:
+            if self._wanted is not wanted:
+                raise _Unwanted
+            self._note(step)
+
+        wanted = Models(spec, progress=progress)
+        _ = wanted.chosen
+        self.close()
+        self._spec, self._wanted, self._error, self._step = spec, wanted, "", None
+        threading.Thread(target=self._warm, args=(wanted,), daemon=True).start()
+
+    @property
+    def specs(self) -> tuple[str | None, str]:
+        """What another process gives `Models` to have the same ones."""
+        return "none" if self._error else self._spec, self._whisper
+
+    @property
+    def status(self) -> dict[str, Any]:
+        state = "failed" if self._error else "ready" if self._ready else "loading"
+        fresh = self._step and (state == "loading" or time.monotonic() - self._step[0] < _FRESH_SECONDS)
+        return {
+            "state": state,
+            "name": self._wanted and self._wanted.chosen,
+            "error": self._error,
+            "step": self._step[1] if self._step and fresh else None,
+        }
+
+    @property
+    def chat(self) -> "Chat | None":
+        return ready.chat if (ready := self._ready) else None
+
+    @property
+    def capable(self) -> bool:
+        return bool((ready := self._ready) and ready.capable)
+
+    @property
+    def chosen(self) -> str | None:
+        return ready.chosen if (ready := self._ready) else None
+
+    @property
+    def embedder(self) -> "Embeds | None":
+        return self._embedder
+
+    @property
+    def reranker(self) -> "Reranker | None":
+        return self._reranker
+
+    def try_out(self) -> tuple[str, float]:
+        """A reply from the chat model, and the seconds that it took."""
+        if (chat := self.chat) is None:
+            waiting = "The model is not ready yet. Test it when it is." if self._ready is None else ""
+            raise CuecardError(
+                self._error or waiting or "No model is chosen, so the oracle's tables write. Choose one."
+            )
+        began, chat.on_exchange = time.monotonic(), lambda exchange: None
+        reply = chat.stream("test", [("user", "In one short sentence, describe a harbour at night.")], max_tokens=60)
+        return "".join(reply).strip(), time.monotonic() - began
+
+    def close(self) -> None:
+        ready, self._ready, self._wanted = self._ready, None, None
+        if ready:
+            ready.close()
+
+    def _note(self, step: Step) -> None:
+        self._step = time.monotonic(), step
+
+    def _warm(self, wanted: Models) -> None:
+        from assistant.director.intents import classify
+
+        try:
+            self._embedder = self._embedder or wanted.embedder
+            chat = wanted.chat
+            if self._wanted is not wanted:
+                raise _Unwanted
+            self._ready = wanted
+            self._reranker = self._reranker or wanted.reranker
+            classify("I look around.", self._embedder)
+        except _Unwanted:
+            wanted.close()
+            return
+        except CuecardError as error:
+            self._error = str(error) if self._wanted is wanted else self._error
+            return
+        if chat and not chat.capable and chat.is_local:
+            # Reading the fixed examples takes the built-in model a quarter of a minute, and it remembers them.
+            with suppress(CuecardError):
+                list(chat.stream("warm", template("lead_in").messages("Place:"), max_tokens=1))

@@ -1,0 +1,96 @@
+"""A session that is written down while it is played."""
+
+import shutil
+from datetime import date
+from typing import Any
+from uuid import uuid4
+
+from assistant.director.desk import Desk
+from assistant.scribe.adding import free_name, names_to_hear, part_origin
+from assistant.scribe.moments import tracks_of
+from assistant.shelf import media_folder
+from assistant.speech.audio import LONGEST_HOURS, SAMPLE_RATE
+from assistant.speech.names import Respeller
+from assistant.speech.parts import open_part
+from assistant.speech.passages import PASSAGE_SECONDS, finished_speech
+from assistant.speech.wav import BYTES_A_SECOND, GrowingWav
+from memory import corrections
+from memory.sources import NewLine, Source
+from rules_core.errors import CuecardError
+
+_LARGEST = LONGEST_HOURS * 3600 * BYTES_A_SECOND
+_LOST_AT_MOST = 60 * BYTES_A_SECOND  # what a power cut may have kept from the disk
+
+
+class LiveSession:
+    """The sound goes to disk first. The lines, and how far they reach, are saved together, so any stop is resumed."""
+
+    def __init__(self, desk: Desk, source: Source) -> None:
+        self.name = source.name
+        self._desk = desk
+        self._origin: dict[str, Any] = source.origin
+        path = tracks_of(desk.file.path, source.origin["parts"][0])[0].path
+        self._sound = GrowingWav(media_folder(desk.file.path).joinpath(*path.parts[-2:]))
+        self._heard: int = source.origin["heard"]  # samples
+
+    @classmethod
+    def start(cls, desk: Desk) -> "LiveSession":
+        file, key = desk.file, uuid4().hex
+        track = {"path": str((media_folder(file.path) / key / "live.wav").resolve()), "member": ""}
+        origin = {"heard": 0, "language": "en", "parts": [{"digest": key, "offset": 0, "tracks": [track]}]}
+        with file.database.writing():
+            name = free_name(date.today().isoformat(), file.sources())
+            return cls(desk, file.add_source(name, "session", key, [], origin=origin))
+
+    @classmethod
+    def unfinished(cls, desk: Desk) -> "LiveSession | None":
+        return next((cls(desk, each) for each in desk.file.sources() if "heard" in each.origin), None)
+
+    @property
+    def size(self) -> int:
+        return self._sound.size
+
+    @property
+    def seconds(self) -> float:
+        return self.size / BYTES_A_SECOND
+
+    @property
+    def behind(self) -> float:
+        """The seconds of sound that have not been written down."""
+        return max(self.seconds - self._heard / SAMPLE_RATE, 0)
+
+    def record(self, at: int, sound: bytes) -> None:
+        """16 kHz, 16-bit mono sound, from byte `at`. Sending a piece twice does no harm."""
+        if at % 2 or len(sound) % 2 or not 0 <= at <= self.size + _LOST_AT_MOST:
+            raise CuecardError("That sound does not follow on from the recording. Press Listen to carry on.")
+        if at + len(sound) > _LARGEST:
+            raise CuecardError(f"A session can be {LONGEST_HOURS} hours long. End this one, and start another.")
+        self._sound.write(at, sound)
+
+    def catch_up(self, *, paused: bool) -> bool:
+        """Write down the next stretch of finished speech, and say whether any sound was dealt with."""
+        window = PASSAGE_SECONDS * SAMPLE_RATE
+        held = self._sound.read(self._heard, window)
+        passage, settled = finished_speech(held, self._heard / SAMPLE_RATE, last=paused and len(held) < window)
+        if passage:
+            renamed, names = names_to_hear(self._desk, (), secret=False)
+            correct, respell = corrections.corrector(renamed), Respeller(names).respell
+            lines = [
+                NewLine("", respell(correct(line.text)), line.start, line.end, line.doubtful)
+                for line in self._desk.models.transcriber.overhear(passage, names)
+            ]
+            self._desk.file.extend_source(self.name, lines, {**self._origin, "heard": self._heard + settled})
+        self._heard += settled
+        return settled > 0
+
+    def finish(self) -> bool:
+        """Make it a session like any other. If nothing was said it is dropped, and this returns False."""
+        while self.catch_up(paused=True):
+            pass
+        file = self._desk.file
+        if not file.lines(self.name, last=1):
+            file.remove_source(self.name)
+            shutil.rmtree(self._sound.path.parent, ignore_errors=True)
+            return False
+        file.extend_source(self.name, [], {"language": "en", "parts": [part_origin(open_part(self._sound.path), 0)]})
+        return True

@@ -1,0 +1,48 @@
+"""The sound of some lines of a recorded session."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from assistant.shelf import media_folder
+from assistant.speech.audio import SAMPLE_RATE
+from assistant.speech.tracks import Track
+from assistant.speech.wav import as_wav
+from memory.sources import Source
+from rules_core.errors import CuecardError
+
+LONGEST_SECONDS = 90
+_MARGIN_SECONDS = 0.4
+
+
+def tracks_of(story: Path, part: dict[str, Any]) -> list[Track]:
+    """Where a part's files are now. Those that the story keeps itself move with it."""
+    tracks = []
+    for track in part["tracks"]:
+        kept = media_folder(story).joinpath(*track["path"].replace("\\", "/").split("/")[-2:])
+        tracks.append(Track(kept if kept.exists() else Path(track["path"]), track["member"]))
+    return tracks
+
+
+def moment(story: Path, source: Source, start: float, end: float) -> bytes:
+    """A WAV file, with every speaker's track mixed in."""
+    parts = [part for part in source.origin.get("parts", ()) if part["offset"] <= start]
+    tracks = tracks_of(story, parts[-1]) if parts else []
+    if not tracks:
+        raise CuecardError("That session came from a transcript, so it has no sound to play.")
+    if not (tracks := [track for track in tracks if track.path.exists()]):
+        raise CuecardError(f"The recording is no longer at {parts[-1]['tracks'][0]['path']}. Put it back to hear it.")
+    since = max(start - parts[-1]["offset"] - _MARGIN_SECONDS, 0)
+    seconds = min(max(end - start, 0) + 2 * _MARGIN_SECONDS, LONGEST_SECONDS)
+    mixed, errors = np.zeros(int(seconds * SAMPLE_RATE), np.float32), []
+    for track in tracks:
+        try:
+            with track.open() as recording:
+                sound = recording.excerpt(since, len(mixed))
+            mixed[: len(sound)] += sound
+        except CuecardError as error:
+            errors.append(error)
+    if len(errors) == len(tracks):
+        raise errors[0]
+    return as_wav((mixed.clip(-1, 1) * 32767).astype("<i2").tobytes())

@@ -1,0 +1,58 @@
+"""The web table's application: its routes, its pages, and how an error reaches the player."""
+
+import json
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from assistant.models.warming import WarmingModels
+from assistant.web import routes_cards, routes_models, routes_play, routes_sessions, routes_shelf, uploads, watching
+from assistant.web.guard import Guard
+from assistant.web.house import House
+from memory.story_file import StaleMove
+from rules_core.errors import CuecardError
+
+
+def make_app(model: str | None = None, whisper: str | None = None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        uploads.clear_abandoned()
+        app.state.house = house = House(WarmingModels(model, whisper))
+        try:
+            yield
+        finally:
+            house.close()
+
+    # The pages that describe the routes would load scripts from a CDN.
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_middleware(Guard)
+    for kind in (CuecardError, HTTPException, RequestValidationError, ClientDisconnect, OSError):
+        app.add_exception_handler(kind, _explain)
+    for module in (watching, routes_shelf, routes_models, routes_play, routes_cards, routes_sessions):
+        app.include_router(module.router)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say otherwise.
+    app.mount("/fonts", StaticFiles(directory=str(files("screenplain") / "export" / "courier_prime")))
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            status, message = error.status_code, error.detail
+        case RequestValidationError():
+            first = error.errors()[0]
+            status, message = 400, f"Correct {first['loc'][-1]}: {first['msg']}."
+        case OSError():
+            status, message = 400, f"Cuecard cannot use {error.filename or 'the disk'}: {error.strerror}. Mend that."
+        case _:
+            status, message = 409 if isinstance(error, StaleMove) else 400, str(error)
+    return Response(json.dumps({"error": message}), status, media_type="application/json")

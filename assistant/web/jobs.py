@@ -1,0 +1,176 @@
+"""The queue of slow work: one chore at a time, each in a process of its own, which gives its memory back."""
+
+import multiprocessing
+import shutil
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from assistant.at_table import StoryAtTable
+from assistant.models.warming import WarmingModels
+from assistant.progress import Step
+from assistant.shelf import media_folder
+from assistant.web import chores, uploads
+from assistant.web.chores import Chore
+from rules_core.errors import CuecardError
+
+_ORDER = ".chore.json"  # kept with the files until they are added, so that a stop only delays them
+_MOST_NOTICES = 6
+
+
+@dataclass
+class Job:
+    id: int
+    story: StoryAtTable
+    chore: Chore
+    state: Literal["waiting", "running", "done", "failed", "stopped"] = "waiting"
+    step: Step | None = None
+    began: tuple[float, float] = (0, 0)  # when this step was first reported, and how far it had come
+    notices: list[str] = field(default_factory=list)
+    sessions: list[str] = field(default_factory=list)
+    error: str = ""
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+    def shown(self) -> dict[str, Any]:
+        step, (since, first), left = self.step, self.began, None
+        if step and step.total and step.done > first and self.active:
+            left = round((time.monotonic() - since) * (step.total - step.done) / (step.done - first) / 60)
+        return {
+            **{name: getattr(self, name) for name in ("id", "state", "step", "notices", "sessions", "error")},
+            "label": ", ".join(self.chore.files) or f"Recap of {self.chore.session}",
+            "session": self.chore.session,
+            "minutes_left": left,
+        }
+
+
+class Jobs:
+    def __init__(self, models: WarmingModels) -> None:
+        self._models = models
+        self._jobs: list[Job] = []
+        self._numbers = count(1)
+        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._process: BaseProcess | None = None
+        self._changing = threading.Lock()
+        self._closed = False
+        self._worker = threading.Thread(target=self._work, daemon=True)
+        self._worker.start()
+
+    def of(self, story: StoryAtTable) -> list[Job]:
+        return [job for job in self._jobs if job.story is story]
+
+    def add_files(self, story: StoryAtTable, chore: Chore) -> None:
+        if not chore.files:
+            raise CuecardError("Choose at least one file.")
+        files = [uploads.uploaded(chore.batch, name).name for name in chore.files]
+        folder = media_folder(story.path) / chore.batch
+        folder.parent.mkdir(exist_ok=True)
+        chore = chore.model_copy(update={"files": files})
+        (uploads.batch_folder(chore.batch) / _ORDER).write_text(chore.model_dump_json(), encoding="utf-8")
+        shutil.move(uploads.batch_folder(chore.batch), folder)
+        self.start(story, chore)
+
+    def resume(self, story: StoryAtTable) -> None:
+        for order in sorted(media_folder(story.path).glob(f"*/{_ORDER}")):
+            with suppress(OSError, ValidationError):
+                self.start(story, Chore.model_validate_json(order.read_bytes()))
+
+    def start(self, story: StoryAtTable, chore: Chore) -> None:
+        with self._changing:
+            if any(job.state == "waiting" and job.chore == chore for job in self.of(story)):
+                return
+            job = Job(next(self._numbers), story, chore)
+            self._jobs = [each for each in self._jobs if each.active or each.chore.batch] + [job]
+            self._queue.put(job)
+
+    def dismiss(self, job: Job) -> None:
+        """Stop it if it is still going."""
+        with self._changing:
+            self._jobs = [each for each in self._jobs if each is not job]
+            was, job.state = job.state, "stopped"
+            if was == "running" and self._process:
+                self._process.kill()
+        if was == "waiting":
+            _tidy(job)
+
+    def close(self) -> None:
+        """What is unfinished carries on when its story is next opened."""
+        with self._changing:
+            self._closed = True
+            if self._process:
+                self._process.kill()
+        self._queue.put(None)
+        self._worker.join()
+
+    def _work(self) -> None:
+        while job := self._queue.get():
+            try:
+                self._run(job)
+            except OSError as error:
+                job.state, job.error = "failed", f"The work could not be started: {error.strerror}. Try again."
+
+    def _run(self, job: Job) -> None:
+        context = multiprocessing.get_context("spawn")
+        reports, report = context.Pipe(duplex=False)
+        with reports:
+            with report, self._changing:
+                if self._closed or job.state != "waiting":
+                    return
+                process = context.Process(
+                    target=chores.do, args=(job.story.name, job.chore, self._models.specs, report)
+                )
+                process.start()
+                self._process, job.state = process, "running"
+            with suppress(EOFError, OSError):
+                while True:
+                    _take(job, reports.recv())
+        process.join()
+        with self._changing:
+            self._process = None
+            if self._closed:
+                return
+        if process.exitcode and job.state == "running":
+            # Its files stay, with what was heard of them.
+            job.state, job.error = (
+                "failed",
+                "The work was cut off, perhaps for lack of memory. Restart Cuecard to go on.",
+            )
+            return
+        _tidy(job)
+        job.state = "failed" if job.error else "done"
+
+
+def _take(job: Job, report: Step | str | CuecardError) -> None:
+    if isinstance(report, CuecardError):
+        job.error = str(report)
+    elif isinstance(report, str):
+        job.sessions = [*job.sessions, report]
+    elif report.total is None:
+        job.notices = [*job.notices, report.label][-_MOST_NOTICES:]
+    else:
+        if job.step is None or job.step.label != report.label:
+            job.began = time.monotonic(), report.done
+        job.step = report
+
+
+def _tidy(job: Job) -> None:
+    """Only sound that the story can play is kept. A copy of a transcript would outlive the lines struck from it."""
+    if not job.chore.batch:
+        return
+    folder = media_folder(job.story.path) / job.chore.batch
+    with suppress(OSError, CuecardError):
+        wanted = job.story.recordings()
+        for file in filter(Path.is_file, folder.iterdir()):
+            if file not in wanted:
+                file.unlink()
+        folder.rmdir()

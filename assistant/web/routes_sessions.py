@@ -1,0 +1,128 @@
+"""Recorded and live sessions: adding them, reading them, and revising their recaps."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Response
+
+from assistant.scribe.recap.cast import Cast
+from assistant.scribe.recap.shapes import Sentence
+from assistant.web import pictures
+from assistant.web.chores import Chore
+from assistant.web.house import TheHouse, TheSitting
+from assistant.web.routes_play import Sound
+from memory.words import PLAY
+from rules_core.errors import CuecardError
+
+router = APIRouter(prefix="/api/stories/{story}")
+
+_MOST_LINES = 500
+
+
+@router.post("/files")
+def add_files(house: TheHouse, sitting: TheSitting, chore: Chore) -> None:
+    house.jobs.add_files(sitting.story, chore)
+
+
+@router.delete("/jobs/{number}")
+def dismiss(house: TheHouse, sitting: TheSitting, number: int) -> None:
+    for job in house.jobs.of(sitting.story):
+        if job.id == number:
+            house.jobs.dismiss(job)
+
+
+@router.post("/listening")
+def listen(sitting: TheSitting) -> dict[str, Any]:
+    return sitting.listen().hand_over()
+
+
+@router.post("/listening/sound")
+def record(sitting: TheSitting, take: str, at: int, pausing: bool = False, sound: Sound = b"") -> None:
+    if sitting.ear is None:
+        raise CuecardError("That session has ended. Press Listen to start another.")
+    sitting.ear.record(take, at, sound, pausing=pausing)
+
+
+@router.post("/listening/end")
+def end_session(house: TheHouse, sitting: TheSitting) -> dict[str, str]:
+    if (ear := sitting.ear) is None:
+        raise CuecardError("That session has already ended. Find it under Recordings.")
+    said = ear.finish()
+    sitting.ear = None
+    sitting.revision += 1
+    if not said:
+        raise CuecardError("No speech was heard, so no session was kept. Check the microphone, and listen again.")
+    house.jobs.start(sitting.story, Chore(session=ear.session.name))
+    return {"session": ear.session.name}
+
+
+@router.get("/session")
+def session(sitting: TheSitting, source: str) -> dict[str, Any]:
+    story, box = sitting.story, sitting.story.box()
+    lines, recorded = story.lines(source), source != PLAY and story.source(source).kind == "session"
+    ids = {line.id for line in lines}
+    proposed = [card for card in box.cards.values() if any(fact.proposed and fact.line in ids for fact in card.facts)]
+    return {
+        "recap": story.saved_recap(source) if lines and (recorded or source == PLAY) else None,
+        "last_line": lines[-1].number if lines else 0,
+        "speakers": [each._asdict() for each in story.speakers(source)] if recorded else [],
+        "unlabelled": recorded and any(not line.speaker for line in lines),
+        "cast": story.cast(source) if recorded else None,
+        "guessed": recorded and bool(story.uncast(source)),
+        "sound": recorded and bool(story.recordings(source)),
+        "proposed": [pictures.card(story, box, card) for card in proposed],
+    }
+
+
+@router.delete("/session")
+def remove_session(house: TheHouse, sitting: TheSitting, source: str) -> None:
+    if any(job.active for job in house.jobs.of(sitting.story)) or (sitting.ear and sitting.ear.session.name == source):
+        raise CuecardError("Cuecard is still working on this story's recordings. Wait, or stop that first.")
+    with sitting.alone():
+        sitting.story.remove_session(source)
+
+
+@router.get("/session/lines")
+def lines(sitting: TheSitting, source: str, first: Annotated[int, Query(ge=0)], last: int) -> Any:
+    return [line for line in sitting.story.lines(source) if first <= line.number <= last][:_MOST_LINES]
+
+
+@router.get("/session/sound")
+def sound(sitting: TheSitting, source: str, first: int, last: int) -> Response:
+    return Response(sitting.story.moment(source, first, last), media_type="audio/wav")
+
+
+@router.post("/session/recap")
+def make_recap(
+    house: TheHouse, sitting: TheSitting, source: str, speakers: Annotated[int | None, Body(embed=True)] = None
+) -> None:
+    """Given the number of `speakers`, their voices are told apart first."""
+    house.jobs.start(sitting.story, Chore(session=source, speakers=speakers))
+
+
+@router.post("/session/sentence")
+def revise(
+    sitting: TheSitting,
+    source: str,
+    sentence: Sentence,
+    text: Annotated[str | None, Body()] = None,
+    strike: Annotated[bool, Body()] = False,
+) -> None:
+    sitting.story.revise_recap(sentence, source, text=text, strike=strike)
+
+
+@router.post("/session/reset")
+def reset(sitting: TheSitting, source: str) -> None:
+    sitting.story.reset_recap(source)
+
+
+@router.post("/session/speakers")
+def name_speakers(sitting: TheSitting, source: str, names: Annotated[dict[str, str], Body()], cast: Cast) -> None:
+    """The cast is given by the speakers' new names."""
+    with sitting.story.together():
+        sitting.story.name_speakers(names, source)
+        sitting.story.set_cast(cast, source)
+
+
+@router.post("/session/speaker")
+def set_speaker(sitting: TheSitting, source: str, number: Annotated[int, Body()], name: Annotated[str, Body()]) -> None:
+    sitting.story.set_speaker(number, number, name, source)

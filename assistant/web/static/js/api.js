@@ -1,0 +1,71 @@
+// Talking to the server.
+
+export class Offline extends Error {
+  message = "Cuecard is not answering. Start it again in the terminal: nothing has been lost.";
+}
+
+async function send(method, path, query, body) {
+  const raw = body instanceof Blob;
+  const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined && value !== null);
+  const response = await fetch(`/api/${path}?${new URLSearchParams(given)}`, {
+    method,
+    headers: { "Content-Type": raw ? "application/octet-stream" : "application/json" },
+    body: raw ? body : JSON.stringify(body),
+  }).catch(() => Promise.reject(new Offline()));
+  if (response.ok) return response;
+  const failure = await response.json().catch(() => ({}));
+  throw new Error(failure.error ?? "Cuecard ran into a fault, which the terminal shows. The story is safe.");
+}
+
+export function routes(prefix = "") {
+  const json = async (...request) => (await send(...request)).json();
+  return {
+    get: (path, query) => json("GET", prefix + path, query),
+    post: (path, body = {}, query = {}) => json("POST", prefix + path, query, body),
+    delete: (path, query) => json("DELETE", prefix + path, query),
+    file: (path, query) => send("GET", prefix + path, query),
+  };
+}
+
+export const server = routes();
+
+export const storyRoutes = (name) => routes(`stories/${encodeURIComponent(name)}`);
+
+/** Not fetch, which cannot tell how far an upload has come. */
+export function upload(file, batch = crypto.randomUUID(), advance = () => {}) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("PUT", `/api/uploads/${batch}?${new URLSearchParams({ name: file.name })}`);
+    request.responseType = "json";
+    request.upload.onprogress = (event) => advance(event.loaded);
+    request.onload = () =>
+      request.status === 200 ? resolve(request.response) : reject(new Error(request.response?.error ?? request.statusText));
+    request.onerror = () =>
+      reject(new Error(`${file.name} could not be sent. Check that it is a file, and that Cuecard is running.`));
+    request.send(file);
+  });
+}
+
+/** Give `take` every change, through any number of lost connections. Returns the function that stops it. */
+export function watch(query, take) {
+  let socket;
+  let stopped = false;
+  const connect = () => {
+    if (stopped) return;
+    let first = true;
+    socket = new WebSocket(`ws://${location.host}/api/watch?${new URLSearchParams(query)}`);
+    socket.onmessage = (event) => {
+      if (!stopped) take({ ...JSON.parse(event.data), offline: false }, first);
+      first = false;
+    };
+    socket.onclose = () => {
+      if (!stopped) take({ offline: true }, false);
+      setTimeout(connect, 1000);
+    };
+  };
+  connect();
+  return () => {
+    stopped = true;
+    socket.close();
+  };
+}

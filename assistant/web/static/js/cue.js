@@ -1,0 +1,120 @@
+// The cue card: whatever the table has to decide now.
+
+import { attempt, report } from "./dialogs.js";
+import { button, h, region } from "./dom.js";
+import { decisionForm } from "./fields.js";
+import { moveDialog, ruleDialog } from "./moves.js";
+import { proseBox } from "./prose.js";
+import { suggestionList } from "./suggestions.js";
+
+const STEP_BY_STEP = "steps";
+const MAY_DELEGATE = ["setup", "scene", "opening", "outcome"];
+
+export function cueCard(table, { withSuggestions = true } = {}) {
+  const asked = h("div");
+  const offered = h("div");
+  const working = h("p.working", { role: "status" });
+  const body = h("div.body", asked, offered);
+  const element = h("section.cue", { "aria-label": "What is asked", onkeydown: byNumber }, body, working);
+  let chosen = 0;
+  let stepwiseAt = null;
+  let prose = null;
+  let takenBack = "";
+  let hadFocus = true;
+
+  const lastLine = () => table.story.script.findLast((row) => row.line)?.line ?? 0;
+  const whose = ({ seat, actor }) => [table.severalPeople && table.seatName(seat), table.characterName(actor)].filter(Boolean);
+
+  const draw = region(asked, (pending, at, reaction, leads, waiting, ended) => {
+    prose = null;
+    const decision = reaction ?? pending[at];
+    if (!decision) return idle(waiting, ended);
+    return [
+      pending.length > 1 && h("div.turns", { role: "group", "aria-label": "Whose turn" }, pending.map((each, index) =>
+        button("chip", whose(each).join(": ") || each.prompt, () => {
+          chosen = index;
+          update();
+        }, { "aria-pressed": index === at }))),
+      h("header",
+        table.severalPeople && pending.length === 1 && h("span.badge", table.seatName(decision.seat)),
+        h("h2", { "aria-live": "polite" }, decision.prompt),
+        button("link", "Rule", attempt(() => ruleDialog(table, decision.rule)), { "aria-label": "The rule behind this" })),
+      reaction ? decisionForm(reaction, { submit: (values) => react(reaction, values) }) : formFor(decision, leads),
+    ];
+  });
+  const drawOffers = region(offered, (suggestions) => suggestions.length > 0 && suggestionList(table, suggestions));
+
+  function idle(waiting, ended) {
+    if (ended) return h("header", h("h2", "The end"));
+    if (waiting) return h("header", h("h2", "The Director is deciding…"));
+    return h("header", h("h2", "Cuecard has the next move"), button("primary", "Carry on", attempt(() => table.send("/resume"))));
+  }
+
+  function react(card, values) {
+    if (values.answer !== STEP_BY_STEP) return table.move(card, values, { how: "react" });
+    stepwiseAt = lastLine();
+    update();
+  }
+
+  function formFor(decision, leads) {
+    const { purpose, seat } = decision;
+    const field = decision.fields.find((each) => each.role === "prose");
+    const box = (prose = field && proseBox(table, decision, field));
+    const reads = box && purpose === "describe";
+    const suggest = attempt(() => table.api.post("/suggestions"));
+    return decisionForm(decision, {
+      leads,
+      prose: box,
+      tucked: reads ? (each) => each !== field : undefined,
+      tuckedLabel: reads ? "Choose the details myself" : undefined,
+      action: box ? "Send" : undefined,
+      extra: [
+        purpose === "enrol" && button("plain", "Make my own", attempt(() => moveDialog(table, (each) =>
+          each.seat === seat && each.purpose === "enrol" && each.fields.length > 1))),
+        purpose === "outcome" && withSuggestions && !table.players && button("plain", "Suggest three", suggest),
+        (MAY_DELEGATE.includes(purpose) || (reads && seat === "director"))
+          && button("plain", "Leave it to Cuecard", () => table.move(decision, {}, { how: "delegate" }).catch(report)),
+      ],
+      submit(values, byHand) {
+        const send = () => table.move(decision, values, { how: reads && !byHand ? "describe" : "play" });
+        return box ? box.sending(send) : send();
+      },
+    });
+  }
+
+  function byNumber(event) {
+    if (!/^[1-9]$/.test(event.key) || event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
+    element.querySelectorAll(".answer")[event.key - 1]?.click();
+  }
+
+  function update() {
+    const { story, busy } = table;
+    hadFocus ||= element.contains(document.activeElement);
+    body.inert = busy;
+    working.textContent = busy ? "Cuecard is writing…" : "";
+    if (busy) return;
+    chosen = chosen < story.pending.length ? chosen : 0;
+    const reaction = stepwiseAt === lastLine() || chosen ? null : story.reaction;
+    const redrawn = draw(story.pending, chosen, reaction, story.leads, story.waiting_for_director, story.view.ended);
+    if (redrawn) body.scrollTop = 0;
+    drawOffers((withSuggestions && story.suggestions) || []);
+    if (takenBack && prose && !prose.value()) prose.write(takenBack);
+    if (prose) takenBack = "";
+    const elsewhere = document.activeElement.matches("dialog *, input, textarea, select") && !element.contains(document.activeElement);
+    if (hadFocus && !elsewhere && (redrawn || !element.contains(document.activeElement)) && matchMedia("(hover: hover)").matches) {
+      const controls = ["textarea", ".usual", ".fields :is(button, input:checked, input:not([type=radio]))", "button.primary"];
+      controls.map((each) => [...asked.querySelectorAll(each)].find((control) => control.checkVisibility())).find(Boolean)?.focus({ preventScroll: true });
+    }
+    hadFocus = false;
+  }
+
+  return {
+    element,
+    update,
+    /** Put an undone description back in the box, to be reworded. */
+    restore(text) {
+      takenBack = text;
+      update();
+    },
+  };
+}

@@ -1,0 +1,144 @@
+// The Director's screen: what is being said, what it touches, and help on request.
+
+import { strip } from "./board.js";
+import { indexCard } from "./card.js";
+import { cueCard } from "./cue.js";
+import { attempt } from "./dialogs.js";
+import { button, clock, counted, fill, following, h, icon, labelled, region, select } from "./dom.js";
+import { listener } from "./listening.js";
+import { toolbar } from "./play.js";
+import { suggestionList } from "./suggestions.js";
+import { address } from "./table.js";
+
+const RESULTS = [["", "Any result"], ["success", "Success"], ["mixed", "Mixed"], ["stalemate", "Stalemate"], ["failure", "Failure"]];
+const BEHIND_SECONDS = 30;
+
+export function directorScreen(table) {
+  const happens = h("textarea", { rows: 2, name: "text", placeholder: "Ida picks the lock of the oil store" });
+  const cue = table.story.view.game && cueCard(table, { withSuggestions: false });
+  const [bar, paper, help, cork] = [recorder(table), transcript(table, happens), helpers(table, happens), corkboard(table)];
+  const game = cue ? [strip(table), cue, toolbar(table, cue)] : [];
+  return {
+    element: h("div.desk.direct",
+      h("div.stage", bar.element, h("section.paper", { "aria-label": "Transcript" }, paper.element), game.map((part) => part.element)),
+      help.element, cork.element),
+    update: () => [bar, paper, help, cork, ...game].forEach((part) => part.update()),
+    leave: bar.leave,
+  };
+}
+
+function recorder(table) {
+  const [controls, time, level] = [h("div.row"), h("span.time"), h("meter", { "aria-hidden": true })];
+  const state = h("span.state", { role: "status" });
+  const element = h("div.recorder", controls, state, level, time);
+  const ticking = setInterval(() => (level.value = listener.on ? Math.sqrt(listener.level) : 0), 100);
+  const end = attempt(async () => {
+    await listener.pause();
+    location.hash = address(table.name, `recordings/${encodeURIComponent((await table.api.post("/listening/end")).session)}`);
+  });
+  const draw = region(controls, (here, begun, elsewhere) => [
+    here
+      ? button("plain", [icon("pause"), "Pause"], attempt(() => listener.pause()))
+      : button("danger", [icon("mic"), elsewhere ? "Listen here instead" : begun ? "Listen again" : "Listen"], attempt(() => listener.start(table))),
+    begun && button("plain", "End and recap", end),
+  ]);
+  return {
+    element,
+    update() {
+      const { listening } = table.now;
+      const here = listener.on && listener.story === table.name;
+      draw(here, Boolean(listening), Boolean(listening?.on));
+      const on = here || Boolean(listening?.on);
+      const words = listening?.error || (listening?.ending ? "Writing down the last words…" : on ? "Recording" : listening ? "Paused" : "Not listening");
+      if (state.textContent !== words) state.textContent = words;
+      state.classList.toggle("on-air", on);
+      level.hidden = !here;
+      time.textContent = listening ? clock(listening.seconds) + (listening.behind > BEHIND_SECONDS ? `, ${listening.behind} s behind` : "") : "";
+    },
+    leave: () => clearInterval(ticking),
+  };
+}
+
+function transcript(table, happens) {
+  const element = h("div.page.talk", { tabindex: 0, role: "region", "aria-label": "What has been said" });
+  const follow = following(element);
+  const draw = region(element, (lines, written) => [
+    lines.length
+      ? lines.map((line) => h(`p.heard${line.doubtful ? ".doubtful" : ""}`, h("span.when", clock(line.start)),
+        h("span", { onclick: () => (happens.value = line.text), title: "Click to ask for suggestions about this" }, line.text)))
+      : h("p.byline", "Press Listen, and what is said at the table appears here. Tell everyone first that they are being recorded. The sound stays on this machine."),
+    written.length > 0 && h("div.latest", h("h2.label", "Latest in the script"), written.map((row) => h(row.line ? "p" : "p.mechanics", row.text))),
+  ]);
+  return {
+    element,
+    update() {
+      const { script, transcript } = table.story;
+      draw(transcript, script.slice(Math.max(script.findLastIndex((row) => row.line), script.length - 4, 0)));
+      follow();
+    },
+  };
+}
+
+function helpers(table, happens) {
+  const [offers, proposal, shares] = [h("div", { "aria-live": "polite" }), h("div", { "aria-live": "polite" }), h("div")];
+  const result = select(RESULTS, "", { "aria-label": "Result" });
+  const suggest = attempt(() => {
+    const { transcript, pending } = table.story;
+    const rollIsOpen = pending.length && !["describe", "scene", "opening", "enrol", "setup"].includes(pending[0].purpose);
+    const text = happens.value.trim() || (rollIsOpen ? "" : (transcript.at(-1)?.text ?? ""));
+    return table.api.post("/suggestions", { text, result: result.value || null });
+  });
+  const who = h("input", { "aria-label": "Who they are", placeholder: "three dock thugs with hooks" });
+  const propose = attempt(async () => {
+    const { name, sheet, enrolment } = await table.api.post("/extra", { text: who.value });
+    fill(proposal, h("div.proposal", h("h3", name),
+      Object.entries(sheet).map(([heading, entry]) => h("p", h("b", `${heading}: `), entry)),
+      button("primary", "Add to the cast", attempt(async () => {
+        await table.move(enrolment, enrolment.values);
+        fill(proposal, h("p.hint", `Added to the cast: ${name}.`));
+        who.value = "";
+      }))));
+  });
+  const drawOffers = region(offers, (suggestions) => suggestions.length > 0 && [h("p.hint", "Click one to use it."), suggestionList(table, suggestions)]);
+  const drawShares = region(shares, (spotlight) => (spotlight.length
+    ? h("ul.spotlight", spotlight.map(share))
+    : h("p.hint", "Pin the card of each player’s character, and Cuecard shows who has been left out.")));
+  return {
+    element: h("div.helpers",
+      h("section.panel", h("h2", "Spotlight"), shares),
+      h("section.panel", h("h2", "Suggestions"), h("form.stack", { onsubmit: suggest },
+        labelled("What happens?", happens, "Left empty: the open roll, or the last thing said."),
+        h("div.row", result, h("button.primary", "Suggest three"))), offers),
+      table.story.view.game && h("section.panel", h("h2", "An extra"), h("form.row.grow", { onsubmit: propose }, who, h("button.plain", "Propose")), proposal)),
+    update() {
+      drawOffers(table.story.suggestions);
+      drawShares(table.story.spotlight);
+    },
+  };
+}
+
+function share({ character, player, turns, mentions, quiet_minutes: quiet, overlooked }) {
+  const had = [turns && `${counted(turns, "turn")} this scene`, mentions && `named ${counted(mentions, "time")} lately`];
+  return h(overlooked ? "li.overlooked" : "li", h("span", h("b", character), player && player !== "You" && ` (${player})`),
+    h("span.hint", overlooked ? (quiet === null ? "No spotlight yet" : `No spotlight for ${quiet} min`) : had.filter(Boolean).join(", ")));
+}
+
+function corkboard(table) {
+  const [warned, cards] = [h("div.pinned", { role: "log", "aria-label": "Continuity warnings" }), h("div.found")];
+  const drawWarnings = region(warned, (warnings) => warnings.map((text) => h("div.card.sticky.warning", h("h3", "Continuity"), h("p", text))));
+  const drawCards = region(cards, (mentioned, others) => [
+    h("h2.tape", "Being mentioned"),
+    mentioned.length
+      ? h("ul.pinned", { "aria-label": "Cards being mentioned" }, mentioned.map((card) => indexCard(table, card)))
+      : h("div.card.sticky", h("p", "A card comes up here when somebody names it.")),
+    others.length > 0 && [h("h2.tape", "At hand"), h("ul.pinned", others.map((card) => indexCard(table, card)))],
+  ]);
+  return {
+    element: h("aside.cork", { "aria-label": "Cards", tabindex: 0 }, warned, cards),
+    update() {
+      const { warnings, mentioned, board } = table.story;
+      drawWarnings(warnings);
+      drawCards(mentioned, board.filter((card) => !mentioned.some((each) => each.id === card.id)));
+    },
+  };
+}

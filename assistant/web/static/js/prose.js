@@ -1,0 +1,47 @@
+// The box that a player's words go into, typed or spoken. What is unsent outlives a reload.
+
+import { h } from "./dom.js";
+import { talkButton } from "./talk.js";
+
+const keyOf = (table, { seat, actor, move }) => JSON.stringify(["draft", table.name, seat, actor, move]);
+
+export function proseBox(table, decision, field) {
+  const key = keyOf(table, decision);
+  const save = (draft) => localStorage.setItem(key, JSON.stringify(draft));
+  const kept = JSON.parse(localStorage.getItem(key)) ?? { text: "" };
+  // The page may have been closed before it heard that the move was made.
+  const made = kept.sent && table.story.script.some((row) => row.text === kept.text.trim());
+  const area = h("textarea", {
+    rows: 2, value: made ? "" : kept.text, "aria-label": `${field.label}: ${decision.prompt}`,
+    placeholder: matchMedia("(hover: hover)").matches ? "Type, or hold Space to talk…" : "Type, or hold the microphone…",
+    oninput: () => save({ text: area.value }),
+    onkeydown(event) {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      area.form.requestSubmit();
+    },
+  });
+  const write = (text) => {
+    area.value = `${area.value.trim()} ${text}`.trim();
+    save({ text: area.value });
+    area.focus();
+  };
+  return {
+    name: field.name,
+    element: h("div.prose", area, talkButton(table, write)),
+    value: () => area.value,
+    write,
+    async sending(send) {
+      const text = area.value;
+      save({ text, sent: true });
+      area.value = "";
+      try {
+        await send();
+        localStorage.removeItem(key);
+      } catch (error) {
+        area.value = text;
+        throw error;
+      }
+    },
+  };
+}

@@ -1,0 +1,175 @@
+// One session: its scenes, the lines and the sound behind each sentence, and putting things right.
+
+import { indexCard } from "./card.js";
+import { spellingDialog } from "./cards.js";
+import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
+import { button, clock, counted, fill, h, icon, iconButton, labelled, region } from "./dom.js";
+import { exportDialog } from "./exporting.js";
+import { editDialog } from "./script.js";
+import { speakersDialog, voicesDialog } from "./speakers.js";
+
+const KINDS = {
+  selected: "The table’s own sentences, selected and trimmed.",
+  written: "A model wrote this account from the lines that it cites.",
+  mixed: "A model wrote some scenes. The others are the table’s own sentences.",
+};
+const AROUND = 2;
+const A_PAGE = 200;
+
+export function sessionPaper(table, { name: source, label, kind }, side) {
+  const [head, scenes, whole] = [h("div"), h("div"), h("div.lines")];
+  const element = h("div.page", { tabindex: 0, role: "region", "aria-label": "Scenes" }, head, scenes, whole);
+  const audio = new Audio();
+  const api = { get: (path, query) => table.api.get(`/session${path}`, { source, ...query }), post: (path, body) => table.api.post(`/session${path}`, body, { source }) };
+  let [about, recap, seen, loading, left] = [null, null, null, false, false];
+  let opened = null;
+  let shownLines = kind === "notes" ? A_PAGE : 0;
+
+  const remake = (body = {}) => (kind === "notes" ? null : api.post("/recap", body));
+  const working = () => table.now.jobs.some((job) => ["waiting", "running"].includes(job.state) && [source, ""].includes(job.session));
+
+  async function hear(first, last) {
+    audio.pause();
+    const sound = await (await table.api.file("/session/sound", { source, first, last })).blob();
+    URL.revokeObjectURL(audio.src);
+    audio.src = URL.createObjectURL(sound);
+    if (!left) await audio.play().catch(() => {});
+  }
+
+  function lineRow(line, cited) {
+    const speaker = kind === "session" && labelled("Speaker", h("input", { name: "speaker", value: line.speaker }));
+    const edit = () => editDialog(table, line.id, line.text, {
+      field: speaker,
+      async after(given) {
+        const name = given?.speaker?.trim();
+        if (name && name !== line.speaker) await api.post("/speaker", { number: line.number, name });
+        if (recap) await remake();
+      },
+    });
+    return h(`div.heard.line${cited ? ".cited" : ""}${line.doubtful ? ".doubtful" : ""}`,
+      about.sound && line.start !== null
+        ? button("link.when", clock(line.start), attempt(() => hear(line.number, line.number)), { "aria-label": `Hear line ${line.number}` })
+        : h("span.when", line.start === null ? line.number : clock(line.start)),
+      h("p", { dir: "auto" }, line.speaker && h("b", `${line.speaker}: `), line.text),
+      iconButton("pen", `Edit line ${line.number}`, edit));
+  }
+
+  async function showEvidence() {
+    const { sentence, box } = opened;
+    const [first, last] = [sentence.lines[0], sentence.lines.at(-1)];
+    const lines = await api.get("/lines", { first: Math.max(first - AROUND, 0), last: last + AROUND });
+    const revise = (body) => api.post("/sentence", { sentence, ...body });
+    const reword = () => formDialog("Reword the sentence", labelled("Words", h("textarea", { name: "text", rows: 4, value: sentence.text })), "Save", revise);
+    opened.draw ??= region(box, (lines) => [
+      lines.map((line) => lineRow(line, sentence.lines.includes(line.number))),
+      h("div.row",
+        about.sound && [button("plain", [icon("play"), "Hear it"], attempt(() => hear(first, last))), button("plain", [icon("pause"), "Stop"], () => audio.pause())],
+        button("plain", "Reword", reword),
+        !sentence.pinned && button("plain", "Always keep", attempt(() => revise({}))),
+        button("plain", "Leave out", attempt(() => revise({ strike: true })))),
+    ]);
+    opened.draw(lines);
+  }
+
+  function sentenceRow(sentence) {
+    const box = h("div.evidence", { hidden: true });
+    const toggle = button("sentence", [sentence.text, sentence.pinned && h("span.stamp.key", "kept")], attempt(async () => {
+      const closing = opened?.box === box;
+      audio.pause();
+      if (opened) opened.box.hidden = true;
+      opened?.toggle.setAttribute("aria-expanded", false);
+      opened = closing ? null : { sentence, box, toggle };
+      if (closing) return;
+      await showEvidence();
+      box.hidden = false;
+      toggle.setAttribute("aria-expanded", true);
+      if (about.sound) await hear(sentence.lines[0], sentence.lines.at(-1));
+    }), { "aria-expanded": false, dir: "auto" });
+    return [toggle, box];
+  }
+
+  const drawScenes = region(scenes, (recap) => {
+    opened = null;
+    return recap && [
+      !recap.scenes.length && h("p.byline", "No play was found in it. Read the lines below to check that this is the right file."),
+      recap.scenes.map((scene, at) => h("section.scene",
+        h("h2.slug", h("span.number", at + 1), scene.title),
+        h("p.goal", [scene.start === null ? `Lines ${scene.first_line}–${scene.last_line}` : clock(scene.start), scene.present.length && `with ${scene.present.join(", ")}`].filter(Boolean).join(" · ")),
+        scene.summary.map(sentenceRow))),
+      recap.rolls.length > 0 && h("details", h("summary", `${counted(recap.rolls.length, "roll")} heard, and not applied`),
+        recap.rolls.map((roll) => h("p.mechanics", `${roll.who}, ${roll.check}: ${roll.total} (line ${roll.lines[0]})`))),
+    ];
+  });
+
+  const remove = () => confirmFirst(`Remove ${source}?`, "Its lines, its recap, the facts that it established and the copy of its sound are erased. This cannot be undone.",
+    "Remove for good", () => table.api.delete("/session", { source }));
+  const drawHead = region(head, (kindOfRecap, current, busy) => [
+    h("p.title-page", label ?? source),
+    kind !== "notes" && h("p.byline", { role: "status" },
+      busy && !current ? "Making the recap…" : current ? `${KINDS[kindOfRecap]} Click a sentence for its lines.` : kindOfRecap ? "The session has changed since this recap." : "This session has no recap yet."),
+    h("div.row.centred",
+      kind !== "notes" && !busy && button(current ? "plain" : "primary", kindOfRecap ? "Make it again" : "Make the recap", attempt(() => remake())),
+      kind !== "notes" && button("plain", "Export", () => exportDialog(table, source)),
+      button("plain", "Fix a name", () => spellingDialog(table, () => recap && remake())),
+      kind !== "play" && button("plain", "Remove", remove)),
+  ]);
+
+  const drawLines = region(whole, (lines, last) => [
+    lines.length > 0 && h("h2.slug", "Every line"),
+    lines.map((line) => lineRow(line, false)),
+    shownLines < last && h("div.row.centred", button("plain", lines.length ? "More lines" : "Read every line", attempt(() => {
+      shownLines += A_PAGE;
+      return load();
+    }))),
+  ]);
+
+  const drawSide = region(side, ({ speakers, cast, guessed, unlabelled, sound, proposed }) => [
+    speakers.length > 0 && h("div.card.pools", h("h3", "Who spoke"),
+      speakers.slice(0, 12).map(({ name }) => h("p", h("b", name), name === cast.director ? " directs" : cast.plays.filter(([who, as]) => who === name && as).map(([, as]) => ` plays ${as}`))),
+      guessed && h("p.kind", "The parts are a guess."),
+      h("div.row",
+        button("plain", "Fix speakers", () => speakersDialog(about, api, remake, hear)),
+        unlabelled && sound && button("plain", "Tell voices apart", () => voicesDialog(remake)))),
+    h("h2.tape", "Proposed cards"),
+    proposed.length
+      ? h("ul.pinned", { "aria-label": "Proposed cards" }, proposed.map((card) => indexCard(table, card, { tools: true })))
+      : h("div.card.sticky", h("p", "None is waiting to be reviewed.")),
+  ]);
+
+  async function load() {
+    about = await api.get("");
+    const pages = Array.from({ length: shownLines / A_PAGE }, (_, page) => api.get("/lines", { first: page * A_PAGE + 1, last: (page + 1) * A_PAGE }));
+    const lines = (await Promise.all(pages)).flat();
+    if (left) return;
+    // While a new recap is being made, the last one stays in view.
+    recap = about.recap ?? recap;
+    drawScenes(recap);
+    drawLines(lines, about.last_line);
+    drawSide(about);
+    if (opened) await showEvidence();
+  }
+
+  function update() {
+    if (about) drawHead(recap?.kind, Boolean(about.recap), working());
+    if (loading || left || seen === table.stamp) return;
+    [loading, seen] = [true, table.stamp];
+    load().catch((error) => left || report(error)).finally(() => {
+      if (about && !left) drawHead(recap?.kind, Boolean(about.recap), working());
+      // A recap is made in hundreds of small writes, and each would be worth another look.
+      setTimeout(() => {
+        loading = false;
+        update();
+      }, working() ? 3000 : 0);
+    });
+  }
+
+  fill(side);
+  return {
+    element,
+    update,
+    leave() {
+      left = true;
+      audio.pause();
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// One window's knowledge of a story, as the server last sent it.
+
+import { storyRoutes, watch } from "./api.js";
+
+const EVENTS_AT_FIRST = 400;
+
+export const address = (name, screen = "") => `#/story/${encodeURIComponent(name)}/${screen}`;
+
+export class Table {
+  story = null;
+  now = { busy: false, streaming: [], jobs: [] };
+  models = null;
+  offline = false;
+  trouble = "";
+  /** Whether a move from this window is on its way. */
+  moving = false;
+  #last = EVENTS_AT_FIRST;
+
+  /** With no `name`, only the models are watched. */
+  constructor(name, players, changed) {
+    Object.assign(this, { name, players, changed, api: storyRoutes(name) });
+    this.#watch();
+  }
+
+  #watch() {
+    this.close = watch({ story: this.name, players: this.players, last: this.#last }, (news, first) => {
+      Object.assign(this, news);
+      if (first && news.story) this.api.post("/resume").catch(() => {});
+      this.changed();
+    });
+  }
+
+  showEarlier() {
+    this.close();
+    this.#last *= 3;
+    this.#watch();
+  }
+
+  get busy() {
+    return this.moving || this.now.busy;
+  }
+
+  /** A move carries the version that the player was looking at, and is refused if the story has gone on. */
+  async send(path, body = {}) {
+    this.moving = true;
+    this.changed();
+    try {
+      return await this.api.post(path, { version: this.story.version, ...body });
+    } finally {
+      this.moving = false;
+      this.changed();
+    }
+  }
+
+  move({ seat, move, actor }, values, more = {}) {
+    return this.send("/move", { seat, move, actor, values, ...more });
+  }
+
+  seatName(id) {
+    return this.story.view.seats.find((seat) => seat.id === id)?.name ?? "";
+  }
+
+  characterName(id) {
+    return this.story.view.characters.find((each) => each.id === id)?.name ?? "";
+  }
+
+  get severalPeople() {
+    return this.story.view.seats.filter((seat) => !seat.assistant).length > 1;
+  }
+}
