@@ -31,6 +31,13 @@ class Source(Frozen):
     secret: bool
     origin: dict[str, Any]  # kept for whoever added it
 
+    @property
+    def is_live(self) -> bool:
+        """Whether it is a session that is still being listened to."""
+        return isinstance(self.origin.get("heard"), int) and any(
+            part["tracks"] for part in self.origin.get("parts", ())[:1]
+        )
+
 
 def read(sql: Connection) -> list[Source]:
     rows = sql.execute("SELECT name, kind, digest, count, secret, origin FROM sources ORDER BY id").fetchall()

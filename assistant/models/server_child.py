@@ -14,8 +14,8 @@ from typing import Any
 import xllamacpp
 from filelock import FileLock, Timeout
 
-# SmolLM2-1.7B takes 0.19 MiB a token, so this keeps about 8,000 tokens of earlier prompts warm.
-PROMPT_CACHE_MIB = 1536
+# SmolLM2-1.7B takes 0.19 MiB a token, so this keeps about 2,000 tokens of earlier prompts warm.
+PROMPT_CACHE_MIB = 384
 
 
 def _threads() -> int:
@@ -35,6 +35,8 @@ def parameters(model: str, key: str, context: int) -> Any:
     params.offline = True
     params.verbosity = 0
     params.warmup = False
+    # The weights are repacked for the processor, and a mapped file would stay in memory beside the copy.
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
     params.n_ctx = context
     params.n_parallel = 1

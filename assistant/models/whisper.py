@@ -50,10 +50,11 @@ class Whisper:
     # Words are timed one by one, so speech from any distance apart can be read together.
     longest_pause = math.inf
 
-    def __init__(self, folder: Path, workers: int = 1) -> None:
+    def __init__(self, folder: Path, workers: int = 1, *, hurried: bool = False) -> None:
         from faster_whisper import WhisperModel
 
         self.workers = workers
+        self._hurried = hurried  # somebody is waiting for each clip
         self.batch = min(3, _MOST_CLIPS // workers)
         threads = math.ceil(cores() / workers)
         self._model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads, num_workers=workers)
@@ -61,14 +62,21 @@ class Whisper:
 
     def read(self, clips: Sequence[NDArray[np.float32]], names: Sequence[str], language: str) -> list[list[Word]]:
         """Each clip's words with their times. Whisper can skip or stop early, which shows as time without words."""
+        short = self._hurried and max(map(len, clips)) <= _SHORT_CLIP_SECONDS * _SAMPLE_RATE
+        return self._read(clips, names, language, _SHORT_WINDOW_SECONDS if short else _WINDOW_SECONDS)
+
+    def _read(
+        self, clips: Sequence[NDArray[np.float32]], names: Sequence[str], language: str, window: int
+    ) -> list[list[Word]]:
         tokenizer = self._tokenizer_for(language)
         lengths = [len(clip) / _SAMPLE_RATE for clip in clips]
         # Encoding gains nothing from a batch, and would take memory for each clip. Writing gains much.
-        encodings = [self._encode(clip, _WINDOW_SECONDS) for clip in clips]
+        encodings = [self._encode(clip, window) for clip in clips]
         written = self._write(encodings, tokenizer, self._hotwords(names), max(lengths), beam_size=1)
         readings = []
-        for encoded, seconds, (tokens, sound) in zip(encodings, lengths, written, strict=True):
+        for clip, encoded, seconds, (tokens, sound) in zip(clips, encodings, lengths, written, strict=True):
             if not sound:
+                encoded = encoded if window == _WINDOW_SECONDS else self._encode(clip, _WINDOW_SECONDS)
                 [(tokens, sound)] = self._write([encoded], tokenizer, None, seconds, beam_size=2)
             readings.append(self._timed(encoded, tokenizer, tokens, seconds, sound))
         return readings
@@ -128,7 +136,7 @@ class Whisper:
     def words(self, samples: NDArray[np.float32], names: Sequence[str]) -> str:
         """The text alone, which for a short clip is much quicker."""
         quick = self._read_short(samples, names) if len(samples) <= _SHORT_CLIP_SECONDS * _SAMPLE_RATE else None
-        return quick or "".join(word.text for word in self.read([samples], names, "en")[0])
+        return quick or "".join(word.text for word in self._read([samples], names, "en", _WINDOW_SECONDS)[0])
 
     def _read_short(self, samples: NDArray[np.float32], names: Sequence[str]) -> str | None:
         """Read from half a window; None if the reading is doubtful."""
@@ -160,7 +168,7 @@ class Whisper:
 
 def open_whisper(size: str, progress: Progress, *, long: bool = False) -> Whisper:
     """One of `SIZES`, downloaded and converted on first use. For a `long` recording, it reads in parallel."""
-    return Whisper(whisper_folder(size, progress), min(cores(), _MOST_WORKERS) if long else 1)
+    return Whisper(whisper_folder(size, progress), min(cores(), _MOST_WORKERS) if long else 1, hurried=not long)
 
 
 def whisper_folder(size: str, progress: Progress) -> Path:

@@ -44,7 +44,7 @@ class LiveSession:
 
     @classmethod
     def unfinished(cls, desk: Desk) -> "LiveSession | None":
-        return next((cls(desk, each) for each in desk.file.sources() if "heard" in each.origin), None)
+        return next((cls(desk, each) for each in desk.file.sources() if each.is_live), None)
 
     @property
     def size(self) -> int:

@@ -92,7 +92,10 @@ def finished_speech(held: Samples, start: float, *, last: bool) -> tuple[Passage
     spans = speech_spans(held, _LIVE_SECONDS) if len(held) else []
     settled = len(held) if last else max(len(held) - int(_LIVE_PAUSE_SECONDS * SAMPLE_RATE), 0)
     if spans and spans[-1][1] > settled:
-        if len(spans) == 1 or len(held) - spans[0][0] < _LIVE_SECONDS * SAMPLE_RATE:
+        paused = any(
+            following - past >= _LIVE_PAUSE_SECONDS * SAMPLE_RATE / 3 for (_, past), (following, _) in pairwise(spans)
+        )
+        if not paused and (len(spans) == 1 or len(held) - spans[0][0] < _LIVE_SECONDS * SAMPLE_RATE):
             return None, spans[0][0]
         settled = spans.pop()[0]
     utterances = tuple(Utterance(start + first / SAMPLE_RATE, held[first:past]) for first, past in spans)

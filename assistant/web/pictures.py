@@ -1,5 +1,6 @@
 """What a window is sent of a story. The players' window is built from the players' side, never by taking things out."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -75,7 +76,7 @@ def _for_the_host(sitting: Sitting, box: Box, talk: Sequence[Line]) -> dict[str,
         "reading": reading and {"decision": decision(reading[0]), "values": reading[1].values},
         "again": story.cuecard_wrote_last,
         "sources": [
-            {**each.model_dump(include={"name", "kind", "count", "secret"}), "live": "heard" in each.origin}
+            {**each.model_dump(include={"name", "kind", "count", "secret"}), "live": each.is_live}
             for each in story.sources()
         ],
         "suggestions": [
@@ -97,9 +98,12 @@ def _for_the_host(sitting: Sitting, box: Box, talk: Sequence[Line]) -> dict[str,
 
 def _script(sitting: Sitting, script: Sequence[Happening], last: int) -> list[dict[str, Any]]:
     speakers = {line.id: line.speaker for line in sitting.story.lines(last=last)}
-    asides = defaultdict(list)
+    asides, events = defaultdict(list), [each.event or 0 for each in script]
+    live = {each.event for each in sitting.story.script(last)} if sitting.asides else set()
     for after, aside in list(sitting.asides):
-        asides[after].append(aside)
+        # The event that it follows may be one that this window is not shown.
+        if after in live and (place := bisect(events, after)):
+            asides[events[place - 1]].append(aside)
     rows: list[dict[str, Any]] = []
     for each in script:
         row = each.model_dump(include={"type", "text", "seat", "line", "dice", "setting"}, exclude_defaults=True)

@@ -103,7 +103,14 @@ def oracle(sitting: TheSitting, question: Words, odds: Annotated[Odds, Body()] =
 
 @router.post("/suggestions")
 def suggest(sitting: TheSitting, text: Words = "", result: Annotated[str | None, Body()] = None) -> None:
-    sitting.suggestions = sitting.story.suggest(text, result)
+    """With no text they fit the open roll, or else the last thing that was heard."""
+    try:
+        sitting.suggestions = sitting.story.suggest(text, result)
+    except CuecardError:
+        heard = sitting.story.lines(sitting.ear.session.name, last=1) if sitting.ear and not text else []
+        if not heard:
+            raise
+        sitting.suggestions = sitting.story.suggest(heard[0].text, result)
     sitting.revision += 1
     if sitting.suggestions[0].version != sitting.story.version:
         raise StaleMove("The story moved on while those were being written. Ask again.")

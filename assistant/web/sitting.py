@@ -39,7 +39,7 @@ class Sitting:
         self._moving = threading.Lock()
         self._listening = threading.Lock()
         self.ear: Ear | None = None
-        if any("heard" in each.origin for each in story.sources()):
+        if any(each.is_live for each in story.sources()):
             self.listen()
 
     @property
@@ -111,6 +111,5 @@ class Sitting:
                 self.asides.append(Aside(after, each))
             elif each.line:
                 self.streaming = []
-            # An aside follows what everyone saw, so that it is in the same place in every window.
-            after = each.event if each.event and (each.line or each.dice) else after
+            after = each.event or after
             self.revision += 1

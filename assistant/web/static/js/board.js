@@ -5,6 +5,7 @@ import { dialog } from "./dialogs.js";
 import { button, h, region } from "./dom.js";
 
 const MOST_PIPS = 24;
+const BRIEF = 10;
 
 const amount = ({ value, most }) => (most === null ? String(value) : `${value}/${most}`);
 
@@ -20,7 +21,7 @@ const inPlay = (view) => view.characters.filter((each) => (each.present || (each
 
 function sheet(table, character) {
   const [main] = character.traits;
-  const role = [character.title, character.count > 1 && `${character.count} of them`, table.severalPeople && character.seat !== "director" && table.seatName(character.seat)];
+  const role = [character.title, character.count > 1 && !/\d/.test(character.title) && `${character.count} of them`, table.severalPeople && character.seat !== "director" && table.seatName(character.seat)];
   return h(`li.card.sheet.${character.seat === "director" ? "foe" : "lead"}.${character.status}`,
     h("h3", button("cover", character.name, () => sheetDialog(character), { "aria-label": `${character.name}: the whole sheet` })),
     h("p.kind", role.filter(Boolean).join(" · "), character.status !== "active" && h("span.stamp", character.status)),
@@ -38,13 +39,19 @@ function sheetDialog({ name, meters, traits, conditions }) {
       h("p", h("b", each.name), each.rating && ` (${each.rating})`, each.about && h("span.hint", ` ${each.about}`)))))));
 }
 
+const brief = (notes) =>
+  Object.entries(notes).filter(([, note]) => note.length <= BRIEF).map(([label, note]) => `${label}: ${note}`).join(" · ");
+
+const notesDialog = (notes) =>
+  dialog("About the story", h("div.stack", Object.entries(notes).map(([label, note]) => h("p", h("b", `${label}: `), note))));
+
 export function board(table) {
   const element = h("aside.cork", { "aria-label": "Sheets and cards", tabindex: 0 });
   const draw = region(element, (view, cards) => [
     h("div.pinned.notes",
       view.scene && h("div.card.sticky", h("h3", `Scene ${view.scene.number}`, view.scene.round > 0 && ` · round ${view.scene.round}`), h("p", view.scene.goal)),
       h("div.card.pools", { role: "group", "aria-label": "Pools" }, view.pools.map(meter),
-        h("p.kind", Object.entries(view.notes).map(([label, note]) => `${label}: ${note}`).join(" · ")))),
+        h("p.kind", brief(view.notes), " ", button("link", "More", () => notesDialog(view.notes), { "aria-label": "More about the story" })))),
     h("ul.pinned", { "aria-label": "Sheets" }, inPlay(view).map((each) => sheet(table, each))),
     cards.length > 0 && [h("h2.tape", "Index cards"), h("ul.pinned", cards.map((card) => indexCard(table, card)))],
   ]);

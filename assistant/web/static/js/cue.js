@@ -39,7 +39,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
         table.severalPeople && pending.length === 1 && h("span.badge", table.seatName(decision.seat)),
         h("h2", { "aria-live": "polite" }, decision.prompt),
         button("link", "Rule", attempt(() => ruleDialog(table, decision.rule)), { "aria-label": "The rule behind this" })),
-      reaction ? decisionForm(reaction, { submit: (values) => react(reaction, values) }) : formFor(decision, leads),
+      reaction ? reactionForm(reaction) : formFor(decision, leads),
     ];
   });
   const drawOffers = region(offered, (suggestions) => suggestions.length > 0 && suggestionList(table, suggestions));
@@ -50,10 +50,16 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     return h("header", h("h2", "Cuecard has the next move"), button("primary", "Carry on", attempt(() => table.send("/resume"))));
   }
 
-  function react(card, values) {
-    if (values.answer !== STEP_BY_STEP) return table.move(card, values, { how: "react" });
-    stepwiseAt = lastLine();
-    update();
+  function reactionForm(card) {
+    const [field] = card.fields;
+    const options = field.options.filter((option) => option.value !== STEP_BY_STEP);
+    return decisionForm({ ...card, fields: [{ ...field, options }] }, {
+      submit: (values) => table.move(card, values, { how: "react" }),
+      extra: button("link", "Step by step", () => {
+        stepwiseAt = lastLine();
+        update();
+      }),
+    });
   }
 
   function formFor(decision, leads) {

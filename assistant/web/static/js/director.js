@@ -1,5 +1,6 @@
 // The Director's screen: what is being said, what it touches, and help on request.
 
+import { reader } from "./aloud.js";
 import { strip } from "./board.js";
 import { indexCard } from "./card.js";
 import { cueCard } from "./cue.js";
@@ -17,12 +18,13 @@ export function directorScreen(table) {
   const happens = h("textarea", { rows: 2, name: "text", placeholder: "Ida picks the lock of the oil store" });
   const cue = table.story.view.game && cueCard(table, { withSuggestions: false });
   const [bar, paper, help, cork] = [recorder(table), transcript(table, happens), helpers(table, happens), corkboard(table)];
+  const aloud = reader(table);
   const game = cue ? [strip(table), cue, toolbar(table, cue)] : [];
   return {
     element: h("div.desk.direct",
       h("div.stage", bar.element, h("section.paper", { "aria-label": "Transcript" }, paper.element), game.map((part) => part.element)),
       help.element, cork.element),
-    update: () => [bar, paper, help, cork, ...game].forEach((part) => part.update()),
+    update: () => [bar, paper, help, cork, aloud, ...game].forEach((part) => part.update()),
     leave: bar.leave,
   };
 }
@@ -73,7 +75,7 @@ function transcript(table, happens) {
     element,
     update() {
       const { script, transcript } = table.story;
-      draw(transcript, script.slice(Math.max(script.findLastIndex((row) => row.line), script.length - 4, 0)));
+      draw(transcript, script.filter((row) => row.line || row.dice).slice(-3));
       follow();
     },
   };
@@ -82,12 +84,7 @@ function transcript(table, happens) {
 function helpers(table, happens) {
   const [offers, proposal, shares] = [h("div", { "aria-live": "polite" }), h("div", { "aria-live": "polite" }), h("div")];
   const result = select(RESULTS, "", { "aria-label": "Result" });
-  const suggest = attempt(() => {
-    const { transcript, pending } = table.story;
-    const rollIsOpen = pending.length && !["describe", "scene", "opening", "enrol", "setup"].includes(pending[0].purpose);
-    const text = happens.value.trim() || (rollIsOpen ? "" : (transcript.at(-1)?.text ?? ""));
-    return table.api.post("/suggestions", { text, result: result.value || null });
-  });
+  const suggest = attempt(() => table.api.post("/suggestions", { text: happens.value.trim(), result: result.value || null }));
   const who = h("input", { "aria-label": "Who they are", placeholder: "three dock thugs with hooks" });
   const propose = attempt(async () => {
     const { name, sheet, enrolment } = await table.api.post("/extra", { text: who.value });
@@ -118,7 +115,7 @@ function helpers(table, happens) {
 }
 
 function share({ character, player, turns, mentions, quiet_minutes: quiet, overlooked }) {
-  const had = [turns && `${counted(turns, "turn")} this scene`, mentions && `named ${counted(mentions, "time")} lately`];
+  const had = [turns && `${counted(turns, "turn")} this scene`, mentions && `named ${mentions > 1 ? `${mentions} times` : "once"} lately`];
   return h(overlooked ? "li.overlooked" : "li", h("span", h("b", character), player && player !== "You" && ` (${player})`),
     h("span.hint", overlooked ? (quiet === null ? "No spotlight yet" : `No spotlight for ${quiet} min`) : had.filter(Boolean).join(", ")));
 }

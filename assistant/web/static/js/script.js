@@ -45,7 +45,7 @@ function rowOf(table, row, fixable, fresh) {
   }
   if (row.line) {
     const edit = !table.players && iconButton("pen", `Edit: ${row.text.slice(0, 40)}`, () => editDialog(table, row.line, row.text));
-    return row.type === "description"
+    return row.type === "description" && row.seat !== "director"
       ? h("div.speech.line", h("p.character", row.speaker), h("p", { dir: "auto" }, row.text), edit)
       : h(`div.action.line.${row.type}`, h("p", { dir: "auto" }, row.text), edit);
   }
