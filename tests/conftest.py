@@ -9,6 +9,8 @@ import pytest
 from assistant import Models, Story
 from assistant.cli.main import main
 
+pytest_plugins = ["tests.fakes.chat_server", "tests.fakes.speech"]
+
 
 def pytest_configure():
     """Before any fixture of any scope: no test reads the user's config, or learns of their servers and keys."""

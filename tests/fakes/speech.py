@@ -14,7 +14,7 @@ from assistant.speech.audio import SAMPLE_RATE, open_recording
 @pytest.fixture
 def spoken_line():
     """The words "I kick the door open and grab the lantern", synthesised with espeak-ng."""
-    return Path(__file__).parents[2] / "fixtures" / "spoken-line.ogg"
+    return Path(__file__).parents[1] / "fixtures" / "spoken-line.ogg"
 
 
 @pytest.fixture
