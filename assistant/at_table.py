@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import rules_core
 from assistant.cards.box import EVERYONE, Box
 from assistant.cards.continuity import by_wording
-from assistant.cards.links import Link, links_among
+from assistant.cards.links import Link, links_of
 from assistant.director.outcomes import latest_outcome
 from assistant.director.spotlight import Player, Share, spotlight
 from assistant.happenings import Happening, from_entries
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from assistant.scribe.live import LiveSession
 
 _SCENE_EVENTS = 600  # more than a scene has
+_MAPPED_SESSIONS = 3
+_MAPPED_LINES = 2000
 
 
 class StoryAtTable(Story):
@@ -85,8 +87,9 @@ class StoryAtTable(Story):
         commands = [Command(seat=seat, move=move, values={**values, "card": card}) for move, values in edits]
         self._file.apply_all(commands, self.version)
 
-    def links(self, cards: Sequence[Card]) -> list[Link]:
-        return links_among(self.box(), cards)
+    def links(self) -> list[Link]:
+        lines = [line for each in self.sessions()[-_MAPPED_SESSIONS:] for line in self.lines(each)]
+        return links_of(self.box(), [line.text for line in (*lines, *self.lines(last=_MAPPED_LINES))])
 
     def warnings(self, lines: Sequence[Line]) -> list[str]:
         """What these lines say against the story, the latest first."""

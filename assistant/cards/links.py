@@ -1,28 +1,39 @@
 """How the cards hang together."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
+from itertools import combinations
 from typing import NamedTuple
 
 from assistant.cards.box import Box
-from rules_core.table import Card
+
+_CLOSEST = 2  # of the cards that the story names beside one
 
 
 class Link(NamedTuple):
     one: str
     other: str
-    bond: int  # 0 if the cards only name each other, or came in on the same line
+    bond: int  # 0 if the cards are only named together
 
 
-def links_among(box: Box, cards: Sequence[Card]) -> list[Link]:
-    wanted = {card.id for card in cards}
-    found: dict[tuple[str, ...], int] = {}
-    by_line: dict[int, list[str]] = {}
-    for card in cards:
-        facts = [fact for fact in card.facts if fact.current]
-        near = [mention.id for fact in facts for mention in box.card_names.find(fact.text)]
-        for line in {fact.line for fact in facts if fact.line}:
-            near += by_line.setdefault(line, [])
-            by_line[line].append(card.id)
-        for other in wanted.intersection([*near, *card.links]) - {card.id}:
+def links_of(box: Box, said: Iterable[str]) -> list[Link]:
+    """Bonds, cards that name each other, and each card's closest company in what was `said`."""
+    found: dict[tuple[str, ...], int] = dict.fromkeys(_company(box, said), 0)
+    for card in box.cards.values():
+        named = [mention.id for fact in card.facts if fact.current for mention in box.card_names.find(fact.text)]
+        for other in box.cards.keys() & {*named, *card.links} - {card.id}:
             found[tuple(sorted((card.id, other)))] = card.links.get(other, 0)
     return [Link(one, other, bond) for (one, other), bond in sorted(found.items())]
+
+
+def _company(box: Box, said: Iterable[str]) -> list[tuple[str, ...]]:
+    together: Counter[tuple[str, ...]] = Counter()
+    for text in said:
+        together.update(combinations(sorted({mention.id for mention in box.card_names.find(text)}), 2))
+    strings: Counter[str] = Counter()
+    kept = []
+    for pair, _ in together.most_common():
+        if min(strings[card] for card in pair) < _CLOSEST:
+            strings.update(pair)
+            kept.append(pair)
+    return kept

@@ -53,7 +53,7 @@ def card_map(sitting: TheSitting, query: str = "") -> dict[str, Any]:
     """The best connected cards, or else the card of that name and its neighbours."""
     story, box = sitting.story, sitting.story.box()
     around = next((card.id for card in box.cards.values() if query.strip() and _holds(card, query, 0)), "")
-    links = story.links(list(box.cards.values()))
+    links = story.links()
     weight = {card.id: 2.0 * card.pinned + 1000 * (card.id == around) for card in reversed(box.cards.values())}
     for link in links:
         for card in link[:2]:

@@ -82,7 +82,7 @@ def undo(sitting: TheSitting, version: Version) -> dict[str, Any]:
     with sitting.alone(version):
         cancelled = sitting.story.undo(version)
     first = next((each for each in cancelled if each.type in PROSE), next(iter(cancelled), None))
-    typed = first is not None and first is cancelled[0] and first.type == "description"
+    typed = first is not None and first is cancelled[0] and first.type == "description" and first.seat != DIRECTOR
     return {"text": first.text if first else "your last answer", "typed": typed}
 
 

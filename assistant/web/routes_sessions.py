@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
+from pydantic import BaseModel
 
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.shapes import Sentence
@@ -16,6 +17,17 @@ from rules_core.errors import CuecardError
 router = APIRouter(prefix="/api/stories/{story}")
 
 _MOST_LINES = 500
+
+
+class Revision(BaseModel):
+    sentence: Sentence
+    text: str | None = None
+    strike: bool = False
+
+
+class People(BaseModel):
+    names: dict[str, str]
+    cast: Cast  # by the speakers' new names
 
 
 @router.post("/files")
@@ -100,14 +112,8 @@ def make_recap(
 
 
 @router.post("/session/sentence")
-def revise(
-    sitting: TheSitting,
-    source: str,
-    sentence: Sentence,
-    text: Annotated[str | None, Body()] = None,
-    strike: Annotated[bool, Body()] = False,
-) -> None:
-    sitting.story.revise_recap(sentence, source, text=text, strike=strike)
+def revise(sitting: TheSitting, source: str, revision: Revision) -> None:
+    sitting.story.revise_recap(revision.sentence, source, text=revision.text, strike=revision.strike)
 
 
 @router.post("/session/reset")
@@ -116,11 +122,10 @@ def reset(sitting: TheSitting, source: str) -> None:
 
 
 @router.post("/session/speakers")
-def name_speakers(sitting: TheSitting, source: str, names: Annotated[dict[str, str], Body()], cast: Cast) -> None:
-    """The cast is given by the speakers' new names."""
+def name_speakers(sitting: TheSitting, source: str, people: People) -> None:
     with sitting.story.together():
-        sitting.story.name_speakers(names, source)
-        sitting.story.set_cast(cast, source)
+        sitting.story.name_speakers(people.names, source)
+        sitting.story.set_cast(people.cast, source)
 
 
 @router.post("/session/speaker")

@@ -66,11 +66,17 @@ async def watch(
     players: bool = False,
     last: Annotated[int, Query(ge=1, le=1_000_000)] = 400,
 ) -> None:
+    """Whatever text a window sends is echoed with the next news, which tells it that it has caught up."""
     await socket.accept()
-    window, closing = _Window(house, story, players, last), asyncio.ensure_future(socket.receive())
+    window, echo = _Window(house, story, players, last), None
+    hearing = asyncio.ensure_future(socket.receive())
     with suppress(WebSocketDisconnect):
-        while not closing.done():
-            if news := await run_in_threadpool(window.news):
+        while True:
+            if news := await run_in_threadpool(window.news) | ({"echo": echo} if echo else {}):
                 await socket.send_text(json.dumps(jsonable_encoder(news)))
-            await asyncio.wait([closing], timeout=_LOOK_SECONDS)
-    closing.cancel()
+            await asyncio.wait([hearing], timeout=_LOOK_SECONDS)
+            heard = hearing.result() if hearing.done() else {}
+            if heard.get("type") == "websocket.disconnect":
+                break
+            echo, hearing = heard.get("text"), asyncio.ensure_future(socket.receive()) if heard else hearing
+    hearing.cancel()

@@ -55,7 +55,7 @@ def test_a_solo_story_is_started_played_and_undone(window, treatment, meter, die
     moved(page, page.locator(".cue .answer").first.click)
     script, sheets = page.get_by_role("log"), page.get_by_role("list", name="Sheets")
     expect(sheets).to_contain_text(meter)
-    describe(page, "I punch the nearest of them.")
+    describe(page, "I punch the nearest one.")
     expect(script).to_contain_text("Read as Attack")
     if treatment == "The Long Orchard":
         expect(page.locator(".cue .usual")).to_contain_text(re.compile(r"Minimum [\d.]+%"))
@@ -65,14 +65,14 @@ def test_a_solo_story_is_started_played_and_undone(window, treatment, meter, die
     with Story.open("demo") as story:
         outcome = next(each.text for each in story.script() if each.type == "outcome")
     expect(script).to_contain_text(outcome)
-    while script.get_by_text("I punch the nearest of them.", exact=True).count():
+    while script.get_by_text("I punch the nearest one.", exact=True).count():
         moved(page, page.get_by_role("button", name="Undo").click)
-    expect(describing(page)).to_have_value("I punch the nearest of them.")
+    expect(describing(page)).to_have_value("I punch the nearest one.")
     expect(script).not_to_contain_text(outcome)
 
 
 def test_a_turn_can_be_played_by_keyboard_alone(table, window):
-    table.begin(game="keystone")
+    table.begin(game="keystone", treatment="low-water")
     page = window("story/demo/play")
     expect(describing(page)).to_be_focused()
     page.keyboard.type("I punch the smugglers.")
@@ -156,8 +156,8 @@ def test_the_players_window_is_never_sent_a_secret(server, table, window, speech
     table.sound("/listening/sound", speech, **table.post("/listening").json())
     expect(page.get_by_role("status").filter(has_text="Recording")).to_be_visible()
     table.until(lambda held: held["story"]["transcript"])
-    table.post("/suggestions", text="Ida finds the MULBERRY", result="success")
-    secrets = ("Gant", "QUINCE", "MEDLAR", "DAMSON", "SLOE", "GREENGAGE", "MULBERRY")
+    table.post("/suggestions", text="Ida searches the boat", result="success")
+    secrets = ("Gant", "QUINCE", "MEDLAR", "DAMSON", "SLOE", "GREENGAGE", table.story["suggestions"][0]["text"][:12])
     known = str([table.until(), table.get("/cards").json()])
     assert [word for word in secrets if word.lower() not in known.lower()] == []
 
@@ -172,7 +172,7 @@ def test_the_players_window_is_never_sent_a_secret(server, table, window, speech
 
 
 def test_several_writers_take_turns_at_one_screen(table, window):
-    table.begin(game="keystone", writers=["Ana", "Ben"])
+    table.begin(game="keystone", treatment="low-water", writers=["Ana", "Ben"])
     page = window("story/demo/play")
     page.get_by_role("button", name="Ben: Tobias Venn").click()
     describe(page, "I read the ledger.")

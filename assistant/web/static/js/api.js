@@ -46,8 +46,9 @@ export function upload(file, batch = crypto.randomUUID(), advance = () => {}) {
   });
 }
 
-/** Give `take` every change, through any number of lost connections. Returns the function that stops it. */
+/** Give `take` every change, through any number of lost connections. */
 export function watch(query, take) {
+  const waiting = new Map();
   let socket;
   let stopped = false;
   const connect = () => {
@@ -55,17 +56,30 @@ export function watch(query, take) {
     let first = true;
     socket = new WebSocket(`ws://${location.host}/api/watch?${new URLSearchParams(query)}`);
     socket.onmessage = (event) => {
-      if (!stopped) take({ ...JSON.parse(event.data), offline: false }, first);
+      const { echo, ...news } = JSON.parse(event.data);
+      waiting.get(echo)?.();
+      waiting.delete(echo);
+      if (!stopped) take({ ...news, offline: false }, first);
       first = false;
     };
     socket.onclose = () => {
+      for (const done of waiting.values()) done();
       if (!stopped) take({ offline: true }, false);
       setTimeout(connect, 1000);
     };
   };
   connect();
-  return () => {
-    stopped = true;
-    socket.close();
+  return {
+    /** Resolves once all that has happened so far has been taken. */
+    caughtUp: () => new Promise((done) => {
+      if (socket.readyState !== WebSocket.OPEN) return done();
+      const echo = crypto.randomUUID();
+      waiting.set(echo, done);
+      socket.send(echo);
+    }),
+    stop() {
+      stopped = true;
+      socket.close();
+    },
   };
 }

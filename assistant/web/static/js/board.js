@@ -49,7 +49,7 @@ export function board(table) {
   const element = h("aside.cork", { "aria-label": "Sheets and cards", tabindex: 0 });
   const draw = region(element, (view, cards) => [
     h("div.pinned.notes",
-      view.scene && h("div.card.sticky", h("h3", `Scene ${view.scene.number}`, view.scene.round > 0 && ` · round ${view.scene.round}`), h("p", view.scene.goal)),
+      view.scene && h("div.card.sticky", h("h3", `Scene ${view.scene.number}`, view.scene.round > 0 && `, round\u00a0${view.scene.round}`), h("p", view.scene.goal)),
       h("div.card.pools", { role: "group", "aria-label": "Pools" }, view.pools.map(meter),
         h("p.kind", brief(view.notes), " ", button("link", "More", () => notesDialog(view.notes), { "aria-label": "More about the story" })))),
     h("ul.pinned", { "aria-label": "Sheets" }, inPlay(view).map((each) => sheet(table, each))),

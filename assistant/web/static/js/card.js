@@ -17,6 +17,7 @@ const strike = (table, card, after) => confirmFirst(`Strike out ${card.name}?`,
 
 export function indexCard(table, card, { tools = false } = {}) {
   const pin = attempt(() => change(table, card, "pin_card", { pinned: card.pinned ? "no" : "yes" }));
+  const decline = attempt(() => change(table, card, "strike_card"));
   return h(`li.card.${card.kind}${card.pinned ? ".favoured" : ""}`,
     h("h3", { dir: "auto" }, table.players ? card.name : button("cover", card.name, attempt(() => cardDialog(table, card.id)), { "aria-label": `Edit ${card.name}` })),
     h("div.facts",
@@ -27,11 +28,10 @@ export function indexCard(table, card, { tools = false } = {}) {
       card.secret && h("span.stamp", "secret"),
       card.key && h("span.stamp.key", "key"),
       !tools && card.status === "proposed" && h("span.stamp.proposed", "proposed"),
-      tools && [
+      tools && h("span.card-tools",
         isProposed(card) && button("link", "Keep", attempt(() => change(table, card, "confirm_card")), { "aria-label": `Keep ${card.name}` }),
         iconButton("pin", `Pin ${card.name}`, pin, { "aria-pressed": card.pinned }),
-        iconButton("cross", `Strike out ${card.name}`, () => strike(table, card)),
-      ]));
+        iconButton("cross", `Strike out ${card.name}`, card.status === "proposed" ? decline : () => strike(table, card)))));
 }
 
 export async function cardDialog(table, id) {

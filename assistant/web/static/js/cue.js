@@ -10,6 +10,13 @@ import { suggestionList } from "./suggestions.js";
 const STEP_BY_STEP = "steps";
 const MAY_DELEGATE = ["setup", "scene", "opening", "outcome"];
 
+/** Of several Writers who may describe, the one who has waited longest is offered the card. */
+function longestSilent({ pending, script }) {
+  const spoke = pending.map(({ seat, purpose }) =>
+    (purpose === "describe" && seat !== "director" ? script.findLastIndex((row) => row.type === "description" && row.seat === seat) : Infinity));
+  return Math.max(spoke.indexOf(Math.min(...spoke)), 0);
+}
+
 export function cueCard(table, { withSuggestions = true } = {}) {
   const asked = h("div");
   const offered = h("div");
@@ -17,6 +24,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
   const body = h("div.body", asked, offered);
   const element = h("section.cue", { "aria-label": "What is asked", onkeydown: byNumber }, body, working);
   let chosen = 0;
+  let chosenAt = null;
   let stepwiseAt = null;
   let prose = null;
   let takenBack = "";
@@ -99,7 +107,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     body.inert = busy;
     working.textContent = busy ? "Cuecard is writing…" : "";
     if (busy) return;
-    chosen = chosen < story.pending.length ? chosen : 0;
+    if (lastLine() !== chosenAt || chosen >= story.pending.length) [chosen, chosenAt] = [longestSilent(story), lastLine()];
     const reaction = stepwiseAt === lastLine() || chosen ? null : story.reaction;
     const redrawn = draw(story.pending, chosen, reaction, story.leads, story.waiting_for_director, story.view.ended);
     if (redrawn) body.scrollTop = 0;

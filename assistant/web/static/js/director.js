@@ -62,7 +62,7 @@ function recorder(table) {
 }
 
 function transcript(table, happens) {
-  const element = h("div.page.talk", { tabindex: 0, role: "region", "aria-label": "What has been said" });
+  const element = h("div.page.transcript", { tabindex: 0, role: "region", "aria-label": "What has been said" });
   const follow = following(element);
   const draw = region(element, (lines, written) => [
     lines.length

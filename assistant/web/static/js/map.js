@@ -33,7 +33,10 @@ function arrange(cards, links) {
       }
     }
   }
-  return { width, height, at: (id) => places[index.get(id)] };
+  const used = places.slice(0, cards.length).map((place) => place.y);
+  const top = Math.min(...used) - 14;
+  const at = (id) => ({ x: places[index.get(id)].x, y: places[index.get(id)].y - top });
+  return { width, height: Math.max(...used) - top + 56, at };
 }
 
 export function cardMap(table, { cards, links, count }) {
@@ -55,7 +58,7 @@ export function cardMap(table, { cards, links, count }) {
   return [
     h("div.map", { role: "group", "aria-label": "Map of the cards" },
       h("div", { style: { width: `${width}px`, height: `${height}px` } }, h("svg", { width, height, "aria-hidden": true }, strings), cards.map(node))),
-    h("p.tape.key", "Red string is a bond. White string joins cards that name each other, or came in together.",
+    h("p.tape.key", "Red string is a bond. White string joins cards that are named together.",
       count > cards.length && ` These are the best connected of ${counted(count, "card")}: search to centre on another.`),
   ];
 }

@@ -79,7 +79,7 @@ async function modelDialog(table) {
   },
     radios("Who writes the outcomes", "kind", [
       ["builtin", "The built-in model", "Private and free, but small. A 3.5 GB download, once."],
-      ["server", "A model on a server", "Ollama, LM Studio or OpenAI. It writes far better."],
+      ["server", "A model on a server", "Ollama, LM Studio or OpenAI. It plans and writes whole outcomes."],
       ["file", "A GGUF file", "Any chat model that fits this machine."],
       ["none", "No model", "The oracle’s tables alone. Instant."],
     ], kind),

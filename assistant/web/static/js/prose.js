@@ -5,12 +5,14 @@ import { talkButton } from "./talk.js";
 
 const keyOf = (table, { seat, actor, move }) => JSON.stringify(["draft", table.name, seat, actor, move]);
 
+const bare = (text) => text.replace(/\s+/g, "");
+
 export function proseBox(table, decision, field) {
   const key = keyOf(table, decision);
   const save = (draft) => localStorage.setItem(key, JSON.stringify(draft));
   const kept = JSON.parse(localStorage.getItem(key)) ?? { text: "" };
   // The page may have been closed before it heard that the move was made.
-  const made = kept.sent && table.story.script.some((row) => row.text === kept.text.trim());
+  const made = kept.sent < table.story.version && table.story.script.some((row) => row.line && bare(row.text) === bare(kept.text));
   const area = h("textarea", {
     rows: 2, value: made ? "" : kept.text, "aria-label": `${field.label}: ${decision.prompt}`,
     placeholder: matchMedia("(hover: hover)").matches ? "Type, or hold Space to talk…" : "Type, or hold the microphone…",
@@ -33,11 +35,11 @@ export function proseBox(table, decision, field) {
     write,
     async sending(send) {
       const text = area.value;
-      save({ text, sent: true });
+      save({ text, sent: table.story.version });
       area.value = "";
       try {
         await send();
-        localStorage.removeItem(key);
+        if (JSON.parse(localStorage.getItem(key))?.sent) localStorage.removeItem(key);
       } catch (error) {
         area.value = text;
         throw error;

@@ -7,6 +7,8 @@ import { progressOf } from "./models.js";
 import { sessionPaper } from "./session.js";
 import { address } from "./table.js";
 
+const TEXT = /\.(txt|md|markdown|vtt|srt|json|csv|tsv)$/i;
+
 export function recordingsScreen(table, wanted) {
   const [queue, list, side] = [h("div.stack", { "aria-live": "polite" }), h("nav", { "aria-label": "Sessions" }), h("div.found")];
   const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange() {
@@ -26,7 +28,7 @@ export function recordingsScreen(table, wanted) {
   const drawPaper = region(paper, (source) => {
     session?.leave();
     session = source && sessionPaper(table, source, side);
-    if (!session) side.replaceChildren();
+    if (!session) side.replaceChildren(h("div.card.sticky", h("p", "Who spoke, and a card for each new name, will be pinned up here for you to check.")));
     return session?.element ?? h("div.page", h("p.title-page", "Previously, on…"),
       h("p.byline", "Drop in a recording or a transcript of any game. Cuecard writes it down, finds the scenes and sums them up, all on this machine."));
   });
@@ -76,10 +78,10 @@ function addDialog(table, files) {
       ...(several ? [["parts", "One session in parts", "In the order above."], ["tracks", "A track for each speaker", "Named after them."]] : []),
       ["notes", "Notes or lore", "Markdown or plain text."],
     ], files.every((file) => /\.(md|markdown)$/i.test(file.name)) ? "notes" : "sessions"),
-    h("div.pair",
+    !files.every((file) => TEXT.test(file.name)) && [h("div.pair",
       labelled("People on the microphone", h("input", { type: "number", name: "speakers", min: 1, max: 20 }), "To tell their voices apart."),
       labelled("Language", h("input", { name: "language", value: "en" }), "A code, such as de or fr.")),
-    labelled("Names to listen for", h("input", { name: "names" }), "With commas. The story’s own are known already."),
+    labelled("Names to listen for", h("input", { name: "names" }), "With commas. The story’s own are known already.")],
     table.story.directed && ticked("Only the Director may see it", h("input", { type: "checkbox", name: "secret" })),
     sent,
   ], "Add", async (given) => {
@@ -94,8 +96,8 @@ function addDialog(table, files) {
       before += file.size;
     }
     await table.api.post("/files", {
-      batch, files: names, holds: given.holds, secret: Boolean(given.secret), names: commas(given.names),
-      language: given.language.trim().toLowerCase().split(/[-_]/)[0] || "en", speakers: Number(given.speakers) || null,
+      batch, files: names, holds: given.holds, secret: Boolean(given.secret), names: commas(given.names ?? ""),
+      language: given.language?.trim().toLowerCase().split(/[-_]/)[0] || "en", speakers: Number(given.speakers) || null,
     });
     location.hash = address(table.name, "recordings");
   });

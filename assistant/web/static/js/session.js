@@ -125,7 +125,7 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
 
   const drawSide = region(side, ({ speakers, cast, guessed, unlabelled, sound, proposed }) => [
     speakers.length > 0 && h("div.card.pools", h("h3", "Who spoke"),
-      speakers.slice(0, 12).map(({ name }) => h("p", h("b", name), name === cast.director ? " directs" : cast.plays.filter(([who, as]) => who === name && as).map(([, as]) => ` plays ${as}`))),
+      speakers.filter(({ name }) => name === cast.director || cast.plays.some(([who]) => who === name)).map(({ name }) => h("p", h("b", name), name === cast.director ? " directs" : cast.plays.filter(([who, as]) => who === name && as).map(([, as]) => ` plays ${as}`))),
       guessed && h("p.kind", "The parts are a guess."),
       h("div.row",
         button("plain", "Fix speakers", () => speakersDialog(about, api, remake, hear)),

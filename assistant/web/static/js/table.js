@@ -15,6 +15,7 @@ export class Table {
   /** Whether a move from this window is on its way. */
   moving = false;
   #last = EVENTS_AT_FIRST;
+  #watching;
 
   /** With no `name`, only the models are watched. */
   constructor(name, players, changed) {
@@ -23,11 +24,15 @@ export class Table {
   }
 
   #watch() {
-    this.close = watch({ story: this.name, players: this.players, last: this.#last }, (news, first) => {
+    this.#watching = watch({ story: this.name, players: this.players, last: this.#last }, (news, first) => {
       Object.assign(this, news);
       if (first && news.story) this.api.post("/resume").catch(() => {});
       this.changed();
     });
+  }
+
+  close() {
+    this.#watching.stop();
   }
 
   showEarlier() {
@@ -47,6 +52,7 @@ export class Table {
     try {
       return await this.api.post(path, { version: this.story.version, ...body });
     } finally {
+      await this.#watching.caughtUp();
       this.moving = false;
       this.changed();
     }
