@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rules_core.decisions import Decision
-from rules_core.keystone import KEYSTONE, consequences, rolling, wounds
+from rules_core.keystone import KEYSTONE, consequences, protections, rolling, wounds
 from rules_core.keystone.scenes import ConfirmCut
 from rules_core.screenplay import SCREENPLAY, complications, outcomes, rolls, shifts, turns
 from rules_core.screenplay.scenes import Wrap
@@ -33,7 +33,7 @@ _ROUTINES = {
         "threshold": Routine(rolling.ChooseThreshold.name, "Aim at the lowest Threshold"),
         "buy": Routine(rolling.SecondChance.name, "Never buy a result after a short roll"),
         "wound": Routine(wounds.Escalate.name, "Strike as hard as the roll allows"),
-        "protection": Routine(wounds.Protect.name, "Use a Protection whenever one works"),
+        "protection": Routine(protections.Protect.name, "Use a Protection whenever one works"),
         "effect": Routine(consequences.UseSpecialEffect.name, "Pass up Special Effects"),
         "cut": Routine(ConfirmCut.name, "Accept a proposed cut"),
     },

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules_core.decisions import Choice, Decision, Option, Text, choose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
-from rules_core.keystone.ciaks import ATTACKS, FIRST_AID
+from rules_core.keystone.declarations import ATTACKS, FIRST_AID
 from rules_core.keystone.keystones import fix
 from rules_core.keystone.pools import DURATIONS, benefits
 from rules_core.keystone.state import Declaration, Drawback, Keystone, SpecialEffect

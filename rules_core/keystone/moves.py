@@ -7,13 +7,17 @@ from rules_core.keystone import (
     consent,
     consequences,
     corrections,
+    death,
+    declarations,
     episodes,
     group,
     growth,
     keystones,
+    protections,
     recovery,
     rolling,
     scenes,
+    sequences,
     subplots,
     wounds,
 )  # fmt: skip
@@ -22,26 +26,28 @@ from rules_core.vetoes import Rewrite
 
 FLOW: tuple[Move[Keystone], ...] = (
     # Loose ends, which are tied before play goes on.
-    episodes.AgreeOptions(), consent.Consent(), Rewrite(), wounds.DecideDeath(), wounds.Mourn(), subplots.TakeAspect(),
+    episodes.AgreeOptions(), consent.Consent(), Rewrite(), death.DecideDeath(), death.Mourn(), subplots.TakeAspect(),
     subplots.OpenSubplot(), subplots.HeedAspect(),
     # Between Scenes.
     episodes.NextScene(), actors.EnrolLead(), recovery.LastHope(), scenes.FrameScene(), scenes.OpenScene(),
     scenes.ConfirmCut(), scenes.Untreated(), scenes.StrikeScene(), scenes.EmptyStage(),
     # Declaring. A player finishes one declaration before the next begins.
-    ciaks.Spread(), rolling.ChooseThreshold(), ciaks.Declare(),
+    declarations.Spread(), rolling.ChooseThreshold(), declarations.Declare(),
     # Resolving. Every die falls before any wound, so a felled Actor's Trial still counts.
-    rolling.SpendStress(), rolling.RollTrial(), rolling.SecondChance(), rolling.SettleTrial(), wounds.Protect(),
+    rolling.SpendStress(), rolling.RollTrial(), rolling.SecondChance(), rolling.SettleTrial(), protections.Protect(),
     wounds.TakeWound(), wounds.Escalate(), consequences.Treat(), consequences.CounterEffect(),
     consequences.UseSpecialEffect(), consequences.PickSetback(), ciaks.ResolveCiak(), ciaks.NarrateCiak(),
 )  # fmt: skip
 
 ACTIONS: tuple[Move[Keystone], ...] = (
     # In a Scene.
-    keystones.FixKeystone(), ciaks.Narrate(), ciaks.FirstAid(), ciaks.Pass(), rolling.GiveIn(), group.UseGroup(),
-    wounds.Downgrade(), consequences.EndEffect(), subplots.SuggestKeystone(), scenes.BringIn(), ciaks.Veto(),
+    keystones.FixKeystone(), sequences.Narrate(), declarations.FirstAid(), declarations.Pass(), rolling.GiveIn(),
+    group.UseGroup(), wounds.Downgrade(), consequences.EndEffect(), subplots.SuggestKeystone(), scenes.BringIn(),
+    declarations.Veto(),
     # The Director's.
-    keystones.PlotTwist(), ciaks.RuleOnTrial(), ciaks.StartAction(), ciaks.EndAction(), scenes.SendOff(), scenes.Cut(),
-    episodes.EndEpisode(), episodes.EndSeries(), episodes.EndStory(), subplots.CloseSubplot(), corrections.Correct(),
+    keystones.PlotTwist(), declarations.RuleOnTrial(), sequences.StartAction(), sequences.EndAction(),
+    scenes.SendOff(), scenes.Cut(), episodes.EndEpisode(), episodes.EndSeries(), episodes.EndStory(),
+    subplots.CloseSubplot(), corrections.Correct(),
     # Recovery.
     recovery.HealCrippling(), recovery.HealCritical(), recovery.Rescue(), recovery.LetDie(), recovery.Repair(),
     recovery.ClearAggravating(), recovery.TakeCognitiveWound(), actors.Succeed(), actors.Bequeath(),

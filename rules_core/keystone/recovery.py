@@ -7,10 +7,11 @@ from rules_core.decisions import Choice, Decision, Option, Text, choose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.keystone.consent import Proposed
+from rules_core.keystone.death import die
 from rules_core.keystone.keystones import fix, payers
+from rules_core.keystone.protections import protections, works
 from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.tallies import ONE_DIE, StressChanged
-from rules_core.keystone.wounds import die, protections, works
 from rules_core.table import DIRECTOR
 
 STORY = Text(name="fact", label="How it comes about, if a Keystone pays", default="")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from rules_core.decisions import Choice, Command, Decision
 from rules_core.dice import Dice
-from rules_core.keystone.ciaks import ATTACKS, EndAction, Pass, StartAction
+from rules_core.keystone.declarations import ATTACKS, Pass
 from rules_core.keystone.keystones import PlotTwist
 from rules_core.keystone.scenes import Cut
+from rules_core.keystone.sequences import EndAction, StartAction
 from rules_core.keystone.sheets import MORTAL
 from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.subplots import SuggestKeystone

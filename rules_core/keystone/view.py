@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from rules_core.keystone.consequences import DRAWBACKS
 from rules_core.keystone.group import milestone_label
 from rules_core.keystone.pools import DURATIONS
+from rules_core.keystone.protections import protections, works
 from rules_core.keystone.scenes import SEQUENCES
 from rules_core.keystone.sheets import BENEFITS, Condition
 from rules_core.keystone.state import Actor, Keystone
-from rules_core.keystone.wounds import CRIPPLING_BOXES, CRITICAL_BOXES, protections, works
+from rules_core.keystone.wounds import CRIPPLING_BOXES, CRITICAL_BOXES
 from rules_core.views import CharacterView, Meter, SceneView, Trait, View
 
 

@@ -1,42 +1,22 @@
-"""The four wounds, Protections, Aggravatings and death."""
+"""The four wounds: dealing one, taking one, and trading a Critical one for an Aggravating."""
 
 from collections.abc import Iterator
 
-from rules_core.decisions import Choice, Decision, Field, Option, Text, choose
+from rules_core.decisions import Choice, Decision, Field, Option, Text
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
-from rules_core.keystone.actors import LegacyAdded
-from rules_core.keystone.ciaks import ATTACKS
 from rules_core.keystone.consequences import DRAWBACK, DRAWBACKS, StepDone, awaiting
-from rules_core.keystone.keystones import fix
+from rules_core.keystone.declarations import ATTACKS
 from rules_core.keystone.pools import benefits
 from rules_core.keystone.sheets import CRIPPLING, CRITICAL, MORTAL, SCRATCH
 from rules_core.keystone.state import Actor, Blow, Declaration, Drawback, Keystone
 from rules_core.keystone.tallies import ONE_DIE, FictionDiceChanged
 from rules_core.keystone.trials import RESULTS
 from rules_core.results import Effect
-from rules_core.table import DIRECTOR
 
 WOUNDS = ("Scratch", "Crippling", "Critical", "Mortal")
 CRIPPLING_BOXES = 3
 CRITICAL_BOXES = 2
-SCENES_TO_MEND = {SCRATCH: 1, CRIPPLING: 2, CRITICAL: 3}  # a Mortal wound breaks a Protection
-
-
-def protections(actor: Actor) -> dict[str, str]:
-    holders = {f"a{n}": each.conditions for n, each in enumerate(actor.sheet.aptitudes, 1)}
-    holders |= {f"i{n}": each.conditions for n, each in enumerate(actor.sheet.items, 1)}
-    return {
-        f"{key}.{number}": condition.name
-        for key, conditions in holders.items()
-        for number, condition in enumerate(conditions, 1)
-        if condition.benefit == "protection"
-    }
-
-
-def works(state: Keystone, actor: Actor, protection: str) -> bool:
-    ready_in = actor.worn.get(protection, 0)
-    return ready_in is not None and ready_in <= state.scene_number
 
 
 def overflowed(actor: Actor, severity: int) -> int:
@@ -95,50 +75,6 @@ class Escalate(Move[Keystone]):
         )
         play.emit(StepDone(actor=answer.actor, step=self.name))
         play.emit(BlowsStruck(blows=blows))
-
-
-class BlowMet(Event):
-    protection: str = ""
-
-    def apply(self, state: Keystone) -> Keystone:
-        blow, *rest = state.current_ciak.blows
-        victim = state.actors[blow.victim]
-        state = state.with_actor(victim.id, hit_in=state.scene_number)
-        if self.protection:
-            wait = SCENES_TO_MEND.get(blow.severity)
-            state = state.with_actor(
-                victim.id, worn={**victim.worn, self.protection: wait and state.scene_number + wait}
-            )
-        blow = blow.but(guarded=True, severity=blow.severity - bool(self.protection))
-        return state.with_ciak(blows=(*([blow] if blow.severity >= victim.sheet.part.lightest_wound else []), *rest))
-
-    def tell(self, state: Keystone) -> str:
-        blow = state.current_ciak.blows[0]
-        victim = state.actors[blow.victim]
-        if not self.protection:
-            return ""
-        effect = "stops" if blow.severity == victim.sheet.part.lightest_wound else "softens"
-        broken = ", and breaks" * (blow.severity == MORTAL)
-        return (
-            f"{protections(victim)[self.protection]} {effect} a {WOUNDS[blow.severity]} wound to {victim.name}{broken}."
-        )
-
-
-class Protect(Move[Keystone]):
-    rule = "protections"
-
-    def offer(self, state: Keystone) -> Iterator[Decision]:
-        if state.ciak and state.ciak.blows and not (blow := state.ciak.blows[0]).guarded:
-            victim = state.actors[blow.victim]
-            first = victim.hit_in != state.scene_number
-            ready = {key: name for key, name in protections(victim).items() if first and works(state, victim, key)}
-            field = choose("protection", "Protection", {**ready, "none": "Take it unprotected"})
-            yield self.ask(
-                victim.seat, f"A {WOUNDS[blow.severity]} wound is coming for {victim.name}", field, actor=victim.id
-            )
-
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
-        play.emit(BlowMet(protection="" if answer["protection"] == "none" else answer["protection"]))
 
 
 def _wound(state: Keystone, who: str, severity: int) -> Keystone:
@@ -245,70 +181,3 @@ class Downgrade(Move[Keystone]):
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         downgrade(play, answer)
-
-
-class Fell(Event):
-    actor: str
-    dead: bool
-
-    def apply(self, state: Keystone) -> Keystone:
-        if not self.dead:
-            return state.with_actor(self.actor, status="down")
-        if state.actors[self.actor].sheet.role == "protagonist":
-            state = state.but(unmourned=(*state.unmourned, self.actor))
-        for declared in state.declarations:
-            out, dead = Effect(kind="out", who=self.actor), Effect(kind="dead", who=self.actor)
-            state = state.with_declaration(
-                declared.actor, effects=tuple(dead if e == out else e for e in declared.effects)
-            )
-        return state.with_actor(self.actor, status="dead", fiction_dice=0, effects=())
-
-    def tell(self, state: Keystone) -> str:
-        return f"{state.name(self.actor)}: {'dead' if self.dead else 'down, and out of the action'}."
-
-
-def die(play: Play[Keystone], who: str) -> None:
-    actor = play.state.actors[who]
-    play.emit(Fell(actor=who, dead=True))
-    if actor.sheet.role == "protagonist":
-        play.emit(LegacyAdded(seat=actor.seat, dice=actor.fiction_dice))
-
-
-class DecideDeath(Move[Keystone]):
-    rule = "death"
-
-    def offer(self, state: Keystone) -> Iterator[Decision]:
-        for actor in state.cast:
-            if actor.status == "falling":
-                fates = (
-                    Option(value="down", label="Down, but alive", tag="out"),
-                    Option(value="dead", label="Dead", tag="dead"),
-                )
-                fate = Choice(name="fate", label="Fate", options=fates)
-                yield self.ask(actor.seat, f"A Mortal wound. Is this the end for {actor.name}?", fate, actor=actor.id)
-
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
-        if answer["fate"] == "dead":
-            die(play, answer.actor)
-        else:
-            play.emit(Fell(actor=answer.actor, dead=False))
-
-
-class Mourned(Event):
-    def apply(self, state: Keystone) -> Keystone:
-        return state.but(unmourned=state.unmourned[1:])
-
-
-class Mourn(Move[Keystone]):
-    rule = "death"
-
-    def offer(self, state: Keystone) -> Iterator[Decision]:
-        for who in state.unmourned[:1]:
-            fact = Text(name="fact", label="The Keystone", default=f"{state.name(who)} is dead, and not forgotten.")
-            yield self.ask(
-                DIRECTOR, f"With the table, fix what the death of {state.name(who)} changes", fact, actor=who
-            )
-
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
-        play.emit(Mourned())
-        fix(play, DIRECTOR, DIRECTOR, play.state.name(answer.actor), answer["fact"], kind="person")
