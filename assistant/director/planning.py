@@ -9,8 +9,8 @@ from assistant.director.beats import Beat, Gist
 from assistant.director.desk import Desk
 from assistant.director.objects import object_of, weapon_of
 from assistant.director.oracle import Oracle, Slots
-from assistant.director.reading import INTENTS, intent_mark
 from assistant.director.scenes import HEADWAY, current_plan
+from assistant.director.sensing import INTENTS, intent_mark
 from assistant.director.wording import capitalised
 from prompts.oracle import table
 from rules_core.results import Effect, Result

@@ -1,66 +1,18 @@
 """Step 1, read: from a description to the fields of the pending decision."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
 import rules_core
-from assistant.director.clauses import deeds, tidied
 from assistant.director.desk import Desk
-from assistant.director.targets import Figure, aimed_at, anonymous, figures
+from assistant.director.sensing import INTENTS, Sense, bare_label, intent_mark, sense_of
+from assistant.director.targets import Figure, figures
 from assistant.director.wording import stems
 from prompts.intents import phrasebook
-from prompts.template import template
 from rules_core.decisions import Choice, Choices, Command, Decision, Option
 from rules_core.views import CharacterView
 
-# Each kind of action: what it puts at stake, and the purpose of the move that it asks for, if it has its own.
-# Stories hold places in this order, so add only to the end.
-INTENTS = {
-    "other": ("none", ""),
-    "attack": ("melee", ""),
-    "shoot": ("ranged", ""),
-    "trick": ("wits", ""),
-    "pressure": ("wits", ""),
-    "steal": ("wits", ""),
-    "talk": ("none", ""),
-    "search": ("none", ""),
-    "heal": ("none", "heal"),
-    "recover": ("none", "recover"),
-    "aid": ("none", "aid"),
-    "prepare": ("none", "prepare"),
-}
-
 _MANNERS = {"melee": "Attack", "ranged": "Ranged attack", "wits": "Contest of wits", "feat": "Risky feat"}
-
-
-class Labels(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    intent: str
-    target: str
-    approach: str
-
-
-@dataclass(frozen=True)
-class _Sense:
-    intent: str
-    deed: str
-    target: Figure | None
-    approach: str | None = None
-
-
-def intent_mark(actor: str) -> str:
-    return f"intent/{actor}"
-
-
-def intent_of(desk: Desk, text: str) -> str:
-    """The kind of action in a line that answers no decision."""
-    cast = [each for each in desk.view(desk.writer).characters if each.present and each.seat != desk.writer]
-    return _sense(desk, text, figures(desk, cast, desk.writer), ()).intent
 
 
 def read(desk: Desk, decision: Decision, text: str) -> Command:
@@ -70,7 +22,7 @@ def read(desk: Desk, decision: Decision, text: str) -> Command:
     people = figures(desk, others, decision.seat)
     approach = decision.field("approach")
     actor = view.character(decision.actor).name if decision.actor else ""
-    sense = _sense(desk, text, people, approach.options if isinstance(approach, Choice) else (), actor)
+    sense = sense_of(desk, text, people, approach.options if isinstance(approach, Choice) else (), actor)
     marks = {intent_mark(decision.actor or ""): list(INTENTS).index(sense.intent)}
     whom = view.character(sense.target.id if sense.target else decision.actor) if decision.actor else None
     decision, given = _move_asked_for(desk, decision, sense, whom) or (decision, {})
@@ -114,52 +66,8 @@ def reading_line(decision: Decision, command: Command) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _sense(desk: Desk, text: str, people: Sequence[Figure], traits: Sequence[Option], actor: str = "") -> _Sense:
-    # numpy takes a while to import, and most commands read nothing.
-    from assistant.director.intents import classify, cue_at
-
-    text = tidied(text)
-    deed = deeds(_in_first_person(text, actor, people))
-    if desk.models.capable and (labels := _ask(desk, text, people, traits, actor)):
-        target = next((each for each in people if each.name == labels.target), None)
-        approach = next((each.value for each in traits if _plain(each) == labels.approach), None)
-        return _Sense(labels.intent, deed, target or aimed_at(desk, deed, people, None), approach)
-    intent = classify(anonymous(deed, people), desk.models.embedder)
-    # A lie or a threat is aimed at whoever is told it, wherever the word that gives it away may stand.
-    verbs = (intent, "talk") if intent in ("trick", "pressure") else (intent,)
-    verb = min((at for each in verbs if (at := cue_at(deed, each)) is not None), default=None)
-    return _Sense(intent, deed, aimed_at(desk, deed, people, verb))
-
-
-def _ask(desk: Desk, text: str, people: Sequence[Figure], traits: Sequence[Option], actor: str) -> Labels | None:
-    from assistant.models.chat import ModelError
-
-    request = [
-        f"The player's character: {actor or 'not named'}",
-        "Characters:",
-        *(f"- {each.name}" for each in people),
-        "Traits:",
-        *(f"- {_plain(each)}: {each.note}" for each in traits if each.tag != "none"),
-        f"The line: {text}",
-    ]
-    chat = desk.chat
-    assert chat is not None
-    try:
-        messages = template("read").messages("\n".join(request))
-        labels = chat.structured("read", messages, Labels, max_tokens=120, temperature=0)
-    except ModelError:
-        return None
-    return labels if labels.intent in INTENTS else None
-
-
-def _in_first_person(text: str, actor: str, people: Sequence[Figure]) -> str:
-    shared = {part for each in people for part in each.name.split()}
-    names = [re.escape(name) for name in (actor, *actor.split()) if stems(name) and name not in shared]
-    return re.sub(rf"(^|[.!?,\"] )(?:{'|'.join(names)}) ", r"\1I ", text, flags=re.I) if names else text
-
-
 def _move_asked_for(
-    desk: Desk, decision: Decision, sense: _Sense, whom: CharacterView | None
+    desk: Desk, decision: Decision, sense: Sense, whom: CharacterView | None
 ) -> tuple[Decision, dict[str, str]] | None:
     from assistant.director.intents import cue_at
 
@@ -188,7 +96,7 @@ def _for(move: Decision, whom: CharacterView) -> dict[str, str] | None:
     return given
 
 
-def _targets(field: Choices, sense: _Sense, people: Sequence[Figure]) -> list[str]:
+def _targets(field: Choices, sense: Sense, people: Sequence[Figure]) -> list[str]:
     if INTENTS[sense.intent][0] == "none" and sense.intent != "talk":
         return []
     likeliest = [sense.target, *(each for each in people if each.opposed)]
@@ -196,7 +104,7 @@ def _targets(field: Choices, sense: _Sense, people: Sequence[Figure]) -> list[st
     return [each.id for each in likeliest if each and each.id in offered][:1]
 
 
-def _choice(desk: Desk, field: Choice, options: Sequence[Option], sense: _Sense) -> str | None:
+def _choice(desk: Desk, field: Choice, options: Sequence[Option], sense: Sense) -> str | None:
     match field.role:
         case "approach":
             return (
@@ -214,13 +122,13 @@ def _choice(desk: Desk, field: Choice, options: Sequence[Option], sense: _Sense)
     return None
 
 
-def _approach(desk: Desk, options: Sequence[Option], sense: _Sense) -> str | None:
+def _approach(desk: Desk, options: Sequence[Option], sense: Sense) -> str | None:
     """The trait that best covers this kind of action; the line's own words settle a close call."""
     options = [option for option in options if option.tag != "none"]
     if not options:
         return None
     kind = phrasebook().intents[sense.intent].about or sense.deed
-    about = [f"{_plain(option)}: {option.note}" for option in options]
+    about = [f"{bare_label(option)}: {option.note}" for option in options]
     scores = [0.2 * len(stems(each) & stems(kind)) + 0.1 * len(stems(each) & stems(sense.deed)) for each in about]
     if embedder := desk.models.embedder:
         vectors = embedder.embed([kind, sense.deed, *about])
@@ -231,9 +139,4 @@ def _approach(desk: Desk, options: Sequence[Option], sense: _Sense) -> str | Non
 
 def _is_used(gear: Option, deed: str) -> bool:
     """By its last word, the noun: a boat is not a boat hook."""
-    return bool(stems(_plain(gear).rpartition(" ")[2]) & stems(deed))
-
-
-def _plain(option: Option) -> str:
-    """A trait's name without its die."""
-    return option.label.partition(" (")[0]
+    return bool(stems(bare_label(gear).rpartition(" ")[2]) & stems(deed))

@@ -5,7 +5,7 @@ from assistant.cards.mentions import Names
 from assistant.cards.spotting import proper_names
 from assistant.director.desk import Desk
 from assistant.director.objects import person_of
-from assistant.director.reading import INTENTS, intent_of
+from assistant.director.sensing import INTENTS, intent_of
 from rules_core.errors import CuecardError
 from rules_core.results import Grade, Result
 from rules_core.table import DIRECTOR

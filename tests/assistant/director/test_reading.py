@@ -4,7 +4,8 @@ import pytest
 
 from assistant import Models
 from assistant.director.clauses import LONGEST, deeds, tidied
-from assistant.director.reading import INTENTS, Labels, intent_of, read, reading_line
+from assistant.director.reading import read, reading_line
+from assistant.director.sensing import INTENTS, Labels, intent_of
 from assistant.models.chat import ModelError
 from evals.reading import Case, load, right, staged
 from prompts.intents import phrasebook
