@@ -1,7 +1,9 @@
 """A small chat model's opinion of which sentences are events. It cannot be trusted to summarise, but it can sort."""
 
+import re
 from collections.abc import Sequence
 from math import log
+from zlib import crc32
 
 from assistant.director.desk import Desk
 from assistant.progress import Step
@@ -10,10 +12,11 @@ from memory import recaps
 from prompts.template import template
 
 _LABELS = ("event", "scenery", "filler")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
 class Judge:
-    """Each sentence takes about a second, so opinions are kept: by line, which survives a rename and holds no words."""
+    """Each sentence takes about a second, so opinions are kept until their sentences change."""
 
     def __init__(self, desk: Desk, source: str) -> None:
         self._desk, self._source = desk, source
@@ -26,7 +29,7 @@ class Judge:
         database, progress, model = self._desk.file.database, self._desk.models.progress, self._desk.models.chosen
         with database.reading() as sql:
             known: dict[str, float] = (recaps.read(sql, self._source, "opinions") or {}).get(model, {})
-        places = [f"{each.lines[0].id}.{each.part}" for each in sayings]
+        places = list(map(_place, sayings))
         new = {place: each for place, each in zip(places, sayings, strict=True) if place not in known}
         for done, (place, saying) in enumerate(new.items(), 1):
             chat = self._desk.chat
@@ -42,3 +45,8 @@ class Judge:
                 recaps.write(sql, self._source, "opinions", {model: known})
             progress(Step("Finding the events", done, len(new)))
         return [known[place] for place in places]
+
+
+def _place(saying: Saying) -> str:
+    """A name makes no sentence an event, so a rename costs few opinions. The checksum is too short to hold words."""
+    return f"{saying.lines[0].id}.{saying.part}.{crc32(_NAME.sub('', saying.text).encode()) & 0xFFFF:x}"

@@ -12,6 +12,7 @@ from assistant.scribe.recap.sayings import sayings_of
 from assistant.scribe.recap.telling import tell
 from assistant.shelf import story_path
 from evals.turns import to_description
+from memory import recaps
 from memory.words import Line
 
 MILL = Path(__file__).parents[2] / "fixtures" / "mill.txt"
@@ -229,6 +230,25 @@ def test_a_small_model_is_asked_about_each_sentence_once_through_a_failure_and_a
     assert again == []
 
 
+def test_only_an_edited_sentence_is_judged_again(story):
+    sorter(story, "wolf")
+    line = story._file.line_at(story.recap().source, about(story.recap(), "is killed").lines[0])
+    story._file.edit_line(line.id, text=line.text.replace("is killed", "is wounded and driven off"))
+    asked = sorter(story, "wolf")
+    story.recap()
+    assert len(asked) == 1 and "driven off" in asked[0]
+
+
+def test_opinions_that_were_kept_by_line_alone_are_ignored(story):
+    source = story.recap().source
+    old = {f"{line.id}.0": 4.6 for line in story._file.lines(source)}
+    with story._file.database.writing() as sql:
+        recaps.write(sql, source, "opinions", {"small": old})
+    asked = sorter(story, "wolf")
+    story.recap()
+    assert any(each.startswith("After three days") for each in asked)
+
+
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])
 def test_a_played_story_is_told_from_its_log(start_story, game):
     story = start_story(game=game, treatment="low-water")
@@ -252,7 +272,7 @@ def test_the_log_beats_what_was_heard(start_story, tmp_path):
         "Ben: 12.",
         "Ann: The crates bear the marry gold's brand, and they have never been wet.",
     ]
-    (tmp_path / "night.txt").write_text("\n".join(heard))
+    (tmp_path / "night.txt").write_text("\n".join(heard), encoding="utf-8")
     story.add(tmp_path / "night.txt")
     recap = story.recap()
     assert (about(recap, "Marigold's brand").form, about(recap, "Marigold's brand").lines) == ("logged", (5,))
