@@ -125,6 +125,9 @@ class Text(_Field):
     kind: Literal["text"] = "text"
     form: Literal["name", "prose"] = "name"
     default: str | None = None
+    # Set where naming a thing again means that thing: these names, and the answers to earlier such fields.
+    # The core can only compare references, so whoever has the words first spells a repeat as it was before.
+    known: tuple[str, ...] | None = None
 
 
 class CardPick(_Field):

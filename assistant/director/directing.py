@@ -7,7 +7,7 @@ from typing import Any
 import rules_core
 from assistant.director import scenes
 from assistant.director.desk import Desk
-from assistant.director.naming import name_effect, twist
+from assistant.director.naming import name_effect, spelt_as_known, twist
 from assistant.director.oracle import Oracle
 from assistant.director.outcomes import WROTE, as_written, reveal, tell
 from assistant.director.planning import plan, slots_for
@@ -69,13 +69,13 @@ class Director:
             yield Happening(type="notice", text=f"That ends {oracle.treatment.title}. Have the last word, or play on.")
 
     def prepare(self, command: Command) -> Command:
-        """A person's command, with a name for a nameless complication and the marks that set the pace."""
+        """A person's command, with repeated names spelt alike, a name for a nameless complication, and pacing marks."""
         try:
             decision = self._decision(command)
         except CuecardError:
             return command
         oracle = Oracle(self._desk)
-        command = name_effect(oracle, self._desk.view(DIRECTOR), decision, command)
+        command = name_effect(oracle, self._desk.view(DIRECTOR), decision, spelt_as_known(decision, command))
         if decision.purpose == "describe":
             oracle.marks["feat"] = int(bool(re.search(rf"\b{any_of('feat')}\b", str(command.values.get("text")), re.I)))
         if achieved := decision.field("achieved"):

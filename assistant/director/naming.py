@@ -1,4 +1,4 @@
-"""Words for what the Director springs: complications and twists."""
+"""The names in a command: for a complication, for a twist, and for a thing that has been named before."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from assistant.director.planning import effect_rows, slots_for
 from assistant.director.scenes import current_plan
 from prompts.oracle import table
 from prompts.treatment import Twist
-from rules_core.decisions import Choice, Command, Decision
+from rules_core.decisions import Choice, Command, Decision, Text
 from rules_core.views import View
 
 
@@ -34,3 +34,18 @@ def twist(oracle: Oracle, view: View) -> dict[str, str]:
     row = oracle.draw(own or [Twist.model_validate(row) for row in table("twists")], slots)
     text = oracle.fill(row.beat, slots)
     return {"prose": text, "subject": row.name, "fact": text}
+
+
+def spelt_as_known(decision: Decision, command: Command) -> Command:
+    """Where naming a thing again means that thing, "boat hook" is the "Boat Hook" on the sheet."""
+    values, spellings = dict(command.values), dict[str, str]()
+    for field in decision.fields:
+        if isinstance(field, Text) and field.known is not None:
+            spellings |= {_folded(name): name for name in field.known}
+            if isinstance(typed := values.get(field.name), str):
+                values[field.name] = spellings.setdefault(_folded(typed), typed)
+    return command.but(values=values)
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())

@@ -124,7 +124,9 @@ def _gift(age: str) -> Iterator[Field]:
     learnt = {age + "_gives": ("aptitude",)}
     yield Text(name=age, label=f"Milestone: {age}")
     yield choose(f"{age}_gives", "Its Culture Modifier", MODIFIERS, rule="culture")
-    yield Text(name=f"{age}_aptitude", label="The Aptitude, new or named before", default="Gets By", only_with=learnt)
+    yield Text(
+        name=f"{age}_aptitude", label="The Aptitude, new or named before", default="Gets By", only_with=learnt, known=()
+    )
     yield Text(name=f"{age}_condition", label="Its Condition", default="Practised", only_with=learnt)
     yield choose(f"{age}_benefit", "The Condition's benefit", BENEFITS, rule="conditions", only_with=learnt)
 

@@ -115,6 +115,7 @@ def draft(state: ScreenPlay, outline: Outline) -> dict[str, Any]:
     leads = sum(character.type == "lead" and character.status != "dead" for character in state.cast.values())
     # The book's sizing: 7 suits one lead and 15 suits three or four; a villain is built to last a round longer.
     sized = {"rival": min(7 + 4 * max(leads - 1, 0), 15), "villain": 12 + 4 * max(leads - 1, 0)}
+    gear = list({name.casefold(): name for name in outline.gear}.values())
     traits = {**outline.traits}
     for spare in ("Quick on Their Feet", "Keeps Their Nerve", "Reads People"):
         traits.setdefault(spare, "")
@@ -129,7 +130,7 @@ def draft(state: ScreenPlay, outline: Outline) -> dict[str, Any]:
         ],
         "resources": [
             {"name": name, "bonus": "step" if index or outline.peaceful else "damage"}
-            for index, name in enumerate(list(dict.fromkeys(outline.gear))[: build.slots])
+            for index, name in enumerate(gear[: build.slots])
         ],
         "motivations": [outline.drive or "See this through"] if outline.drive or kind == "lead" else [],
         "hindrances": [outline.flaw] if outline.flaw else [],

@@ -34,7 +34,7 @@ class CreateLead(Move[ScreenPlay]):
         for number, die in enumerate(build.dice, 1):
             yield Text(name=f"potential{number}", label=f"A {die} potential (a trade, a talent or a temper)")
         for number in range(1, build.slots + 1):
-            yield Text(name=f"resource{number}", label=f"Resource {number} of {build.slots}", default="")
+            yield Text(name=f"resource{number}", label=f"Resource {number} of {build.slots}", default="", known=())
             yield choose(f"kind{number}", "Its kind", KIND_LABELS, about=f"resource{number}")
         if seat != DIRECTOR:
             yield Text(name="motivation", label="Motivation", default=None if self.type == "lead" else "")

@@ -65,7 +65,9 @@ class Acquire(Move[ScreenPlay]):
                 yield self.ask(
                     character.seat,
                     "Add a resource to a sheet",
-                    Text(name="name", label="Resource"),
+                    Text(
+                        name="name", label="Resource", known=tuple(each.name for each in character.resources.values())
+                    ),
                     choose("kind", "Kind", KIND_LABELS),
                     choose("potential", "The potential that it comes from", potentials, only_with={"kind": ("skill",)}),
                     actor=character.id,
