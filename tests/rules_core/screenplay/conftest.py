@@ -4,6 +4,7 @@ import pytest
 
 from rules_core.screenplay.sheets import BUILDS
 from rules_core.table import DIRECTOR
+from tests.rules_core.screenplay.ensemble import ANA
 from tests.rules_core.sitting import Sitting
 
 
@@ -22,7 +23,33 @@ class ScreenPlaySitting(Sitting):
         self.do("set_scene", **{"place": "A place", "goal": "A goal", "cast": list(self.state.cast), **scene})
         self.do("opening_shot")
 
+    def pass_to(self, who):
+        """Everyone else passes, and keeps up what they can, until this character is to describe."""
+        self.until("describe")
+        while self.pending.actor != who:
+            self.do("pass")
+            self.until("describe")
+
 
 @pytest.fixture
 def sitting():
     return partial(ScreenPlaySitting, "screenplay")
+
+
+@pytest.fixture
+def ensemble(sitting):
+    """Everyone in ensemble.py is enrolled, and no scene is set."""
+    table = sitting(writers=2)
+    table.enrol(resources=[{"name": "Sword"}])
+    table.enrol(seat="w2")
+    table.enrol("supporting")
+    table.enrol("extra", count=4)
+    return table
+
+
+@pytest.fixture
+def table(ensemble):
+    """The ensemble's scene is open, and Ana is to describe."""
+    ensemble.open_scene()
+    ensemble.do("name_next", who=ANA)
+    return ensemble

@@ -1,4 +1,4 @@
-"""A lead and a foe in a scene, and the few things that tests of the pools keep doing with them."""
+"""A lead and a foe in a scene, and the few things that tests keep doing with them."""
 
 from rules_core import view
 
@@ -64,6 +64,14 @@ def sheet(table, who):
 
 def stamina(table, who):
     return sheet(table, who).meters[0].value
+
+
+def staminas(table):
+    return stamina(table, LEAD), stamina(table, FOE)
+
+
+def ratings(table, who):
+    return [each.rating for each in sheet(table, who).traits if each.heading == "Potentials"]
 
 
 def milestones(table):

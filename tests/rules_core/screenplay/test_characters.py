@@ -5,6 +5,7 @@ import pytest
 from rules_core import draft, view
 from rules_core.errors import Refusal
 from rules_core.views import Outline
+from tests.rules_core.screenplay.skirmish import ratings
 
 
 def potentials(*dice):
@@ -13,10 +14,6 @@ def potentials(*dice):
 
 def kit(count):
     return [{"name": f"Item {n}"} for n in range(count)]
-
-
-def ratings(story, who):
-    return [each.rating for each in view(story.state, "director").character(who).traits if each.heading == "Potentials"]
 
 
 def hit(story, face):
@@ -214,3 +211,9 @@ def test_closed_motivations_are_counted_for_each_character(sitting):
         story.do("agree_motivation")
     cut(story)
     assert story.state.milestones["w1"] == 2
+
+
+def test_a_draft_lists_gear_once_whatever_its_case(sitting):
+    story = sitting()
+    story.do("enrol", seat="w1", sheet=draft(story.state, Outline(name="Bo", rank="lead", gear=("rope", "Rope"))))
+    assert len(story.state.cast["c1"].resources) == 1

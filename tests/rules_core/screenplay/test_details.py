@@ -1,28 +1,7 @@
 import pytest
 
 from rules_core.errors import Refusal
-
-ANA, BEN, FOE, MOB = "c1", "c2", "c3", "c4"
-
-
-@pytest.fixture
-def table(sitting):
-    table = sitting(writers=2)
-    table.enrol(resources=[{"name": "Sword"}])
-    table.enrol(seat="w2")
-    table.enrol("supporting")
-    table.enrol("extra", count=4)
-    table.open_scene()
-    table.do("name_next", who=ANA)
-    return table
-
-
-def turn_of(table, who):
-    """Everyone else passes, and keeps up what they can, until this character is to describe."""
-    table.until("describe")
-    while table.pending.actor != who:
-        table.do("pass")
-        table.until("describe")
+from tests.rules_core.screenplay.ensemble import ANA, BEN, FOE, MOB
 
 
 def complicate(table, who):
@@ -36,7 +15,7 @@ def test_the_potential_caps_the_details_and_fewer_is_fine(table, potential, most
     with pytest.raises(Refusal):
         table.do("describe", potential=potential, details=str(most + 1))
     for details in range(1, most + 1):
-        turn_of(table, ANA)
+        table.pass_to(ANA)
         table.do("describe", potential=potential, details=str(details))
         assert table.state.turn.details == details
 
@@ -81,10 +60,10 @@ def test_stowing_a_prop_is_free_and_drawing_it_again_is_not(table):
 def test_handing_off_the_opening_turn_costs_a_detail_later_that_round(table):
     table.do("hand_off", who=BEN)
     assert table.pending.actor == BEN
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     assert (table.state.here.round, table.state.turn.spent) == (1, 1)
     table.do("pass")
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     assert table.state.turn.spent == 0
 
 
@@ -110,7 +89,7 @@ def test_a_held_complication_costs_a_detail_each_turn_or_ends(table, keep):
 @pytest.mark.parametrize(("move", "stamina", "then"), [("remove", 7, "outcome"), ("shake_off", 6, "describe")])
 def test_removal_takes_a_full_description_or_a_stamina_and_a_detail(table, move, stamina, then):
     complicate(table, FOE)
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     table.do(move)
     foe = table.state.cast[FOE]
     assert (foe.complications, foe.stamina, table.pending.move) == ((), stamina, then)
@@ -120,7 +99,7 @@ def test_removal_takes_a_full_description_or_a_stamina_and_a_detail(table, move,
 @pytest.mark.parametrize("remover", [FOE, MOB], ids=["an ally", "an extra"])
 def test_an_allys_complication_or_an_extras_own_always_takes_a_full_description(table, remover):
     complicate(table, MOB)
-    turn_of(table, remover)
+    table.pass_to(remover)
     assert table.offer("shake_off") is None
     table.do("remove")
     assert (table.state.cast[MOB].complications, table.pending.move) == ((), "outcome")
@@ -130,7 +109,7 @@ def test_damage_is_healed_by_a_full_description_and_cannot_be_removed(table):
     table.do("describe", targets=[FOE], stakes="melee", faces=[8])
     table.until("complicate")
     table.do("complicate", kind="damage")
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     assert (table.offer("remove"), table.offer("shake_off")) == (None, None)
     table.do("heal")
     assert table.pending.move == "outcome"
@@ -141,5 +120,5 @@ def test_passing_a_danger_takes_a_full_description(table):
     assert table.offer("go") is None
     table.do("overcome")
     assert table.pending.move == "outcome"
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     assert table.offer("go")

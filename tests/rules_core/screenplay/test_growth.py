@@ -2,12 +2,8 @@
 
 import pytest
 
-from rules_core import view
 from rules_core.errors import Refusal
-
-
-def ratings(story, who="c2"):
-    return [each.rating for each in view(story.state, "director").character(who).traits if each.heading == "Potentials"]
+from tests.rules_core.screenplay.skirmish import ratings
 
 
 @pytest.fixture
@@ -40,12 +36,12 @@ def villain(sitting):
 )
 def test_the_tiers_add_up_and_alternate_steps_with_flat_bonuses(villain, over, picks, rating):
     story = villain(over, *["p2"] * picks)
-    assert (story.pending.move, ratings(story)) == ("set_scene", ["d8/5/3", rating])
+    assert (story.pending.move, ratings(story, "c2")) == ("set_scene", ["d8/5/3", rating])
 
 
 @pytest.mark.parametrize(("over", "rating"), [(15, "d6/3/2"), (25, "d8/5/3")])
 def test_a_new_potential_may_be_taken_at_fifteen_and_twenty_five(villain, over, rating):
-    assert ratings(villain(over, *["p1"] * (over // 5 - 1), "new"))[2] == rating
+    assert ratings(villain(over, *["p1"] * (over // 5 - 1), "new"), "c2")[2] == rating
 
 
 @pytest.mark.parametrize("over", [5, 10, 20, 30, 35])
@@ -82,7 +78,7 @@ def test_a_lead_grows_at_twenty_stamina(sitting):
 def test_a_group_gains_nothing_from_its_stamina(sitting):
     story = sitting()
     story.enrol(), story.enrol("extra", count=10)
-    assert (story.pending.move, ratings(story)) == ("set_scene", ["d6/3/2"])
+    assert (story.pending.move, ratings(story, "c2")) == ("set_scene", ["d6/3/2"])
 
 
 @pytest.mark.parametrize(("how", "ladder"), [("add", ["d6/3/2", "d8/5/3"]), ("raise", ["d8/5/3", "d6/3/2"])])
@@ -91,7 +87,7 @@ def test_a_promoted_extra_has_seven_stamina_two_slots_a_d8_and_a_d6(sitting, how
     story.enrol(), story.enrol("extra")
     story.do("promote", potential="Haggler", how=how)
     risen = story.state.cast["c2"]
-    assert (risen.type, risen.stamina, risen.most, risen.slots, ratings(story)) == ("supporting", 7, 7, 2, ladder)
+    assert (risen.type, risen.stamina, risen.most, risen.slots, ratings(story, "c2")) == ("supporting", 7, 7, 2, ladder)
 
 
 @pytest.mark.parametrize(("count", "seat"), [(1, "w1"), (3, "director")])

@@ -1,28 +1,7 @@
 import pytest
 
 from rules_core.errors import Refusal
-
-ANA, BEN, FOE, MOB = "c1", "c2", "c3", "c4"
-
-
-@pytest.fixture
-def table(sitting):
-    table = sitting(writers=2)
-    table.enrol(resources=[{"name": "Sword"}])
-    table.enrol(seat="w2")
-    table.enrol("supporting")
-    table.enrol("extra", count=4)
-    table.open_scene()
-    table.do("name_next", who=ANA)
-    return table
-
-
-def turn_of(table, who):
-    """Everyone else passes, and keeps up what they can, until this character is to describe."""
-    table.until("describe")
-    while table.pending.actor != who:
-        table.do("pass")
-        table.until("describe")
+from tests.rules_core.screenplay.ensemble import ANA, BEN, FOE, MOB
 
 
 def attack(table, *targets, face=2, stakes="melee", **description):
@@ -35,11 +14,11 @@ def attack(table, *targets, face=2, stakes="melee", **description):
 def test_aid_takes_the_helpers_turn_and_adds_a_step_to_one_roll(table):
     table.do("aid", who=BEN)
     assert table.pending.move == "outcome"
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     with pytest.raises(Refusal):
         attack(table, potential="p2", details="3")
     assert attack(table).sides == 10
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     assert attack(table).sides == 8
 
 
@@ -60,7 +39,7 @@ def test_one_roll_is_compared_with_each_targets_difficulty(table):
 def test_the_director_judges_cover_as_one_step_or_two(table, cover, difficulty):
     table.do("take_cover")
     table.do("judge_cover", seat="director", cover=cover)
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     assert attack(table, ANA, stakes="ranged").marks[0].difficulty == difficulty
 
 
@@ -68,18 +47,18 @@ def test_the_director_judges_cover_as_one_step_or_two(table, cover, difficulty):
 def test_each_description_spent_preparing_adds_a_step_to_one_roll(table, turns, sides):
     for _ in range(turns):
         table.do("prepare")
-        turn_of(table, ANA)
+        table.pass_to(ANA)
     assert attack(table).sides == sides
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     assert attack(table).sides == 8
 
 
 @pytest.mark.parametrize("distraction", ["take_cover", "ready", "describe", "aid"])
 def test_a_detail_spent_elsewhere_loses_the_preparation(table, distraction):
     table.do("prepare")
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     table.do(distraction)
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     assert attack(table).sides == 8
 
 
@@ -95,13 +74,13 @@ def test_the_director_may_improvise_steps(table, steps, die, difficulty):
 def test_a_step_advantage_costs_one_stamina_and_lifts_the_die_and_the_details(table):
     table.do("advantage", name="High ground", who=[BEN], kind="step")
     assert table.state.cast[ANA].stamina == 14
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     assert attack(table, potential="p1", details="4").sides == 10
 
 
 def test_a_damage_advantage_adds_one(table):
     table.do("advantage", name="Covering fire", who=[BEN], kind="damage")
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     assert attack(table, face=6).sides == 8
     table.until("complicate")
     table.do("complicate", kind="damage")
@@ -114,16 +93,16 @@ def test_an_advantage_is_kept_up_for_its_details_again_and_no_stamina(table, kee
     table.until("keep_up")
     table.do("keep_up", keep=keep)
     assert (table.state.turn.spent, table.state.cast[ANA].stamina) == (spent, 14)
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     assert attack(table).sides == sides
 
 
 def test_an_advantage_stacks_with_aid_and_a_resource(table):
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     table.do("aid", who=ANA)
-    turn_of(table, BEN)
+    table.pass_to(BEN)
     table.do("advantage", name="High ground", who=[ANA])
-    turn_of(table, ANA)
+    table.pass_to(ANA)
     roll = attack(table, resource="r1")
     assert (roll.sides, roll.flat) == (12, 1)
 
@@ -131,5 +110,5 @@ def test_an_advantage_stacks_with_aid_and_a_resource(table):
 def test_an_advantage_cannot_be_given_to_oneself_or_by_a_plain_extra(table):
     with pytest.raises(Refusal):
         table.do("advantage", name="High ground", who=[ANA])
-    turn_of(table, MOB)
+    table.pass_to(MOB)
     assert table.offer("advantage") is None

@@ -1,8 +1,8 @@
 import pytest
 
 from rules_core.errors import Refusal
+from tests.rules_core.screenplay.skirmish import FOE, LEAD
 
-LEAD, FOE = "c1", "c2"
 MELEE, CLOSE, FAR, IMPOSSIBLE = "0123"
 CLUB = {"name": "Club", "bonus": "damage"}
 PISTOL = {"name": "Pistol", "bonus": "damage", "ranged": True}

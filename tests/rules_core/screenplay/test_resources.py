@@ -1,8 +1,8 @@
 import pytest
 
 from rules_core.errors import Refusal
+from tests.rules_core.screenplay.skirmish import FOE, LEAD
 
-LEAD, FOE = "c1", "c2"
 SWORD = {"name": "Sword"}
 ARMOUR = {"name": "Armour", "kind": "worn"}
 SKILL = {"name": "Anatomy", "kind": "skill", "potential": "Potential 1"}
@@ -16,17 +16,10 @@ def armed(sitting):
         table.enrol(resources=gear)
         table.enrol("supporting")
         table.open_scene()
-        turn_of(table, LEAD)
+        table.pass_to(LEAD)
         return table
 
     return start
-
-
-def turn_of(table, who):
-    table.until("describe")
-    while table.pending.actor != who:
-        table.do("pass")
-        table.until("describe")
 
 
 def attack(table, *faces, **description):
@@ -50,7 +43,7 @@ def test_a_step_resource_lifts_the_die_but_not_the_details(armed):
 def test_different_resources_may_serve_a_roll_and_a_difficulty_in_one_round(armed):
     table = armed(SWORD, ARMOUR)
     assert attack(table, 4, resource="r1").sides == 10
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     table.do("describe", targets=[LEAD], stakes="melee")
     table.do("call_roll")
     table.do("defend", potential="p1", resource="r2", faces=[4])
@@ -106,13 +99,13 @@ def test_a_prop_takes_a_detail_to_ready_once(armed):
     with pytest.raises(Refusal):
         attack(table, potential="none", resource="r1")
     attack(table, 4, potential="p2", resource="r1")
-    turn_of(table, LEAD)
+    table.pass_to(LEAD)
     assert attack(table, 4, potential="none", resource="r1").sides == 6
 
 
 def test_a_prop_that_is_not_in_hand_cannot_defend(armed):
     table = armed(SWORD, ARMOUR, SKILL)
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     table.do("describe", targets=[LEAD], stakes="melee")
     table.do("call_roll")
     assert resources(table) == {"r2", "r3", "none"}
@@ -124,7 +117,7 @@ def test_each_of_a_counted_prop_takes_a_detail_until_they_run_out(armed):
         with pytest.raises(Refusal):
             attack(table, resource="r1", details="1")
         attack(table, 4, resource="r1", details="2")
-        turn_of(table, LEAD)
+        table.pass_to(LEAD)
     assert resources(table) == {"none"}
 
 
@@ -157,7 +150,7 @@ def test_a_slot_changes_its_bonus_between_scenes_only(armed):
     table.until("set_scene")
     table.do("slot", LEAD, resource="r1", bonus="damage")
     table.open_scene()
-    turn_of(table, LEAD)
+    table.pass_to(LEAD)
     roll = attack(table, 4, resource="r1")
     assert (roll.sides, roll.bonus) == (8, 1)
 

@@ -2,8 +2,7 @@ import pytest
 
 from rules_core import pending
 from rules_core.errors import Refusal
-
-LEAD, FOE = "c1", "c2"
+from tests.rules_core.screenplay.skirmish import FOE, LEAD, options, staminas
 
 
 @pytest.fixture
@@ -26,14 +25,6 @@ def roll(table, face, defence="p1"):
     table.do("call_roll", roll="melee")
     table.do("defend", potential=defence, faces=[face])
     return table
-
-
-def offered(decision, name):
-    return {option.value for field in decision.fields if field.name == name for option in field.options}
-
-
-def stamina(table):
-    return table.state.cast[LEAD].stamina, table.state.cast[FOE].stamina
 
 
 def test_the_director_may_waive_the_roll_and_then_the_action_works(duel):
@@ -66,14 +57,14 @@ def test_the_total_says_who_is_complicated_and_its_parity_who_chooses(duel, face
     table.until("complicate")
     assert (table.pending.results[0].targets, table.pending.actor) == ((victim,), chooser)
     assert table.pending.seat == {LEAD: "w1", FOE: "director"}[chooser]
-    assert ("nothing" in offered(table.pending, "kind")) == (face in (2, 4))
+    assert ("nothing" in options(table.pending, "kind")) == (face in (2, 4))
 
 
 def test_an_ineffective_even_roll_may_come_to_nothing(duel):
     table = roll(duel(), 4)
     table.until("complicate")
     table.do("complicate", kind="nothing")
-    assert (table.pending.move, stamina(table)) == ("outcome", (15, 7))
+    assert (table.pending.move, staminas(table)) == ("outcome", (15, 7))
     assert not any(each.complications for each in table.state.cast.values())
 
 
@@ -90,7 +81,7 @@ def test_a_target_cannot_shift_an_absolute_but_the_roller_can(duel):
     assert table.offer("shift", FOE) is None
     assert table.pending.move == "complicate"
     table.do("shift", LEAD, answer="up")
-    assert (table.state.roll.total, stamina(table)) == (9, (14, 7))
+    assert (table.state.roll.total, staminas(table)) == (9, (14, 7))
     assert table.offer("shift", FOE) is None
 
 
@@ -118,7 +109,7 @@ def test_a_roller_who_passed_may_answer_the_targets_shift_and_each_shifts_once(d
     table.do("shift", FOE, answer="down")
     assert table.offer("shift", FOE) is None
     table.do("shift", LEAD, answer="down")
-    assert (table.offer("shift"), table.pending.move, stamina(table)) == (None, "complicate", (14, 6))
+    assert (table.offer("shift"), table.pending.move, staminas(table)) == (None, "complicate", (14, 6))
 
 
 @pytest.mark.parametrize("defence", ["p1", "p2", "none"])
@@ -127,7 +118,7 @@ def test_nobody_is_asked_to_pay_for_a_shift_that_does_not_help_them(duel, defenc
     difficulty = {"p1": 5, "p2": 3, "none": 1}[defence]
     table = roll(duel(), face, defence)
     while table.pending.move == "answer_roll":
-        for direction in offered(table.pending, "answer") - {"keep"}:
+        for direction in set(options(table.pending, "answer")) - {"keep"}:
             total = face + {"up": 1, "down": -1}[direction]
             better = (total >= difficulty, total % 2 == 0) > (face >= difficulty, face % 2 == 0)
             assert better == (table.pending.actor == LEAD)
@@ -160,7 +151,7 @@ def test_real_dice_are_typed_in_by_the_roller_and_read_like_any_other(duel):
     assert (table.pending.seat, "d8" in table.pending.prompt) == ("w1", True)
     table.do("roll_die", face=8)
     table.do("complicate", kind="damage")
-    assert (stamina(table), table.state.challenges) == ((15, 4), 2)
+    assert (staminas(table), table.state.challenges) == ((15, 4), 2)
 
 
 @pytest.mark.parametrize("face", [0, 9, -1, 2.5, True, None])
@@ -195,12 +186,12 @@ def test_an_effective_challenge_roll_avoids_it_and_an_even_one_gains_a_stamina(d
     table.do("pass", FOE)
     table.do("describe", LEAD)
     challenge(table, face)
-    assert (table.pending.move, stamina(table)) == ("outcome", (left, 7))
+    assert (table.pending.move, staminas(table)) == ("outcome", (left, 7))
 
 
 @pytest.mark.parametrize(("face", "seat"), [(4, "w1"), (3, "director")])
 def test_an_ineffective_challenge_roll_is_the_rollers_pick_if_even_and_the_directors_if_odd(duel, face, seat):
     table = challenge(duel(), face)
-    assert (table.pending.seat, "nothing" in offered(table.pending, "kind")) == (seat, seat == "w1")
+    assert (table.pending.seat, "nothing" in options(table.pending, "kind")) == (seat, seat == "w1")
     table.do("complicate", kind="damage")
-    assert stamina(table) == (15 - (5 - face), 7)
+    assert staminas(table) == (15 - (5 - face), 7)

@@ -2,28 +2,7 @@ import pytest
 
 from rules_core import view
 from rules_core.errors import Refusal
-
-ANA, BEN, FOE, MOB = "c1", "c2", "c3", "c4"
-
-
-@pytest.fixture
-def table(sitting):
-    table = sitting(writers=2)
-    table.enrol(resources=[{"name": "Sword"}])
-    table.enrol(seat="w2")
-    table.enrol("supporting")
-    table.enrol("extra", count=4)
-    table.open_scene()
-    table.do("name_next", who=ANA)
-    return table
-
-
-def turn_of(table, who):
-    """Everyone else passes, and keeps up what they can, until this character is to describe."""
-    table.until("describe")
-    while table.pending.actor != who:
-        table.do("pass")
-        table.until("describe")
+from tests.rules_core.screenplay.ensemble import ANA, FOE
 
 
 def lie_in_wait(table, potential="p1"):
@@ -33,7 +12,7 @@ def lie_in_wait(table, potential="p1"):
 @pytest.mark.parametrize(("potential", "banked", "sides"), [("p1", 2, 8), ("p2", 1, 6)])
 def test_a_trigger_banks_all_but_one_detail_and_fires_free_on_the_same_die(table, potential, banked, sides):
     lie_in_wait(table, potential)
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     table.do("fire_trigger", ANA)
     for wrong in ({"details": str(banked + 1)}, {"potential": "p3"}):
         with pytest.raises(Refusal):
@@ -52,7 +31,7 @@ def test_holding_a_trigger_costs_a_detail_a_turn_and_earns_nothing(table):
     table.do("keep_up", keep="yes")
     assert table.state.turn.spent == 1
     table.do("describe", details="3")
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     table.do("fire_trigger")
     with pytest.raises(Refusal):
         table.do("describe", details="2")
@@ -68,7 +47,7 @@ def test_a_trigger_lapses_when_readiness_is_broken(table, lapse):
     table.do("keep_up", keep="no" if lapse == "let go" else "yes")
     if lapse != "let go":
         table.do("go" if lapse == "walk away" else "break_trigger")
-    turn_of(table, FOE)
+    table.pass_to(FOE)
     assert table.offer("fire_trigger") is None
 
 

@@ -2,18 +2,13 @@ import pytest
 
 from rules_core import pending
 from rules_core.errors import Refusal
-
-ANA, BEN, FOE, MOB = "c1", "c2", "c3", "c4"
+from tests.rules_core.screenplay.ensemble import ANA, BEN, FOE, MOB
 
 
 @pytest.fixture
-def table(sitting):
-    table = sitting(writers=2)
-    table.enrol()
-    table.enrol(seat="w2")
-    table.enrol("supporting")
-    table.enrol("extra", count=4)
-    return table
+def table(ensemble):
+    """These tests open the scene themselves."""
+    return ensemble
 
 
 def take_turn(table, who):
