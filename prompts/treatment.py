@@ -107,4 +107,5 @@ def bundled_treatments() -> dict[str, Treatment]:
     return {
         file.name.removesuffix(".toml"): Treatment.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
         for file in sorted(_BUNDLED.iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".toml")  # a file manager may leave a .DS_Store or a Thumbs.db
     }
