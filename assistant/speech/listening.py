@@ -19,12 +19,11 @@ class Listening:
         # Not at the top: every command loads this module, and these need numpy.
         from assistant.models.whisper import languages
         from assistant.speech.audio import open_recording
-        from assistant.speech.voices import MOST_SPEAKERS
+        from assistant.speech.voices import check_speakers
 
         if self.language != "en" and self.language not in languages():
             raise CuecardError(f"Give the language as one of these codes: {' '.join(sorted(languages()))}.")
-        if self.speakers is not None and not 1 <= self.speakers <= MOST_SPEAKERS:
-            raise CuecardError(f"Give the number of speakers as 1 to {MOST_SPEAKERS}.")
+        check_speakers(self.speakers)
         for sample in self.voices.values():
             with open_recording(sample):
                 pass

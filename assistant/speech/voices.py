@@ -38,6 +38,11 @@ _PIECES_AT_ONCE = 128
 _SAME_VOICE = 0.82
 
 
+def check_speakers(count: int | None) -> None:
+    if count is not None and not 1 <= count <= MOST_SPEAKERS:
+        raise CuecardError(f"Give the number of speakers as 1 to {MOST_SPEAKERS}.")
+
+
 def label_speakers(
     path: Path,
     lines: Sequence[SpokenLine],
@@ -52,8 +57,7 @@ def label_speakers(
     speakers: known voices by name, and the others by number. With no count, every line goes to a known voice; with
     neither, nothing changes. A line with no time or no sound keeps the speaker that it had.
     """
-    if count is not None and not 1 <= count <= MOST_SPEAKERS:
-        raise CuecardError(f"Give the number of speakers as 1 to {MOST_SPEAKERS}.")
+    check_speakers(count)
     if not lines or not (count or known):
         return list(lines), {}
     pieces, speech = _listen(path, lines, progress)
