@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import ValidationError
 
 from assistant.cards.box import EVERYONE, Box
-from assistant.cards.gleaning import from_notes, from_session
+from assistant.cards.gleaning import UNGLEANED, from_notes, from_session
 from assistant.director.desk import Desk
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
@@ -129,8 +129,8 @@ class Record:
         else:
             listening = Listening(names, language, speakers, voices or {})
             added = add_session(self._desk, [path, *more], listening, secret=secret)
-        if added.new:
-            self._glean(added.source)
+        if UNGLEANED in added.source.origin:
+            self._glean(next(each for each in self._file.sources() if each.name == added.source.name))
         return added
 
     def exchanges(self, last: int = 5) -> list[dict[str, Any]]:
@@ -198,10 +198,13 @@ class Record:
     def _glean(self, source: Source) -> None:
         glean = from_notes if source.kind == "notes" else from_session
         box = Box(self._desk, DIRECTOR if source.secret else EVERYONE)
-        if commands := list(glean(box, self._file.lines(source.name))):
-            # The version is read under the lock, because play may be going on meanwhile.
-            with self._file.database.writing():
+        commands = list(glean(box, self._file.lines(source.name)))
+        # Under the lock, because play may be going on, or another program adding the same file.
+        with self._file.database.writing():
+            if source.origin in (each.origin for each in self._file.sources() if each.name == source.name):
                 self._file.apply_all(commands, self.version)
+                origin = {key: kept for key, kept in source.origin.items() if key != UNGLEANED}
+                self._file.extend_source(source.name, [], origin)
 
     def _session(self, name: str | None) -> list[Line]:
         return session_lines(self._file, name, self.sessions())

@@ -5,7 +5,6 @@ random, and its vector is the mean of their real vectors. The queries are both s
 """
 
 import json
-import resource
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -18,6 +17,7 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
+import psutil
 
 from assistant.models.embedder import open_embedder
 from assistant.progress import quietly
@@ -94,6 +94,6 @@ def _measure(path: Path, asked: list[str]) -> dict[str, Any]:
 
 
 def _peak_megabytes() -> float:
-    if sys.platform == "linux":  # where getrusage would carry over the parent's peak
+    if sys.platform == "linux":  # elsewhere, the size at the end stands in for the peak
         return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return float(psutil.Process().memory_info().rss / 2**20)

@@ -8,7 +8,7 @@ from pathlib import Path
 from rules_core.errors import CuecardError
 
 PARTS = ("speed", "memory", "names", "voices")
-_NEEDS = {"memory": "psutil", "names": "piper"}
+_NEEDS = {"names": "piper"}
 
 
 def main(argv: list[str]) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 PARTS = ("say", "listening", "load")
@@ -15,8 +14,6 @@ def main(argv: list[str]) -> None:
     options = parser.parse_args(argv)
     if not (options.data / "librispeech" / "transcripts.tsv").exists():
         parser.error(f"{options.data} has no librispeech/transcripts.tsv. Give the data folder as --data.")
-    if find_spec("psutil") is None:
-        parser.error("This needs the evals' own tools. Run it with: uv run --group evals python -m evals table")
     for part in options.only or PARTS:
         print(f"\n## {part.capitalize()}\n", flush=True)
         import_module(f"evals.table_{part}").report(options.data)

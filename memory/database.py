@@ -4,8 +4,10 @@ import errno
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,6 +15,7 @@ from memory.schema import APPLICATION_ID, FORMAT, format_of, migrate
 from rules_core.errors import CuecardError
 
 BUSY_SECONDS = 15.0
+_ABANDONED_SECONDS = 24 * 3600
 
 _DAMAGED = "{path} is damaged, and has been left as it is. Restore it from a backup."
 _FOREIGN = "{path} is not a Cuecard story, or is damaged. Restore it from a backup, or choose another name."
@@ -47,6 +50,7 @@ class Database:
         self._turn = threading.RLock()
         self._sound = False
         self._erased = False
+        self._rollbacks = 0
         with self._explained():
             self._sql = sqlite3.connect(
                 f"{file.absolute().as_uri()}?mode=rw",
@@ -76,8 +80,7 @@ class Database:
             if found > FORMAT:
                 raise CuecardError(_NEWER.format(path=path))
             if found < FORMAT:
-                with database.writing() as sql:
-                    migrate(sql)
+                database._migrate()
         except BaseException:
             database.close()
             raise
@@ -92,6 +95,7 @@ class Database:
             if path.exists():
                 raise CuecardError(_EXISTS.format(path=path))
             path.parent.mkdir(parents=True, exist_ok=True)
+            _clear_drafts(path.parent)
             draft.touch()
             try:
                 database = cls(draft, path)
@@ -111,6 +115,11 @@ class Database:
         with self.reading() as sql:
             return sql.execute("PRAGMA data_version").fetchone()[0], sql.total_changes
 
+    @property
+    def era(self) -> tuple[int, int]:
+        """Changes when the file does in a way that this program did not commit: by another's write, or a rollback."""
+        return self.stamp[0], self._rollbacks
+
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """A view of the file that no other writer changes. It may be nested in any transaction."""
         return self._transaction(writes=False)
@@ -126,9 +135,36 @@ class Database:
             yield sql
             self._erased = True
 
+    def check(self) -> None:
+        """Read the whole file for damage."""
+        with self.reading() as sql:
+            if sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise Unreadable
+        self._sound = True
+
     def close(self) -> None:
         with self._turn:
             self._sql.close()
+
+    def _migrate(self) -> None:
+        """The old file is copied first, under the lock, so that the copy is exactly what is changed."""
+        with self.writing() as sql:
+            if (found := format_of(sql)) < FORMAT:
+                self._back_up(self.path.with_name(f"{self.path.name}.backups") / f"format-{found}{self.path.suffix}")
+                migrate(sql)
+
+    def _back_up(self, copy: Path) -> None:
+        draft = copy.with_name(f".{uuid4().hex}.draft")
+        with _explained_by_system(copy):
+            copy.parent.mkdir(exist_ok=True)
+            try:
+                # Not a plain copy: closing the file would drop this program's locks on it.
+                with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(draft)) as new:
+                    old.backup(new)
+                taken = (copy.with_stem(f"{copy.stem}-{number}") if number > 1 else copy for number in count(1))
+                _publish(draft, next(name for name in taken if not name.exists()))
+            finally:
+                draft.unlink(missing_ok=True)
 
     @contextmanager
     def _transaction(self, writes: bool) -> Iterator[sqlite3.Connection]:
@@ -138,11 +174,11 @@ class Database:
                 return
             try:
                 self._sql.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                if writes and format_of(self._sql) > FORMAT:  # Another program may have migrated it since.
+                    raise CuecardError(_NEWER.format(path=self.path))
                 if writes and not self._sound:
                     # This reads the whole file, so it waits for the first write and those who only read never pay.
-                    if self._sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                        raise Unreadable
-                    self._sound = True
+                    self.check()
                 yield self._sql
                 self._sql.commit()
                 if self._erased:
@@ -150,6 +186,7 @@ class Database:
                     self._sql.execute("VACUUM")
             finally:
                 self._erased = False
+                self._rollbacks += writes and self._sql.in_transaction
                 self._sql.rollback()
 
     @contextmanager
@@ -173,6 +210,14 @@ def _explained_by_system(path: Path) -> Iterator[None]:
     except OSError as error:
         trouble = _SYSTEM_TROUBLES.get(error.errno, "Cuecard cannot use {path}: {why}. Choose another name or folder.")
         raise CuecardError(trouble.format(path=path, why=error.strerror)) from error
+
+
+def _clear_drafts(folder: Path) -> None:
+    """A kill leaves its draft behind."""
+    for draft in folder.glob(".*.draft*"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def _publish(draft: Path, path: Path) -> None:

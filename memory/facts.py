@@ -1,5 +1,6 @@
 """Which of a card's facts still stand. The core never reads words, so it cannot know that a fact's line has gone."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 from memory import words
@@ -13,6 +14,30 @@ def standing(sql: Connection, card: Card) -> Card | None:
     if not card.name or (card.status == "proposed" and not facts):
         return None
     return card.keeping(facts).but(aliases=tuple(filter(None, card.aliases)))
+
+
+class Standing:
+    """Cards as `standing` last gave them, so that a turn spells only those that it has changed."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[Card, Card | None]] = {}
+        self._era: object = None
+
+    def of(self, sql: Connection, cards: Iterable[Card], era: object) -> list[Card]:
+        if era != self._era:
+            self._known, self._era = {}, era
+        found = []
+        for card in cards:
+            known = self._known.get(card.id)
+            if known is None or known[0] is not card:
+                known = self._known[card.id] = card, standing(sql, card)
+            if known[1]:
+                found.append(known[1])
+        return found
+
+    def forget(self) -> None:
+        """Call when words change, or lines come or go."""
+        self._known = {}
 
 
 def cards_citing(state: Table, lines: set[int]) -> list[Card]:

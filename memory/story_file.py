@@ -36,6 +36,7 @@ class StoryFile:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.path = database.path
+        self._standing = facts.Standing()
         with database.reading() as sql:
             seed = sql.execute("SELECT seed FROM story").fetchone()
             self.dice: Dice = SeededDice(_from_json(seed[0] if seed else ""))
@@ -115,7 +116,7 @@ class StoryFile:
             after = snapshots.rewind(sql, action)
             gone, back = words.cancel_lines(sql, action), words.restore_lines(sql, action)
             passages.follow_cards(sql, before, after)
-            _follow_lines(sql, after, {*gone, *back})
+            self._follow_lines(sql, after, {*gone, *back})
         self._known = expected + 1, after
         return cancelled
 
@@ -169,21 +170,21 @@ class StoryFile:
     def remove_source(self, name: str) -> None:
         """Its lines go, and with them the facts that they established."""
         with self.database.writing() as sql:
-            _follow_lines(sql, self.state, sources.remove(sql, name))
+            self._follow_lines(sql, self.state, sources.remove(sql, name))
 
     def hide_source(self, name: str) -> None:
         """Make a source secret, and drop the facts that were only proposed from it."""
         with self.database.writing() as sql:
             hidden = sources.hide(sql, name)
             facts.drop_proposed(sql, self.state, hidden)
-            _follow_lines(sql, self.state, hidden)
+            self._follow_lines(sql, self.state, hidden)
 
     def edit_line(self, line_id: int, *, text: str | None = None, speaker: str | None = None) -> None:
         """Correct a line. The facts that were only proposed from it are dropped."""
         with self.database.writing() as sql:
             if sources.edit_line(sql, line_id, text, speaker):
                 facts.drop_proposed(sql, self.state, {line_id})
-                _follow_lines(sql, self.state, {line_id})
+                self._follow_lines(sql, self.state, {line_id})
 
     def relabel_lines(self, speakers: Mapping[int, str]) -> int:
         """Give lines, by id, to other speakers, and return how many changed. The facts that they established stay."""
@@ -191,14 +192,14 @@ class StoryFile:
             before = {line_id: words.read_line(sql, line_id) for line_id in speakers}
             changed = {line_id for line_id, name in speakers.items() if sources.edit_line(sql, line_id, None, name)}
             facts.follow_speakers(sql, self.state, {id_: line.speaker for id_ in changed if (line := before[id_])})
-            _follow_lines(sql, self.state, changed)
+            self._follow_lines(sql, self.state, changed)
         return len(changed)
 
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it stands as whole words, and return how many of the story's texts changed."""
         with self.database.writing() as sql:
             count, lines = renaming.rename(sql, old, new)
-            _follow_lines(sql, self.state, lines)
+            self._follow_lines(sql, self.state, lines)
             passages.refresh_cards(sql, self.state)
         return count
 
@@ -221,7 +222,7 @@ class StoryFile:
         """The cards that a seat may see, spelt out, with only the facts that still stand."""
         with self.database.reading() as sql:
             visible = [card for card in self.state.cards.values() if card.visible_to(seat)]
-            return [found for card in visible if (found := facts.standing(sql, card))]
+            return self._standing.of(sql, visible, self.database.era)
 
     def setting(self, key: str) -> Any | None:
         with self.database.reading() as sql:
@@ -259,7 +260,15 @@ class StoryFile:
 
         with self.database.erasing() as sql:
             yield sql
+            self._standing.forget()
         discard(self.path)
+
+    def _follow_lines(self, sql: Connection, state: Table, lines: set[int]) -> None:
+        """Make search and the cards agree with lines that have changed, come or gone."""
+        self._standing.forget()
+        passages.remove_lines(sql, lines)
+        passages.add_lines(sql, lines)
+        passages.refresh_cards(sql, state, [card.id for card in facts.cards_citing(state, lines)])
 
     def _state_at(self, expected: int) -> Table:
         if self.version != expected:
@@ -288,15 +297,8 @@ class StoryFile:
             passages.add_lines(sql, lines)
         if retracted := words.lines_in([event.text for event in events if isinstance(event, Retracted)]):
             words.retract_lines(sql, retracted, action)
-            _follow_lines(sql, after, retracted)
+            self._follow_lines(sql, after, retracted)
         return entries, after
-
-
-def _follow_lines(sql: Connection, state: Table, lines: set[int]) -> None:
-    """Make search agree with lines that have changed, come or gone."""
-    passages.remove_lines(sql, lines)
-    passages.add_lines(sql, lines)
-    passages.refresh_cards(sql, state, [card.id for card in facts.cards_citing(state, lines)])
 
 
 def _speaker(state: Table, command: Command) -> str:

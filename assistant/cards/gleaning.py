@@ -15,6 +15,7 @@ from rules_core.decisions import Command
 from rules_core.frozen import LONGEST_NAME
 from rules_core.table import DIRECTOR
 
+UNGLEANED = "ungleaned"  # in a source's origin until its cards are proposed, so that a kill only delays them
 MOST_CARDS = 25  # from one session
 WORDS_PER_MENTION = 8000  # in a longer session, a name has to come up more often to earn a card
 LONGEST_HEADING = 60

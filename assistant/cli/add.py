@@ -1,4 +1,4 @@
-"""The `add` command, and the flags of every command that takes recordings."""
+"""The `add` command."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.options import Model
+from assistant.cli.options import (
+    AsJson,
+    Files,
+    Language,
+    Model,
+    Names,
+    NewStoryName,
+    Parts,
+    Speakers,
+    Voices,
+    Whisper,
+    listening_from,
+)
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Progress, Step
@@ -22,29 +34,10 @@ from rules_core.errors import CuecardError
 if TYPE_CHECKING:
     from assistant.scribe.adding import Added
 
-FILES_HELP = "Audio, video, a transcript, or a folder or zip with a track for each speaker."
-
-Parts = Annotated[bool, typer.Option("--parts", help="The files are the parts of one session, in order.")]
-Names = Annotated[str, typer.Option("--names", help="Names to listen for, with commas.")]
-Language = Annotated[str, typer.Option("--language", help="The language spoken, as a code such as de or fr.")]
-Speakers = Annotated[int | None, typer.Option("--speakers", help="How many people share the microphone.")]
-Voices = Annotated[
-    list[str] | None,
-    typer.Option("--voice", metavar="NAME=FILE", help="A short recording of one person alone. May be repeated."),
-]
-Whisper = Annotated[
-    str | None,
-    typer.Option(
-        "--whisper",
-        help="The speech model: tiny, base, small, or openai:NAME[@URL], which sends the sound to that server.",
-        show_default="small",
-    ),
-]
-
 
 def add(
-    name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name. A new one is made if need be.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILES_HELP)],
+    name: NewStoryName,
+    files: Files,
     notes: Annotated[bool, typer.Option("--notes", help="The files are lore, in Markdown.")] = False,
     secret: Annotated[bool, typer.Option("--secret", help="Only the Director may find them.")] = False,
     parts: Parts = False,
@@ -54,7 +47,7 @@ def add(
     voices: Voices = None,
     model: Model = None,
     whisper: Whisper = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Remember each file as a session, or as lore."""
     screen = Screen(as_json)
@@ -63,19 +56,6 @@ def add(
         add_files(
             models, name, files, listening, parts=parts, notes=notes, secret=secret, report=lambda a: _report(screen, a)
         )
-
-
-def listening_from(names: str, language: str, speakers: int | None, voices: Sequence[str] | None) -> Listening:
-    """What the flags say about the recordings."""
-    samples: dict[str, Path] = {}
-    for voice in voices or ():
-        who, _, file = (part.strip() for part in voice.partition("="))
-        if not (who and file):
-            raise CuecardError("Give each voice as NAME=FILE, as in --voice Ann=ann.m4a.")
-        if samples.setdefault(who, Path(file)) != Path(file):
-            raise CuecardError(f"There are two samples of {who[:60]!r}. Give one --voice for each person.")
-    code = language.strip().lower().replace("_", "-").partition("-")[0]  # pt-BR is pt
-    return Listening([name.strip() for name in names.split(",") if name.strip()], code, speakers, samples)
 
 
 def add_files(

@@ -5,14 +5,18 @@ from typing import Annotated, Any
 
 import typer
 
+from assistant.cli.options import (
+    AsJson,
+    StoryName,
+)
 from assistant.cli.screen import Screen
 from assistant.story import Story
 
 
 def exchanges(
-    name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")],
+    name: StoryName,
     last: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="N", help="How many, from the end.")] = 5,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show what the model was sent and what it replied, with token counts. This can spoil the plot."""
     screen = Screen(as_json)

@@ -7,6 +7,10 @@ from typing import Annotated
 
 import typer
 
+from assistant.cli.options import (
+    AsJson,
+    StoryName,
+)
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Step
@@ -16,11 +20,9 @@ from assistant.story import Story
 _TEXT = ("fountain", "markdown", "json")
 _ENDINGS = {**SUFFIXES, "obsidian": "-vault", "sheets": "-sheets.pdf"}
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
 
 def export(
-    name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")],
+    name: StoryName,
     format: Annotated[str, typer.Option(help=f"One of: {', '.join(SUFFIXES)}.")],
     output: Annotated[
         Path | None, typer.Option(help="A file, or a vault's folder. Without it, text is printed.", readable=False)

@@ -4,7 +4,11 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.options import Model
+from assistant.cli.options import (
+    AsJson,
+    Model,
+    StoryName,
+)
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
 from assistant.director.casting import Extra, sheet_in_words
@@ -13,10 +17,10 @@ from assistant.story import Story
 
 
 def extra(
-    name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")],
+    name: StoryName,
     text: Annotated[str, typer.Argument(metavar="TEXT", help='Who they are, as in "three dock thugs with hooks".')],
     model: Model = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Propose an extra, a group or a supporting character, with a legal sheet. Nothing is recorded."""
     screen = Screen(as_json)

@@ -7,11 +7,18 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from assistant.cli.add import Whisper, add
+from assistant.cli.add import add
+from assistant.cli.doctor import doctor
 from assistant.cli.exchanges import exchanges
 from assistant.cli.export import export, import_story
 from assistant.cli.extra import extra
-from assistant.cli.options import Model
+from assistant.cli.options import (
+    AsJson,
+    Model,
+    StoryName,
+    Whisper,
+    listed,
+)
 from assistant.cli.play import Session
 from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.recap import recap
@@ -32,13 +39,7 @@ from rules_core.games import GAMES
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(table)
 
-StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seat = Annotated[str | None, typer.Option(help="Whose view: director, or a player's name.")]
-
-
-def listed(names: str) -> list[str]:
-    return [name.strip() for name in names.split(",") if name.strip()]
 
 
 def check_game(game: str) -> str:
@@ -101,6 +102,7 @@ app.command()(recap)
 app.command()(transcribe)
 app.command()(extra)
 app.command()(exchanges)
+app.command()(doctor)
 app.command()(export)
 app.command("import")(import_story)
 

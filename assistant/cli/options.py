@@ -1,11 +1,18 @@
 """Flags that several commands take."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from assistant.models.choice import FORMS
+from assistant.speech.listening import Listening
+from rules_core.errors import CuecardError
 
+StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
+NewStoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name. A new one is made if need be.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Model = Annotated[
     str | None,
     typer.Option(
@@ -13,3 +20,40 @@ Model = Annotated[
         show_default="CUECARD_MODEL, config.toml or builtin",
     ),
 ]
+
+FILES_HELP = "Audio, video, a transcript, or a folder or zip with a track for each speaker."
+
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILES_HELP)]
+Parts = Annotated[bool, typer.Option("--parts", help="The files are the parts of one session, in order.")]
+Names = Annotated[str, typer.Option("--names", help="Names to listen for, with commas.")]
+Language = Annotated[str, typer.Option("--language", help="The language spoken, as a code such as de or fr.")]
+Speakers = Annotated[int | None, typer.Option("--speakers", help="How many people share the microphone.")]
+Voices = Annotated[
+    list[str] | None,
+    typer.Option("--voice", metavar="NAME=FILE", help="A short recording of one person alone. May be repeated."),
+]
+Whisper = Annotated[
+    str | None,
+    typer.Option(
+        "--whisper",
+        help="The speech model: tiny, base, small, or openai:NAME[@URL], which sends the sound to that server.",
+        show_default="small",
+    ),
+]
+
+
+def listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
+
+
+def listening_from(names: str, language: str, speakers: int | None, voices: Sequence[str] | None) -> Listening:
+    """What the flags say about the recordings."""
+    samples: dict[str, Path] = {}
+    for voice in voices or ():
+        who, _, file = (part.strip() for part in voice.partition("="))
+        if not (who and file):
+            raise CuecardError("Give each voice as NAME=FILE, as in --voice Ann=ann.m4a.")
+        if samples.setdefault(who, Path(file)) != Path(file):
+            raise CuecardError(f"There are two samples of {who[:60]!r}. Give one --voice for each person.")
+    code = language.strip().lower().replace("_", "-").partition("-")[0]  # pt-BR is pt
+    return Listening(listed(names), code, speakers, samples)

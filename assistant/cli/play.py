@@ -50,12 +50,18 @@ class Session:
         return recent[max(starts, default=0) :]
 
     def _step(self) -> bool:
-        self._screen.show(self._story.resume())
-        version, pending = self._story.version, self._story.pending()
-        if not pending:
-            return False
-        if self._auto and self._take_default(pending[0], version):
-            return True
+        before = self._story.version
+        try:
+            self._screen.show(self._story.resume())
+            version, pending = self._story.version, self._story.pending()
+            if not pending:
+                return self._story.version != before
+            if self._auto and self._take_default(pending[0], version):
+                return True
+        except CuecardError:
+            if self._story.version == before:
+                raise
+            return True  # Another program may have made that move first.
         try:
             self._decide(pending[0], version)
         except CuecardError as error:

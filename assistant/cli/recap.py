@@ -8,8 +8,19 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.add import FILES_HELP, Language, Names, Speakers, Voices, Whisper, add_files, listening_from
-from assistant.cli.options import Model
+from assistant.cli.add import add_files
+from assistant.cli.options import (
+    FILES_HELP,
+    AsJson,
+    Language,
+    Model,
+    Names,
+    NewStoryName,
+    Speakers,
+    Voices,
+    Whisper,
+    listening_from,
+)
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Step
@@ -29,7 +40,7 @@ Places = list[str] | None
 
 
 def recap(
-    name: Annotated[str, typer.Argument(metavar="STORY", help="The story's name. A new one is made if need be.")],
+    name: NewStoryName,
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help=f"One session. {FILES_HELP}")] = None,
     session: Annotated[str | None, typer.Option(help="An earlier session's name, or play.")] = None,
     players: Annotated[bool, typer.Option("--players", help="Leave out the Director's secrets.")] = False,
@@ -45,7 +56,7 @@ def recap(
     voices: Voices = None,
     model: Model = None,
     whisper: Whisper = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Sum up the last session scene by scene, adding FILE first if it is given."""
     screen = Screen(as_json)

@@ -6,8 +6,11 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.add import Whisper
-from assistant.cli.options import Model
+from assistant.cli.options import (
+    AsJson,
+    Model,
+    Whisper,
+)
 from assistant.cli.screen import Screen
 from assistant.models.choice import choose
 from rules_core.errors import CuecardError
@@ -21,7 +24,7 @@ def table(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the table's address.")] = False,
     model: Model = None,
     whisper: Whisper = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """A voice and text game master's assistant for ScreenPlay and Keystone Project.
 

@@ -1,12 +1,19 @@
 """The `transcribe` command."""
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from assistant.cli.add import FILES_HELP, Language, Names, Parts, Speakers, Voices, Whisper, list_doubts, listening_from
+from assistant.cli.add import list_doubts
+from assistant.cli.options import (
+    AsJson,
+    Files,
+    Language,
+    Names,
+    Parts,
+    Speakers,
+    Voices,
+    Whisper,
+    listening_from,
+)
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.scribe.voices import speaker_name
@@ -15,14 +22,14 @@ from memory.words import plain
 
 
 def transcribe(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILES_HELP)],
+    files: Files,
     parts: Parts = False,
     names: Names = "",
     language: Language = "en",
     speakers: Speakers = None,
     voices: Voices = None,
     whisper: Whisper = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Print a recording, transcript or chat log as lines."""
     from assistant.speech.session import Session, nothing_heard

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import rules_core
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
+from assistant.progress import Step
 from memory.story_file import StoryFile
 from prompts.treatment import Treatment
 from rules_core.decisions import Command
@@ -58,7 +59,7 @@ class Desk:
         embedder = self.models.embedder
         with self._making_search:
             if self._search is None or (embedder and not self._search.by_meaning):
-                self._search = Search(self.file, embedder)
+                self._search = Search(self.file, embedder, self._indexing)
             return self._search
 
     def view(self, seat: str) -> View:
@@ -75,6 +76,9 @@ class Desk:
         except CuecardError as error:
             error.args = self.file.spell(error.args)
             raise
+
+    def _indexing(self, done: int, total: int) -> None:
+        self.models.progress(Step("Indexing", done, total))
 
     def close(self) -> None:
         if self._search:

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from assistant.models.fetch import ensure_model
+from assistant.models.fetch import ensure_model, has_model
 from assistant.progress import Progress
 from rules_core.errors import CuecardError
 
@@ -34,6 +34,17 @@ def model_file(spec: str, progress: Progress) -> tuple[str, Path]:
     return name, file
 
 
+def is_on_this_machine(spec: str) -> bool:
+    """Whether `model_file` would fetch nothing."""
+    if spec in _BUILT_IN:
+        return has_model(_BUILT_IN[spec][0])
+    return not spec.startswith("hf:") or has_model(_hub_folder(spec))
+
+
+def _hub_folder(spec: str) -> str:
+    return f"{Path(spec).stem}-{hashlib.sha256(spec.encode()).hexdigest()[:8]}"
+
+
 def _built_in_file(folder: str, name: str, precision: str, progress: Progress) -> Path:
     def build(downloaded: Path, output: Path) -> None:
         from assistant.models.gguf_file import write_gguf
@@ -54,5 +65,4 @@ def _hub_file(spec: str, progress: Progress) -> Path:
     def keep(downloaded: Path, output: Path) -> None:
         (downloaded / file).rename(output / "model.gguf")
 
-    folder = f"{Path(file).stem}-{hashlib.sha256(spec.encode()).hexdigest()[:8]}"
-    return ensure_model(folder, repo, [file], keep, progress) / "model.gguf"
+    return ensure_model(_hub_folder(spec), repo, [file], keep, progress) / "model.gguf"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from assistant.cards.box import EVERYONE, Box
+from assistant.cards.gleaning import UNGLEANED
 from assistant.director.desk import Desk
 from assistant.progress import Progress, Step
 from assistant.scribe.readers import read_file
@@ -54,7 +55,7 @@ def add_notes(file: StoryFile, path: Path, *, secret: bool) -> Added:
             file.remove_source(old.name)
         name = old.name if old else free_name(stem, file.sources())
         secret = secret or bool(old and old.secret)
-        source = file.add_source(name, "notes", digest, lines, secret=secret, origin={"stem": stem})
+        source = file.add_source(name, "notes", digest, lines, secret=secret, origin={"stem": stem, UNGLEANED: True})
         return Added(source, new=True, replaced=old is not None)
 
 
@@ -80,6 +81,7 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
     lines = [NewLine(line.speaker or "", line.text, line.start, line.end, line.doubtful) for line in heard.lines]
     origin = {
         "stem": stem_of(paths[0]),
+        UNGLEANED: True,
         "language": listening.language,
         "parts": [part_origin(part, offset) for part, offset in zip(session.parts, heard.offsets, strict=True)],
         "gaps": [asdict(gap) for gap in heard.gaps],

@@ -197,3 +197,21 @@ def test_a_disk_that_takes_no_more_is_explained_and_loses_nothing(story, play, p
     with pytest.raises(CuecardError, match=message):
         play("narrate", text="海" * 4000)
     assert (story.version, story.lines(), len(story.state.seats)) == (2, [], 3)
+
+
+def test_cards_are_spelt_afresh_after_a_change_here_or_elsewhere_or_one_that_is_rolled_back(story, play):
+    def names():
+        return [card.name for card in story.cards("w1")]
+
+    play("add_card", name="Key")
+    assert names() == ["Key"]
+    story.rename("Key", "Lock")
+    assert names() == ["Lock"]
+    with StoryFile.open(story.path) as other:
+        other.rename("Lock", "Door")
+    assert names() == ["Door"]
+    with suppress(KeyboardInterrupt), story.database.writing():
+        story.rename("Door", "Gate")
+        assert names() == ["Gate"]
+        raise KeyboardInterrupt
+    assert names() == ["Door"]
