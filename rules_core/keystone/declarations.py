@@ -111,7 +111,8 @@ class Declare(Move[Keystone]):
             )
             yield self.ask(
                 actor.seat,
-                f"What does {actor.name} do?",
+                # Anyone but a Protagonist may have a plural name.
+                f"What {'does' if actor.sheet.role == 'protagonist' else 'will'} {actor.name} do?",
                 prose("Description"),
                 *_approach(actor),
                 choose_several("target", "Target", others, role="target", most=min(1, len(others)), rule="areas"),

@@ -135,7 +135,8 @@ class Describe(Move[ScreenPlay]):
         if max(roomy.values()) > turn.spent:
             fields += [_details(least, roomy), *_key_detail(state, turn, roomy)]
         verb = {"turn": "do", "retaliation": "do in return", "trigger": "do as the trigger goes off"}[turn.kind]
-        prompt = f"What does {character.name} {verb}?"
+        # Only a lead is sure to be one person: "the smugglers" keep their name down to the last of them.
+        prompt = f"What {'does' if character.type == 'lead' else 'will'} {character.name} {verb}?"
         yield self.ask(character.seat, prompt, prose("Description"), *fields, actor=turn.actor)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:

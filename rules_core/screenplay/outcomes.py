@@ -29,7 +29,7 @@ class PreparationLost(Event):
         return state.with_stance(self.who, prepared=0)
 
     def tell(self, state: ScreenPlay) -> str:
-        return f"{state.name(self.who)} loses the preparation."
+        return f"The preparation by {state.name(self.who)} is lost."
 
 
 class Outcome(Move[ScreenPlay]):

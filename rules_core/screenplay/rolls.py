@@ -146,7 +146,7 @@ class CallRoll(Move[ScreenPlay]):
             manners = {"none": "No roll: it works", **manners}
         call = choose("roll", "Roll", manners, default=turn.stakes, rule="range")
         modifiers = step_field("steps", "Steps on the die"), step_field("guard", "Steps on the Difficulty")
-        prompt = f"Does {state.name(turn.actor)} roll against {', '.join(map(state.name, targets))}?"
+        prompt = f"Will {state.name(turn.actor)} roll against {', '.join(map(state.name, targets))}?"
         yield self.ask(DIRECTOR, prompt, call, *(modifiers if list(manners) != ["none"] else ()), actor=turn.actor)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
@@ -197,7 +197,7 @@ class Defend(Move[ScreenPlay]):
         resources.append(Option(value="none", label="No resource", tag="none"))
         decision = self.ask(
             character.seat,
-            f"How does {character.name} defend against {state.name(state.turn.actor)}?",
+            f"How will {character.name} defend against {state.name(state.turn.actor)}?",
             Choice(name="potential", label="Potential", role="approach", options=potentials),
             Choice(name="resource", label="Resource", role="gear", rule="resources", options=tuple(resources)),
             actor=who,

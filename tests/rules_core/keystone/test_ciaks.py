@@ -68,3 +68,16 @@ def test_a_vetoed_declaration_is_made_afresh(scene):
     story.do("declare", "c1", stakes="melee", target=["c2"])
     story.do("veto", seat="director")
     assert (story.state.declarations, story.pending.move, story.pending.actor) == ([], "declare", "c1")
+
+
+def test_the_prompts_suit_a_mob(sitting):
+    story = sitting()
+    story.enrol(name="Ida")
+    story.enrol("opponent", name="the pumpmen", count=3)
+    story.open_scene()
+    assert [story.offer("declare", who).prompt for who in ("c1", "c2")] == [
+        "What does Ida do?",
+        "What will the pumpmen do?",
+    ]
+    story.attempt(9, 9, by="c2", at="c1")
+    assert story.pending.prompt == "How hard will the pumpmen strike?"

@@ -217,3 +217,27 @@ def test_a_draft_lists_gear_once_whatever_its_case(sitting):
     story = sitting()
     story.do("enrol", seat="w1", sheet=draft(story.state, Outline(name="Bo", rank="lead", gear=("rope", "Rope"))))
     assert len(story.state.cast["c1"].resources) == 1
+
+
+@pytest.mark.parametrize("standing", [3, 1])
+def test_the_prompts_suit_a_group_down_to_the_last_of_it(sitting, standing):
+    story = sitting()
+    story.enrol(name="Ida")
+    story.enrol("extra", name="the smugglers", count=standing)
+    story.open_scene()
+    asked = []
+    for who, target in (("c1", "c2"), ("c2", "c1")):
+        story.pass_to(who)
+        for move, values in (("describe", {"targets": [target], "stakes": "melee"}), ("call_roll", {})):
+            asked.append(story.pending.prompt)
+            story.do(move, **values)
+        asked.append(story.pending.prompt)
+        story.do("defend", faces=[2])
+    assert asked == [
+        "What does Ida do?",
+        "Will Ida roll against the smugglers?",
+        "How will the smugglers defend against Ida?",
+        "What will the smugglers do?",
+        "Will the smugglers roll against Ida?",
+        "How will Ida defend against the smugglers?",
+    ]
