@@ -1,6 +1,5 @@
 """Which of a card's facts still stand. The core never reads words, so it cannot know that a fact's line has gone."""
 
-from collections.abc import Iterable
 from sqlite3 import Connection
 
 from memory import words
@@ -21,23 +20,27 @@ class Standing:
 
     def __init__(self) -> None:
         self._known: dict[str, tuple[Card, Card | None]] = {}
+        self._by_seat: dict[str, tuple[dict[str, Card], list[Card]]] = {}
         self._era: object = None
 
-    def of(self, sql: Connection, cards: Iterable[Card], era: object) -> list[Card]:
+    def of(self, sql: Connection, cards: dict[str, Card], seat: str, era: object) -> list[Card]:
+        """Those that a seat may see."""
         if era != self._era:
-            self._known, self._era = {}, era
-        found = []
-        for card in cards:
-            known = self._known.get(card.id)
-            if known is None or known[0] is not card:
-                known = self._known[card.id] = card, standing(sql, card)
-            if known[1]:
-                found.append(known[1])
-        return found
+            self._known, self._by_seat, self._era = {}, {}, era
+        if seat not in self._by_seat or self._by_seat[seat][0] is not cards:
+            spelt = (self._spelt(sql, card) for card in cards.values() if card.visible_to(seat))
+            self._by_seat[seat] = cards, [card for card in spelt if card is not None]
+        return list(self._by_seat[seat][1])
 
     def forget(self) -> None:
         """Call when words change, or lines come or go."""
-        self._known = {}
+        self._era = None
+
+    def _spelt(self, sql: Connection, card: Card) -> Card | None:
+        known = self._known.get(card.id)
+        if known is None or known[0] is not card:
+            known = self._known[card.id] = card, standing(sql, card)
+        return known[1]
 
 
 def cards_citing(state: Table, lines: set[int]) -> list[Card]:

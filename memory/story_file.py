@@ -221,8 +221,7 @@ class StoryFile:
     def cards(self, seat: str) -> list[Card]:
         """The cards that a seat may see, spelt out, with only the facts that still stand."""
         with self.database.reading() as sql:
-            visible = [card for card in self.state.cards.values() if card.visible_to(seat)]
-            return self._standing.of(sql, visible, self.database.era)
+            return self._standing.of(sql, self.state.cards, seat, self.database.era)
 
     def setting(self, key: str) -> Any | None:
         with self.database.reading() as sql:

@@ -1,21 +1,42 @@
 """The cards and characters that one seat knows of, ready to be matched against text."""
 
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from assistant.cards.mentions import Mention, Names
 from assistant.director.desk import Desk
+from rules_core.table import Card
 
 EVERYONE = ""  # in place of a seat: what is secret from nobody
+
+
+class _Index(NamedTuple):
+    listed: list[Card]
+    cards: Mapping[str, Card]
+    names: Names
+
+
+# A turn opens the box many times, and a long story has thousands of cards.
+_INDEXES: WeakKeyDictionary[Desk, dict[str, _Index]] = WeakKeyDictionary()
+
+
+def _indexed(desk: Desk, seat: str) -> _Index:
+    listed, kept = desk.file.cards(seat), _INDEXES.setdefault(desk, {})
+    if seat not in kept or kept[seat].listed != listed:
+        people = [card.id for card in listed if card.kind == "person"]
+        names = Names({card.id: (card.name, *card.aliases) for card in listed}, people)
+        kept[seat] = _Index(listed, {card.id: card for card in listed}, names)
+    return kept[seat]
 
 
 class Box:
     def __init__(self, desk: Desk, seat: str) -> None:
         view = desk.view(seat or desk.writer)
-        self.cards = {card.id: card for card in desk.file.cards(seat)}
+        _, self.cards, self.card_names = _indexed(desk, seat)
         self.characters = {character.id: character for character in view.characters}
         self.seats = {each.id: each for each in view.seats}
-        people = [card.id for card in self.cards.values() if card.kind == "person"]
-        self.card_names = Names({id_: (card.name, *card.aliases) for id_, card in self.cards.items()}, people)
         self.character_names = Names({id_: (each.name,) for id_, each in self.characters.items()}, self.characters)
         written = (
             text for each in view.characters for text in (*each.conditions, *(trait.name for trait in each.traits))

@@ -40,7 +40,7 @@ class Keeper:
             # A person who builds on a proposal has taken it up.
             if card.status == "proposed" and all((fact.line or 0) < (said.line or 0) for fact in card.facts):
                 self._apply(Command(seat=card.owner, move="confirm_card", values={"card": card.id}))
-        secrets = Box(desk, DIRECTOR).card_names if said.seat == DIRECTOR else box.card_names
+        secrets = Box(desk, DIRECTOR).card_names if said.seat == DIRECTOR and noticed.claims else box.card_names
         for claim in noticed.claims[:MOST_CLAIMS]:
             if box.card_names.of(claim.name) or not secrets.of(claim.name):
                 yield from self._record(box, claim, noticed, said)
@@ -78,7 +78,7 @@ class Keeper:
             yield from self._apply(
                 Command(seat=said.seat, move="add_card", values={"name": name, "kind": claim.kind, **values})
             )
-            box.card_names.add(id_, name, person=claim.kind == "person")
+            box.card_names = box.card_names.plus(id_, name, person=claim.kind == "person")
             if alias := noticed.aliases.get(claim.name):
                 self._apply(
                     Command(seat=said.seat, move="edit_card", values={"card": id_, "alias": alias[:LONGEST_NAME]})

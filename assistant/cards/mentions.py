@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import lru_cache
 from typing import NamedTuple
 
 from prompts.lexicon import words
@@ -28,29 +29,42 @@ def key_of(name: str) -> tuple[str, ...]:
     return parts[1:] if len(parts) > 1 and parts[0] in _ARTICLES else parts
 
 
+@lru_cache(maxsize=50_000)
+def _analysed(name: str) -> tuple[tuple[str, ...], list[str]]:
+    """A name's key, and the words of it that would be enough for a person."""
+    key, ordinary = key_of(name), words("title") | words("common")
+    parts = [part for part in _WORD.findall(name) if part[0].isupper() and len(part) > 2 and "s" not in key]
+    return key, [_folded(part) for part in parts if part.casefold() not in ordinary]
+
+
 class Names:
     """Whole names match in any case. One word of a person's name matches if it is capitalised and nobody shares it."""
 
     def __init__(self, names: Mapping[str, Iterable[str]] = {}, people: Iterable[str] = ()) -> None:
         self._whole: dict[tuple[str, ...], str] = {}
-        self._parts: dict[str, set[str]] = defaultdict(set)
+        self._parts: dict[str, set[str]] = {}
         self._proper: set[tuple[str, ...]] = set()
         self._longest = 0
         people = set(people)
         for id_, aliases in names.items():
             for name in aliases:
-                self.add(id_, name, person=id_ in people)
+                self._add(id_, name, person=id_ in people)
 
-    def add(self, id_: str, name: str, *, person: bool) -> None:
-        key = key_of(name)
+    def plus(self, id_: str, name: str, *, person: bool) -> "Names":
+        """A copy with one more name."""
+        more = copy(self)
+        more._whole, more._parts, more._proper = dict(self._whole), dict(self._parts), set(self._proper)
+        more._add(id_, name, person=person)
+        return more
+
+    def _add(self, id_: str, name: str, *, person: bool) -> None:
+        key, parts = _analysed(name)
         self._whole.setdefault(key, id_)
         self._longest = max(self._longest, len(key))
         if len(key) == 1 and person and name[0].isupper():
             self._proper.add(key)  # Wren is not any wren.
-        if person and "s" not in key:
-            for part in _WORD.findall(name):
-                if part[0].isupper() and len(part) > 2 and part.casefold() not in words("title") | words("common"):
-                    self._parts[_folded(part)].add(id_)
+        for part in parts if person else ():
+            self._parts[part] = {id_, *self._parts.get(part, ())}
 
     def find(self, text: str) -> list[Mention]:
         tokens, found, at = list(_WORD.finditer(text)), [], 0
