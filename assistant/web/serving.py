@@ -1,6 +1,10 @@
 """Serving the table on loopback."""
 
+import logging
+import os
 import socket
+import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -29,14 +33,20 @@ def make_server(model: str | None, whisper: str | None) -> uvicorn.Server:
         proxy_headers=False,
         ws_max_size=1024,
         ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=1,
     )
     return uvicorn.Server(config)
 
 
 def serve(port: int | None, model: str | None, whisper: str | None, opened: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `opened` is given the address, which already takes connections."""
+    """Until Ctrl-C, which may end the process. `opened` is given the address, which already takes connections."""
+    server = make_server(model, whisper)
+    # A move that a stop cuts short is no fault: it carries on when its story is next opened.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
     with listen_on(port) as listener, suppress(KeyboardInterrupt):
-        server = make_server(model, whisper)
         opened(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         server.run([listener])
+    if server.started and threading.active_count() > 1:
+        # The stories are closed. A thread that is inside a model would hold up Python's own exit, or crash it.
+        sys.stdout.flush()
+        os._exit(0)

@@ -1,8 +1,10 @@
 import json
 import shutil
+import subprocess
+import sys
 import threading
 import time
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 from uuid import uuid4
 
 import httpx2
@@ -51,9 +53,10 @@ class Served:
         address = f"/api/uploads/{batch or uuid4().hex}"
         return self.http.put(address, params={"name": name or path.name}, content=path.read_bytes())
 
-    def add(self, path, **how):
-        sent = self.upload(path).json()
-        self.post("/files", batch=sent["batch"], files=[sent["file"]], **how).raise_for_status()
+    def add(self, *paths, **how):
+        batch = uuid4().hex
+        files = [self.upload(path, batch).json()["file"] for path in paths]
+        self.post("/files", batch=batch, files=files, **how).raise_for_status()
 
     def finished(self):
         jobs = self.until(lambda held: all(job["state"] in ("done", "failed") for job in held["now"]["jobs"]))
@@ -91,6 +94,31 @@ class Served:
         while (story := self.story)["pending"][0]["purpose"] != "describe":
             enrolling = story["pending"][0]["purpose"] == "enrol"
             (self.move(sheet=story["leads"][0]["sheet"]) if enrolling else self.move("delegate")).raise_for_status()
+
+
+class Command(Served):
+    """The table in a process of its own, as `cuecard` starts it."""
+
+    def __init__(self, *flags):
+        program = [sys.executable, "-c", "from assistant.cli.main import main; main()", "--no-browser", "--port=0"]
+        self.process = subprocess.Popen(
+            [*program, "--json", *flags], stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+        )
+        super().__init__()
+
+    def start(self):
+        self.port = urlsplit(json.loads(self.process.stdout.readline())["url"]).port
+
+
+@pytest.fixture
+def command(monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    started = []
+    yield lambda *flags: started.append(Command(*flags)) or started[-1]
+    for each in started:
+        each.http.close()
+        with each.process:
+            each.process.kill()
 
 
 @pytest.fixture
