@@ -1,6 +1,6 @@
 """What a screen at the table needs of a story, beyond the public API."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,9 +64,11 @@ class StoryAtTable(Story):
         """What the last few events showed, and whether there are more before them."""
         entries, cards = self._file.script(last=last), self._file.state.cards
         script = from_entries(entries, secrets=self.seat == DIRECTOR and not players)
-        hidden = {card.id for card in cards.values() if card.secret} if players else set()
-        # A card may have been made secret since.
-        return [each for each in script if hidden.isdisjoint(_cards_in(each))], len(entries) == last
+        if players:
+            # A card may have been made secret since.
+            hidden = {card.id for card in cards.values() if card.secret} | self._in_the_wings(script)
+            script = [each for each in script if each.line or hidden.isdisjoint(_ids_in(each.data))]
+        return script, len(entries) == last
 
     @property
     def waits_for_cuecard(self) -> bool:
@@ -151,7 +153,16 @@ class StoryAtTable(Story):
         """Do now what the next search would have to."""
         self._desk.search.catch_up()
 
+    def _in_the_wings(self, script: Sequence[Happening]) -> set[str]:
+        """The Director's characters that the table has not met."""
+        absent = {each.id for each in self.view().characters} - {each.id for each in self.players_view().characters}
+        played = [each.actor if each.line else each.data for each in script if each.line or each.dice or each.setting]
+        return absent.difference(_ids_in(played))
 
-def _cards_in(happening: Happening) -> list[str]:
-    named = [happening.data.get(key) for key in ("card", "into", "one", "other")]
-    return [each["id"] if isinstance(each, dict) else each for each in named if each]
+
+def _ids_in(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list | tuple):
+        for each in data.values() if isinstance(data, dict) else data:
+            yield from _ids_in(each)

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from assistant.models.warming import WarmingModels
 from assistant.web import routes_cards, routes_models, routes_play, routes_sessions, routes_shelf, uploads, watching
+from assistant.web.advice import for_the_page
 from assistant.web.guard import Guard
 from assistant.web.house import House
 from memory.story_file import StaleMove
@@ -55,4 +56,4 @@ def _explain(request: Request, error: Exception) -> Response:
             status, message = 400, f"Cuecard cannot use {error.filename or 'the disk'}: {error.strerror}. Mend that."
         case _:
             status, message = 409 if isinstance(error, StaleMove) else 400, str(error)
-    return Response(json.dumps({"error": message}), status, media_type="application/json")
+    return Response(json.dumps({"error": for_the_page(message)}), status, media_type="application/json")

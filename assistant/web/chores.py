@@ -34,11 +34,11 @@ class Chore(BaseModel):
 
 
 def do(story_name: str, chore: Chore, specs: tuple[str | None, str], report: Connection) -> None:
-    """Sends each `Step`, the name of each session that is ready, and an error if there is one."""
+    """Sends each `Step`, the name of each session that is ready, and each error."""
     _stand_back()
     try:
         with Models(*specs, report.send) as models, StoryAtTable.open(story_name, models) as story:
-            for session in _add(story, chore, models) if chore.batch else _revisit(story, chore):
+            for session in _add(story, chore, models, report) if chore.batch else _revisit(story, chore):
                 models.progress(Step("Choosing the scenes", 0, 1))
                 story.recap(session)
                 report.send(session)
@@ -46,19 +46,23 @@ def do(story_name: str, chore: Chore, specs: tuple[str | None, str], report: Con
         report.send(CuecardError(str(error)))
 
 
-def _add(story: StoryAtTable, chore: Chore, models: Models) -> list[str]:
+def _add(story: StoryAtTable, chore: Chore, models: Models, report: Connection) -> list[str]:
     paths = [media_folder(story.path) / chore.batch / name for name in chore.files]
     groups = {"parts": [paths], "tracks": [[paths[0].parent]]}.get(chore.holds, [[path] for path in paths])
     given = chore.model_dump(include={"secret", "names", "language", "speakers"})
     sessions = []
     for group in groups:
-        added = story.add(*group, notes=chore.holds == "notes", **given)
+        try:
+            added = story.add(*group, notes=chore.holds == "notes", **given)
+        except CuecardError as error:
+            report.send(CuecardError(str(error)))  # One bad file does not cost the others their turn.
+            continue
         for notice in (in_words(added), *doubts(added.gaps, [])):
             models.progress(Step(notice))
         sessions += [added.source.name] * (added.source.kind == "session")
     models.progress(Step("Indexing", 0, 1))
     story.index()
-    return sessions
+    return list(dict.fromkeys(sessions))
 
 
 def _revisit(story: StoryAtTable, chore: Chore) -> list[str]:

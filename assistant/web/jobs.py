@@ -1,12 +1,17 @@
 """The queue of slow work: one chore at a time, each in a process of its own, which gives its memory back."""
 
 import multiprocessing
+import os
 import shutil
+import signal
+import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import count
+from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from queue import SimpleQueue
@@ -19,6 +24,7 @@ from assistant.models.warming import WarmingModels
 from assistant.progress import Step
 from assistant.shelf import media_folder
 from assistant.web import chores, uploads
+from assistant.web.advice import for_the_page
 from assistant.web.chores import Chore
 from rules_core.errors import CuecardError
 
@@ -37,6 +43,7 @@ class Job:
     notices: list[str] = field(default_factory=list)
     sessions: list[str] = field(default_factory=list)
     error: str = ""
+    over: threading.Event = field(default_factory=threading.Event)  # nothing of it touches the story any more
 
     @property
     def active(self) -> bool:
@@ -73,11 +80,15 @@ class Jobs:
         if not chore.files:
             raise CuecardError("Choose at least one file.")
         files = [uploads.uploaded(chore.batch, name).name for name in chore.files]
-        folder = media_folder(story.path) / chore.batch
-        folder.parent.mkdir(exist_ok=True)
-        chore = chore.model_copy(update={"files": files})
-        (uploads.batch_folder(chore.batch) / _ORDER).write_text(chore.model_dump_json(), encoding="utf-8")
-        shutil.move(uploads.batch_folder(chore.batch), folder)
+        arrived, media = uploads.batch_folder(chore.batch), media_folder(story.path)
+        media.mkdir(exist_ok=True)
+        with self._changing:
+            # A session of tracks is named after their folder.
+            chore = chore.model_copy(
+                update={"files": files, "batch": _dated(media) if chore.holds == "tracks" else chore.batch}
+            )
+            (arrived / _ORDER).write_text(chore.model_dump_json(), encoding="utf-8")
+            shutil.move(arrived, media / chore.batch)
         self.start(story, chore)
 
     def resume(self, story: StoryAtTable) -> None:
@@ -94,7 +105,7 @@ class Jobs:
             self._queue.put(job)
 
     def dismiss(self, job: Job) -> None:
-        """Stop it if it is still going."""
+        """Stop it if it is still going. The story can be closed as soon as this returns."""
         with self._changing:
             self._jobs = [each for each in self._jobs if each is not job]
             was, job.state = job.state, "stopped"
@@ -102,6 +113,8 @@ class Jobs:
                 self._process.kill()
         if was == "waiting":
             _tidy(job)
+        elif was == "running":
+            job.over.wait()
 
     def close(self) -> None:
         """What is unfinished carries on when its story is next opened."""
@@ -118,6 +131,8 @@ class Jobs:
                 self._run(job)
             except OSError as error:
                 job.state, job.error = "failed", f"The work could not be started: {error.strerror}. Try again."
+            finally:
+                job.over.set()
 
     def _run(self, job: Job) -> None:
         context = multiprocessing.get_context("spawn")
@@ -129,6 +144,7 @@ class Jobs:
                 process = context.Process(
                     target=chores.do, args=(job.story.name, job.chore, self._models.specs, report)
                 )
+                _keep_ctrl_c_from_children()
                 process.start()
                 self._process, job.state = process, "running"
             with suppress(EOFError, OSError):
@@ -150,13 +166,27 @@ class Jobs:
         job.state = "failed" if job.error else "done"
 
 
+def _keep_ctrl_c_from_children() -> None:
+    """A chore ignores it only once its imports are done. Until then it has this thread's mask."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # Starting it would lift the mask.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+
+def _dated(media: Path) -> str:
+    names = (f"{date.today()} tracks{f' {number}' * (number > 1)}" for number in count(1))
+    return next(name for name in names if not (media / name).exists())
+
+
 def _take(job: Job, report: Step | str | CuecardError) -> None:
     if isinstance(report, CuecardError):
-        job.error = str(report)
+        # The player knows a file by its name, and not by where its copy is.
+        error = str(report).replace(f"{media_folder(job.story.path) / job.chore.batch}{os.sep}", "")
+        job.error = f"{job.error}\n{for_the_page(error)}".strip()
     elif isinstance(report, str):
         job.sessions = [*job.sessions, report]
     elif report.total is None:
-        job.notices = [*job.notices, report.label][-_MOST_NOTICES:]
+        job.notices = [*job.notices, for_the_page(report.label)][-_MOST_NOTICES:]
     else:
         if job.step is None or job.step.label != report.label:
             job.began = time.monotonic(), report.done

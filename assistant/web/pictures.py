@@ -8,9 +8,10 @@ from typing import Any
 from assistant.at_table import StoryAtTable
 from assistant.cards.box import Box
 from assistant.happenings import Happening
-from assistant.web.sitting import Sitting
+from assistant.web.advice import for_the_page
+from assistant.web.sitting import Aside, Sitting
 from memory.words import Line
-from rules_core.decisions import Decision
+from rules_core.decisions import CardPick, Decision
 from rules_core.table import DIRECTOR, Card
 
 ON_THE_BOARD = 8
@@ -37,19 +38,24 @@ def picture(sitting: Sitting, *, players: bool, last: int) -> dict[str, Any]:
             "version": story.version,
             "directed": story.seat == DIRECTOR,
             "view": view.model_dump(exclude={"scene": {"ending"}}),
-            "script": _script(sitting, script, last),
+            "script": _script(sitting, script, last, _fit_for_players(sitting) if players else list(sitting.asides)),
             "earlier": earlier,
-            "pending": [decision(each) for each in shown],
+            "pending": [decision(each, box) for each in shown],
             "waiting_for_director": bool(pending) and not shown,
-            "reaction": (card := story.reaction()) and decision(card.card),
+            "reaction": (card := story.reaction()) and decision(card.card, box),
             "leads": leads(story) if any(each.purpose == "enrol" for each in shown) else [],
             "board": _board(story, box, said),
         }
         return whole if players else whole | _for_the_host(sitting, box, talk)
 
 
-def decision(asked: Decision) -> dict[str, Any]:
-    return asked.model_dump(mode="json", exclude={"results"})
+def decision(asked: Decision, box: Box) -> dict[str, Any]:
+    """A field that asks for a card is given those that would be accepted."""
+    shown = asked.model_dump(mode="json", exclude={"results"})
+    for field, sent in zip(asked.fields, shown["fields"], strict=True):
+        if isinstance(field, CardPick):
+            sent["cards"] = [(each.id, each.name) for each in box.cards.values() if field.allows(each, asked.seat)]
+    return shown
 
 
 def leads(story: StoryAtTable) -> list[dict[str, Any]]:
@@ -73,7 +79,7 @@ def _for_the_host(sitting: Sitting, box: Box, talk: Sequence[Line]) -> dict[str,
     story, reading = sitting.story, sitting.story.last_reading
     recent = talk[-_RECENT_LINES:]
     return {
-        "reading": reading and {"decision": decision(reading[0]), "values": reading[1].values},
+        "reading": reading and {"decision": decision(reading[0], box), "values": reading[1].values},
         "again": story.cuecard_wrote_last,
         "sources": [
             {**each.model_dump(include={"name", "kind", "count", "secret"}), "live": each.is_live}
@@ -96,11 +102,17 @@ def _for_the_host(sitting: Sitting, box: Box, talk: Sequence[Line]) -> dict[str,
     }
 
 
-def _script(sitting: Sitting, script: Sequence[Happening], last: int) -> list[dict[str, Any]]:
+def _fit_for_players(sitting: Sitting) -> list[Aside]:
+    """An aside may quote a card that has been made secret since."""
+    secret = [each.name for each in sitting.story.cards() if each.secret]
+    return [each for each in list(sitting.asides) if not any(name in each.happening.text for name in secret)]
+
+
+def _script(sitting: Sitting, script: Sequence[Happening], last: int, unsaved: Sequence[Aside]) -> list[dict[str, Any]]:
     speakers = {line.id: line.speaker for line in sitting.story.lines(last=last)}
     asides, events = defaultdict(list), [each.event or 0 for each in script]
-    live = {each.event for each in sitting.story.script(last)} if sitting.asides else set()
-    for after, aside in list(sitting.asides):
+    live = {each.event for each in sitting.story.script(last)} if unsaved else set()
+    for after, aside in unsaved:
         # The event that it follows may be one that this window is not shown.
         if after in live and (place := bisect(events, after)):
             asides[events[place - 1]].append(aside)
@@ -109,7 +121,8 @@ def _script(sitting: Sitting, script: Sequence[Happening], last: int) -> list[di
         row = each.model_dump(include={"type", "text", "seat", "line", "dice", "setting"}, exclude_defaults=True)
         rows.append({**row, "key": str(each.event), "speaker": speakers.get(each.line or 0, "")})
         for number, aside in enumerate(asides[each.event or 0]):
-            rows.append({"key": f"{each.event}.{number}", "type": aside.type, "text": aside.text, "aside": True})
+            text = for_the_page(aside.text)
+            rows.append({"key": f"{each.event}.{number}", "type": aside.type, "text": text, "aside": True})
     return rows
 
 

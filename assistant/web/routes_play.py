@@ -68,12 +68,12 @@ def resume(sitting: TheSitting) -> None:
 def optional_moves(sitting: TheSitting, players: bool = False) -> dict[str, Any]:
     story = sitting.story
     with story.still():
+        box = story.box(players=players)
         offered = [each for each in story.actions() if not (players and each.seat == DIRECTOR)]
         return {
             "version": story.version,
-            "moves": [pictures.decision(each) for each in offered if each.purpose != "card"],
+            "moves": [pictures.decision(each, box) for each in offered if each.purpose != "card"],
             "leads": pictures.leads(story) if story.view().game else [],
-            "cards": [{"id": each.id, "name": each.name} for each in story.box(players=players).cards.values()],
         }
 
 

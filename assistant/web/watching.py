@@ -10,6 +10,7 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 from fastapi.encoders import jsonable_encoder
 
+from assistant.web.advice import for_the_page
 from assistant.web.house import House, TheHouse
 from assistant.web.pictures import picture
 from assistant.web.sitting import Sitting
@@ -29,7 +30,10 @@ class _Window:
 
     def news(self) -> dict[str, Any]:
         """The parts that differ from what this window has."""
-        parts: dict[str, Any] = {} if self._players else {"models": self._house.models.status}
+        parts: dict[str, Any] = {}
+        if not self._players:
+            status = self._house.models.status
+            parts["models"] = {**status, "error": for_the_page(status["error"])}
         try:
             parts |= self._of_the_story() if self._story else {}
         except CuecardError as error:

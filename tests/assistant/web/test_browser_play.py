@@ -179,3 +179,26 @@ def test_several_writers_take_turns_at_one_screen(table, window):
     expect(page.locator(".cue")).to_contain_text("What does Ida Marsh do?")
     describe(page, "I keep watch.")
     expect(page.locator(".speech")).to_have_text(["Tobias VennI read the ledger.", "Ida MarshI keep watch."])
+
+
+def test_a_form_that_another_move_overtook_keeps_its_words_and_can_be_sent_again(table, window):
+    table.begin("human")
+    page = window("story/demo/play")
+    page.get_by_role("button", name="Other moves").click()
+    page.get_by_role("button", name="Seat another player").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("Zoë")
+    table.card("Gant", "A smith.")
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_role("dialog")).to_contain_text("moved on")
+    moved(page, page.get_by_role("button", name="Confirm").click)
+    assert "Zoë" in [seat["name"] for seat in table.story["view"]["seats"]]
+
+
+def test_no_more_boxes_can_be_ticked_than_the_rules_allow(table, window):
+    table.begin(game="keystone", treatment="low-water", writers=["Ana", "Ben"])
+    page = window("story/demo/play")
+    page.get_by_text("Choose the details myself").click()
+    targets = page.get_by_role("group", name="Target").get_by_role("checkbox")
+    targets.first.check()
+    targets.last.check()
+    expect(targets.first).not_to_be_checked()

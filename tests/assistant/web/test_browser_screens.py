@@ -140,3 +140,25 @@ def test_every_screen_fits_a_phone_and_labels_its_controls(table, window):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, place
         assert page.evaluate(UNLABELLED) == [], place
     expect(page.get_by_role("group", name="Meters")).to_be_in_viewport()
+
+
+def test_cancelling_an_upload_adds_nothing(table, window):
+    table.create()
+    page = window("story/demo/recordings")
+    page.route("**/api/uploads/**", lambda held: None)
+    with page.expect_request("**/api/uploads/**"):
+        drop(page, MILL)
+    press(page, "Cancel")
+    expect(page.get_by_text("Cancelled, so nothing was added.")).to_be_visible()
+
+
+def test_listening_outlives_a_reload_on_any_screen_and_can_be_paused_there(server, table, window):
+    table.create()
+    page = window("story/demo/direct")
+    press(page, "Listen")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.get_by_role("link", name="Cuecard").click()
+    page.on("dialog", lambda leaving: leaving.accept())
+    page.reload()
+    press(page, "Pause listening to demo")
+    expect(page.locator(".on-air")).to_be_hidden()

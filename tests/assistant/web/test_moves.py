@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from assistant import Story
 from assistant.models import chat, embedder, reranker
 from assistant.progress import Step
@@ -114,3 +116,31 @@ def test_the_map_joins_cards_that_name_each_other(table):
         {"one": "k1", "other": "k3", "bond": 1},
     ]
     assert [card["name"] for card in table.get("/cards", query="wre").json()["cards"]] == ["Wren", "Gant"]
+
+
+def test_only_cards_that_would_be_accepted_are_offered(table):
+    table.begin()
+    table.card("Wren", "A thief.", seat="w1")
+    veto = next(each for each in table.get("/moves").json()["moves"] if each["move"] == "veto")
+    assert [name for _, name in veto["fields"][1]["cards"]] == ["Wren"] and table.get("/cards").json()["count"] > 1
+
+
+@pytest.mark.parametrize("game", ["screenplay", "keystone"])
+def test_the_players_hear_nothing_of_a_character_who_is_still_in_the_wings(table, game):
+    table.begin("human", game=game)
+    extra = table.post("/extra", text="three quince thugs with hooks").json()
+    move = {key: extra["enrolment"][key] for key in ("seat", "move", "values")}
+    table.post("/move", version=table.story["version"], **move).raise_for_status()
+    theirs = [table.until(players=True)["story"], table.get("/moves", players=True).json()]
+    assert "quince" in str(table.story["script"]).lower() and "quince" not in str(theirs).lower()
+    assert len(theirs[0]["script"]) == len(table.story["script"]) - 1
+
+
+def test_a_card_that_is_made_secret_leaves_the_players_asides(table):
+    table.begin("human")
+    table.card("Gant", "Gant sold the QUINCE.")
+    table.move("describe", text="I wave to Gant.")
+    assert "QUINCE" in str(texts(table.until(players=True)["story"], "touched"))
+    [card] = table.get("/cards", query="Gant").json()["cards"]
+    table.post(f"/cards/{card['id']}", was=card, edits=[["hide_card", {"secret": "yes"}]]).raise_for_status()
+    assert "QUINCE" not in str(table.until(players=True))

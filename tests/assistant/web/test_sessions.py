@@ -1,4 +1,5 @@
 import io
+import re
 import wave
 from pathlib import Path
 
@@ -103,3 +104,34 @@ def test_a_session_of_silence_is_not_kept(server, table):
     table.sound("/listening/sound", silence(3), **table.post("/listening").json())
     assert "No speech was heard" in table.post("/listening/end").json()["error"]
     assert table.story["sources"] == [] and not list(stories_folder().rglob("*.wav"))
+
+
+def test_a_bad_file_does_not_cost_the_others_their_turn_and_is_explained_in_the_pages_words(table, tmp_path):
+    table.create()
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "lore.md").write_text("# The mill\n\nIt burned.\n")
+    table.add(tmp_path / "empty.txt", MILL, tmp_path / "lore.md")
+    job = table.finished()
+    empty, lore = job["error"].splitlines()
+    assert job["sessions"] == ["mill"] and "read empty.txt." in empty and "“Notes or lore”" in lore
+
+
+def test_a_session_of_tracks_is_named_by_its_day(server, table, talk):
+    table.create()
+    table.add(talk("Zoë.wav", 1), talk("Ben.wav", 6), holds="tracks")
+    [name] = table.finished()["sessions"]
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d tracks", name)
+    assert {each["name"] for each in table.get("/session", source=name).json()["speakers"]} == {"Zoë", "Ben"}
+    assert table.get("/session/sound", source=name, first=1, last=1).is_success
+
+
+def test_a_stopped_job_is_cleared_away_before_its_story_can_be_renamed(table):
+    table.create()
+    table.add(MILL)
+    [job] = table.until(lambda held: held["now"]["jobs"][0]["state"] != "waiting")["now"]["jobs"]
+    table.http.delete(f"/api/stories/demo/jobs/{job['id']}")
+    assert kept_files() == []
+    assert table.post("/name", name="other").is_success
+    table.create()
+    table.add(MILL)
+    assert table.finished()["state"] == "done"

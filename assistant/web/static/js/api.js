@@ -14,7 +14,7 @@ async function send(method, path, query, body) {
   }).catch(() => Promise.reject(new Offline()));
   if (response.ok) return response;
   const failure = await response.json().catch(() => ({}));
-  throw new Error(failure.error ?? "Cuecard ran into a fault, which the terminal shows. The story is safe.");
+  throw new Error(failure.error ?? "Cuecard was stopped, or ran into a fault that the terminal shows. The story is safe.");
 }
 
 export function routes(prefix = "") {
@@ -32,16 +32,19 @@ export const server = routes();
 export const storyRoutes = (name) => routes(`stories/${encodeURIComponent(name)}`);
 
 /** Not fetch, which cannot tell how far an upload has come. */
-export function upload(file, batch = crypto.randomUUID(), advance = () => {}) {
+export function upload(file, { batch = crypto.randomUUID(), advance = () => {}, signal } = {}) {
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const request = new XMLHttpRequest();
+    signal?.addEventListener("abort", () => request.abort());
+    request.onabort = () => reject(signal.reason);
     request.open("PUT", `/api/uploads/${batch}?${new URLSearchParams({ name: file.name })}`);
     request.responseType = "json";
     request.upload.onprogress = (event) => advance(event.loaded);
     request.onload = () =>
       request.status === 200 ? resolve(request.response) : reject(new Error(request.response?.error ?? request.statusText));
     request.onerror = () =>
-      reject(new Error(`${file.name} could not be sent. Check that it is a file, and that Cuecard is running.`));
+      reject(new Error(`${file.name} could not be sent. If it is a folder, drop the files in it. If not, check that Cuecard is running.`));
     request.send(file);
   });
 }

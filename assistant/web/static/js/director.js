@@ -41,7 +41,7 @@ function recorder(table) {
   const draw = region(controls, (here, begun, elsewhere) => [
     here
       ? button("plain", [icon("pause"), "Pause"], attempt(() => listener.pause()))
-      : button("danger", [icon("mic"), elsewhere ? "Listen here instead" : begun ? "Listen again" : "Listen"], attempt(() => listener.start(table))),
+      : button("danger", [icon("mic"), elsewhere ? "Listen here instead" : begun ? "Listen again" : "Listen"], attempt(() => listener.start(table.name))),
     begun && button("plain", "End and recap", end),
   ]);
   return {

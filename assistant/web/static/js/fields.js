@@ -28,6 +28,7 @@ function settle(decision, given) {
 
 function isAsked(field, values) {
   if (!fits(field, values) || (field.about && !values[field.about])) return false;
+  if (field.cards) return field.cards.length > 0 || field.default === null;
   if (field.options) return fitting(field, values).length > (field.kind === "choice" ? 1 : field.least);
   return field.kind !== "number" || field.low < field.high;
 }
@@ -39,7 +40,7 @@ export const priceTag = (price) =>
  * `submit` is given the values. Where one click settles the decision, its options are buttons.
  * `tucked` says which fields wait behind a disclosure, and `prose` is a box of the caller's for the players' words.
  */
-export function decisionForm(decision, { submit, given = {}, leads = [], cards = [], prose, tucked, tuckedLabel, action, extra }) {
+export function decisionForm(decision, { submit, given = {}, leads = [], prose, tucked, tuckedLabel, action, extra }) {
   const typed = { ...given };
   const valuesWith = (more) => settle(decision, { ...typed, ...more });
   const isTucked = tucked ?? ((field) => field.optional);
@@ -79,7 +80,8 @@ export function decisionForm(decision, { submit, given = {}, leads = [], cards =
         return button(`option.answer${option.value === value ? ".usual" : ""}`, words(option), () => pick(field, option.value));
       }
       const checked = [value].flat().includes(option.value);
-      const toggled = () => (checked ? value.filter((each) => each !== option.value) : [...value, option.value]);
+      // One too many takes the place of the first that was ticked.
+      const toggled = () => (checked ? value.filter((each) => each !== option.value) : [...value, option.value].slice(-(field.most ?? Infinity)));
       const onchange = () => set(field, field.kind === "choice" ? option.value : toggled());
       return h("label.option", h("input", { type: field.kind === "choice" ? "radio" : "checkbox", name: group, checked, onchange }), words(option));
     }));
@@ -120,7 +122,7 @@ export function decisionForm(decision, { submit, given = {}, leads = [], cards =
     if (field.kind === "sheet") return [sheetOf(field)];
     const oninput = ({ target }) => set(field, target.value);
     if (field.kind === "card") {
-      return [labelled(field.label, select([["", field.default === null ? "Choose a card" : "None"], ...cards.map((card) => [card.id, card.name])], "", { oninput }))];
+      return [labelled(field.label, select([["", field.default === null ? "Choose a card" : "None"], ...field.cards], "", { oninput }))];
     }
     return [labelled(field.label, h(field.form === "prose" ? "textarea" : "input", { value: typed[field.name] ?? field.default ?? "", oninput }))];
   }

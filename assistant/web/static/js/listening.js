@@ -1,6 +1,6 @@
 // Sending the table's sound to the server. It goes on from screen to screen, and holds sound back while offline.
 
-import { Offline } from "./api.js";
+import { Offline, storyRoutes } from "./api.js";
 import { report } from "./dialogs.js";
 import { openMicrophone } from "./microphone.js";
 
@@ -19,8 +19,9 @@ class Listener {
     return Boolean(this.#close);
   }
 
-  async start(table) {
+  async start(story) {
     await this.pause();
+    const api = storyRoutes(story);
     const held = (this.#held = []);
     const close = await openMicrophone((samples) => {
       held.push(samples);
@@ -30,20 +31,23 @@ class Listener {
       this.#stop();
     });
     try {
-      const place = await table.api.post("/listening");
+      const place = await api.post("/listening");
       this.#close = close;
-      this.story = table.name;
-      this.#sent = this.#send(table.api, place);
+      this.story = story;
+      this.#sent = this.#send(api, place);
     } catch (error) {
       await close();
       throw error;
     }
-    sessionStorage.setItem(WAS_ON, table.name);
+    sessionStorage.setItem(WAS_ON, story);
     this.changed();
   }
 
-  carryOnAfterReload(table) {
-    if (!this.on && sessionStorage.getItem(WAS_ON) === table.name) this.start(table).catch(report);
+  /** Now or never: the microphone must not come on by itself later, or in a window that this one opened. */
+  carryOnAfterReload() {
+    const story = sessionStorage.getItem(WAS_ON);
+    sessionStorage.removeItem(WAS_ON);
+    if (story && performance.getEntriesByType("navigation")[0]?.type === "reload") this.start(story).catch(report);
   }
 
   /** Resolves once the server has all the sound. */

@@ -35,7 +35,6 @@ function route() {
   if (table?.name !== name || table.players !== players) {
     table?.close();
     table = new Table(name, players, draw);
-    if (name && !players) listener.carryOnAfterReload(table);
   }
   place = { tab: players ? "play" : tab, detail };
   for (const open of document.querySelectorAll("dialog")) open.close();
@@ -58,12 +57,12 @@ function draw() {
   }
   const recording = table.offline ? listener.on : table.now.recording || listener.on;
   document.title = [recording && "● Recording", table.name, table.players && "Players", "Cuecard"].filter(Boolean).join(" · ");
-  drawTop(story && { name: story.name, directed: story.directed }, place.tab, table.players, recording, table.models?.state, table.models?.name);
+  drawTop(story && { name: story.name, directed: story.directed }, place.tab, table.players, recording, listener.on && listener.story, table.models?.state, table.models?.name);
   drawBanners(table.offline, table.trouble, table.models);
   screen?.update();
 }
 
-const drawTop = region(document.getElementById("top"), (story, tab, players, recording) => [
+const drawTop = region(document.getElementById("top"), (story, tab, players, recording, listeningTo) => [
   button("skip", "Skip to what is asked", () => (main.querySelector(".cue :is(textarea, input, button)") ?? main).focus()),
   h(players ? "span.brand" : "a.brand", { href: players ? null : "#/", title: players ? null : "All stories" },
     h("img", { src: "icon.svg", alt: "" }), h("span", "Cuecard")),
@@ -74,6 +73,7 @@ const drawTop = region(document.getElementById("top"), (story, tab, players, rec
       h("a", { href: address(story.name, name), "aria-current": name === tab ? "page" : null }, label))),
   h("div.tools",
     recording && h("span.on-air", { role: "status" }, "Recording"),
+    listeningTo && listeningTo !== story?.name && button("dark", "Pause", () => listener.pause(), { "aria-label": `Pause listening to ${listeningTo}` }),
     story && !players && [
       button("dark", "Players’ view", () => open(`#/players/${encodeURIComponent(story.name)}`, "players", "popup,width=1200,height=800")),
       button("dark", "Export", () => exportDialog(table)),
@@ -94,3 +94,4 @@ for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
 route();
+listener.carryOnAfterReload();

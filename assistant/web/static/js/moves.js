@@ -6,12 +6,17 @@ import { decisionForm, priceTag } from "./fields.js";
 
 const offers = (table) => table.api.get("/moves", { players: table.players });
 
-function askMove(table, decision, { version, leads, cards }) {
+function askMove(table, decision, { version, leads }) {
   const box = dialog(decision.prompt, decisionForm(decision, {
     leads: decision.seat === "director" ? [] : leads,
-    cards,
     async submit(values) {
-      await table.move(decision, values, { version });
+      try {
+        await table.move(decision, values, { version });
+      } catch (error) {
+        // The player has now been told if the story moved on, and can repeat the move without typing it all again.
+        version = table.story.version;
+        throw error;
+      }
       box.close();
     },
   }), "wide");
@@ -44,7 +49,7 @@ export async function movesDialog(table) {
 export function fixDialog(table) {
   const { reading, version } = table.story;
   const box = dialog("Correct the reading", [
-    h("p.hint", "The move is played again as you set it here. The dice fall the same way."),
+    h("p.hint", "The move is played again as you set it here. The dice fall the same way, and whatever has been played since is taken back."),
     decisionForm(reading.decision, {
       given: reading.values,
       action: "Play it this way",
@@ -60,6 +65,7 @@ export function oracleDialog(table) {
   formDialog("Ask the oracle", [
     labelled("A yes-or-no question, about something that nobody owns", h("input", { name: "question", required: true, placeholder: "Is the door locked?" })),
     radios("A yes is", "odds", [["unlikely", "Unlikely"], ["even", "As likely as not"], ["likely", "Likely"]], "even"),
+    table.story.directed && h("p.hint", "The question and its answer go on a card that the players can see."),
   ], "Ask", (asked) => table.send("/oracle", asked));
 }
 

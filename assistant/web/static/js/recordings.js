@@ -63,7 +63,7 @@ function jobCard(table, job, link) {
     active && progressOf(job.step ?? { label: job.state === "waiting" ? "Waiting its turn" : "Starting" }),
     job.minutes_left > 0 && h("p.hint", `About ${counted(job.minutes_left, "minute")} left. You can play meanwhile.`),
     job.notices.map((notice) => h("p.hint", notice)),
-    job.error && h("p.bad", job.error),
+    job.error && job.error.split("\n").map((error) => h("p.bad", error)),
     job.sessions.length > 1 && job.sessions.map((name) => h("p", h("a", { href: link(name) }, name))));
 }
 
@@ -71,7 +71,8 @@ function addDialog(table, files) {
   files.sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));
   const several = files.length > 1;
   const sent = h("progress", { max: files.reduce((sum, file) => sum + file.size, 0) || 1, value: 0, hidden: true, "aria-label": "Copying" });
-  formDialog(several ? `Add ${files.length} files` : "Add a file", [
+  const cancelling = new AbortController();
+  const box = formDialog(several ? `Add ${files.length} files` : "Add a file", [
     h("p.written", files.map((file) => file.name).join(", ")),
     radios(several ? "These are" : "This is", "holds", [
       ["sessions", several ? "Separate sessions" : "A session"],
@@ -92,7 +93,7 @@ function addDialog(table, files) {
     let before = 0;
     sent.hidden = false;
     for (const file of files) {
-      names.push((await upload(file, batch, (bytes) => (sent.value = before + bytes))).file);
+      names.push((await upload(file, { batch, advance: (bytes) => (sent.value = before + bytes), signal: cancelling.signal })).file);
       before += file.size;
     }
     await table.api.post("/files", {
@@ -101,4 +102,5 @@ function addDialog(table, files) {
     });
     location.hash = address(table.name, "recordings");
   });
+  box.addEventListener("close", () => cancelling.abort(new Error("Cancelled, so nothing was added.")));
 }
