@@ -44,7 +44,7 @@ def checkup(model: str | None, whisper: str | None) -> Iterator[Finding]:
     with Models(model, whisper) as models:
         checks: list[tuple[str, Callable[[], Result]]] = [
             ("libraries", _libraries),
-            ("sqlite", _sqlite),
+            ("database", _sqlite),
             ("memory", _memory),
             ("config", _config),
             ("stories folder", _stories_folder),
@@ -80,7 +80,7 @@ def _sqlite() -> Result:
         searches = ("ENABLE_FTS5",) in sql.execute("PRAGMA compile_options").fetchall()
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE or not searches:
         return "problem", f"Stories need SQLite 3.38 with FTS5, not this {sqlite3.sqlite_version}. Use a newer Python."
-    return "ok", f"Version {sqlite3.sqlite_version}, with full-text search."
+    return "ok", f"SQLite {sqlite3.sqlite_version}, with full-text search."
 
 
 def _memory() -> Result:

@@ -50,8 +50,8 @@ class _Shaken:
         self.name, self._real, self._noise = real.name, real, np.random.default_rng(1)
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        rows = self._real.embed(texts)
-        rows = rows + self._noise.normal(0, 0.01, rows.shape)
+        real = self._real.embed(texts)
+        rows = real + self._noise.normal(0, 0.01, real.shape)
         return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), np.float32)
 
 

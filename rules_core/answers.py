@@ -104,7 +104,7 @@ def _card(field: CardPick, value: Any, state: Table, seat: str) -> str:
     if card is None or not field.allows(card, seat):
         if card and card.visible_to(seat):
             raise _Unfit(
-                f"{state.seats[card.owner].name} has the final say on {card.name}. Ask them, or pick your own."
+                f"The final say on {card.name} rests with {state.seats[card.owner].name}. Ask them, or pick your own."
             )
         raise _Unfit(f"{field.label}: there is no such card. Name one of the story's cards.")
     return card.id

@@ -1,7 +1,6 @@
 """The cards and characters that one seat knows of, ready to be matched against text."""
 
 import re
-from collections.abc import Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,7 +13,7 @@ EVERYONE = ""  # in place of a seat: what is secret from nobody
 
 class _Index(NamedTuple):
     listed: list[Card]
-    cards: Mapping[str, Card]
+    cards: dict[str, Card]  # shared, so never changed
     names: Names
 
 

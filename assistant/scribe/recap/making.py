@@ -83,10 +83,14 @@ def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: 
         scenes = list(map(Log(played, lines).correct, scenes))
     if (judge and judge.failed) or (chat and not _write(desk, scenes, in_game, cast)):
         key = ""  # so that the next run tries again
-    with file.database.writing() as sql:
-        # A line may have been struck meanwhile, and its words must not come back.
-        if {(line.id, line.speaker, line.text) for line in file.lines(source)}.issuperset(said):
-            recaps.write(sql, source, kind, {"key": key, "of": of, "scenes": [each.model_dump() for each in scenes]})
+    draft = {"key": key, "of": of, "scenes": [each.model_dump() for each in scenes]}
+    try:
+        with file.database.writing() as sql:
+            # A line may have been struck meanwhile, and its words must not come back.
+            if {(line.id, line.speaker, line.text) for line in file.lines(source)}.issuperset(said):
+                recaps.write(sql, source, kind, draft)
+    except CuecardError as error:
+        models.progress(Step(f"The recap was not saved. {error}"))
     return scenes
 
 
