@@ -51,6 +51,11 @@ class WarmingModels(Models):
         threading.Thread(target=self._warm, args=(wanted,), daemon=True).start()
 
     @property
+    def spec(self) -> str | None:
+        """What `--model` would be given. None leaves it to the config file."""
+        return self._spec
+
+    @property
     def specs(self) -> tuple[str | None, str]:
         """What another process gives `Models` to have the same ones."""
         return "none" if self._error else self._spec, self._whisper

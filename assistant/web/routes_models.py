@@ -1,6 +1,8 @@
 """Choosing the chat model, and trying it."""
 
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict
@@ -26,8 +28,16 @@ class Wanted(BaseModel):
 
 
 @router.get("")
-def servers() -> dict[str, str]:
-    return {name: kind.url for name, kind in KINDS.items()}
+def servers(house: TheHouse) -> dict[str, Any]:
+    """Each kind's usual address, and the server in use, without any login or key that is in its address."""
+    chosen = None
+    with suppress(CuecardError):
+        spec = house.models.spec or read_config().model
+        if (choice := choose(spec or "none")) and choice.address:
+            parts = urlsplit(choice.address.url)
+            url = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
+            chosen = {"server": spec.partition(":")[0].strip().lower(), "url": url}
+    return {"servers": {name: kind.url for name, kind in KINDS.items()}, "chosen": chosen}
 
 
 @router.post("")

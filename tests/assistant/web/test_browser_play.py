@@ -76,8 +76,10 @@ def test_a_turn_can_be_played_by_keyboard_alone(table, window):
     page = window("story/demo/play")
     expect(describing(page)).to_be_focused()
     page.keyboard.type("I punch the smugglers.")
-    moved(page, lambda: page.keyboard.press("Enter"))
+    moved(page, lambda: page.keyboard.down("Enter"))
     expect(page.locator(".cue .usual")).to_be_focused()
+    page.keyboard.down("Enter")  # It is still held, and repeats.
+    page.keyboard.up("Enter")
     moved(page, lambda: page.keyboard.press("2"))
     expect(page.get_by_role("log")).to_contain_text("v Threshold 2")
 

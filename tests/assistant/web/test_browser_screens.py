@@ -49,10 +49,15 @@ def test_a_model_is_chosen_and_tested(window, wire):
     page = window()
     page.get_by_role("button", name="Model: Oracle only").click()
     page.get_by_label("A model on a server").check()
+    page.get_by_role("combobox", name="Server").select_option("vllm")
     page.get_by_label("Model’s name").fill("toy")
     page.get_by_label("Address").fill(wire.url)
     press(page, "Use and test")
     expect(page.get_by_role("dialog")).to_contain_text(MARKUP)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Model: toy").click()
+    expect(page.get_by_role("combobox", name="Server")).to_have_value("vllm")
+    expect(page.get_by_label("Address")).to_have_value(f"{wire.url}/v1")
 
 
 def test_cards_are_written_searched_edited_pinned_mapped_and_struck(table, window):
@@ -123,7 +128,7 @@ def test_the_director_applies_a_suggestion_and_an_extra_with_one_click(table, wi
 
 
 def test_every_screen_fits_a_phone_and_labels_its_controls(table, window):
-    table.begin("human", writers=["Ana", "Ben"])
+    table.begin("human", writers=["Wolfeschlegelsteinhausenbergerdorff-Ünlü", "Ben"])
     table.add(MILL)
     table.finished()
     page = window(width=360)
@@ -140,6 +145,7 @@ def test_every_screen_fits_a_phone_and_labels_its_controls(table, window):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, place
         assert page.evaluate(UNLABELLED) == [], place
     expect(page.get_by_role("group", name="Meters")).to_be_in_viewport()
+    expect(page.locator(".cue textarea")).to_be_in_viewport()
 
 
 def test_cancelling_an_upload_adds_nothing(table, window):

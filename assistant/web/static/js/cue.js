@@ -22,7 +22,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
   const offered = h("div");
   const working = h("p.working", { role: "status" });
   const body = h("div.body", asked, offered);
-  const element = h("section.cue", { "aria-label": "What is asked", onkeydown: byNumber }, body, working);
+  const element = h("section.cue", { "aria-label": "What is asked", onkeydown: onKey }, body, working);
   let chosen = 0;
   let chosenAt = null;
   let stepwiseAt = null;
@@ -96,7 +96,9 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     });
   }
 
-  function byNumber(event) {
+  function onKey(event) {
+    // A key that is held a moment too long must not answer the next card too.
+    if (event.repeat && !event.target.matches("input, textarea") && /^(Enter|\d)$/.test(event.key)) return event.preventDefault();
     if (!/^[1-9]$/.test(event.key) || event.target.matches("input, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
     element.querySelectorAll(".answer")[event.key - 1]?.click();
   }
@@ -111,7 +113,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     const reaction = stepwiseAt === lastLine() || chosen ? null : story.reaction;
     const redrawn = draw(story.pending, chosen, reaction, story.leads, story.waiting_for_director, story.view.ended);
     if (redrawn) body.scrollTop = 0;
-    drawOffers((withSuggestions && story.suggestions) || []);
+    drawOffers((withSuggestions && story.pending[chosen]?.purpose === "outcome" && story.suggestions) || []);
     if (takenBack && prose && !prose.value()) prose.write(takenBack);
     if (prose) takenBack = "";
     const elsewhere = document.activeElement.matches("dialog *, input, textarea, select") && !element.contains(document.activeElement);

@@ -29,14 +29,14 @@ export function modelBanner({ state, error, step }) {
 }
 
 async function modelDialog(table) {
-  const servers = await server.get("models");
+  const { servers, chosen } = await server.get("models");
   const { name } = table.models;
-  const kind = !name ? "none" : name === "builtin" ? name : /\.gguf$|^tiny$/i.test(name) ? "file" : "server";
+  const kind = !name ? "none" : chosen ? "server" : name === "builtin" ? name : "file";
   const result = h("p.result", { role: "status" });
-  const url = h("input", { name: "url", autocomplete: "off" });
+  const url = h("input", { name: "url", autocomplete: "off", value: chosen && chosen.url !== servers[chosen.server] ? chosen.url : "" });
   const parts = {
     server: h("div.stack",
-      labelled("Server", select(Object.keys(servers).map((each) => [each, SERVERS[each] ?? each]), "ollama", { name: "server" })),
+      labelled("Server", select(Object.keys(servers).map((each) => [each, SERVERS[each] ?? each]), chosen?.server ?? "ollama", { name: "server" })),
       labelled("Model’s name", h("input", { name: "name", value: kind === "server" ? name : "" })),
       labelled("Address", url, "Leave it empty for the usual one. The story’s text is sent there."),
       labelled("Key", h("input", { name: "key", type: "password", autocomplete: "off" }), "If it needs one. It is kept in your config file.")),

@@ -7,7 +7,7 @@ import { decisionForm, priceTag } from "./fields.js";
 const offers = (table) => table.api.get("/moves", { players: table.players });
 
 function askMove(table, decision, { version, leads }) {
-  const box = dialog(decision.prompt, decisionForm(decision, {
+  const box = dialog([decision.prompt, table.characterName(decision.actor)].filter(Boolean).join(": "), decisionForm(decision, {
     leads: decision.seat === "director" ? [] : leads,
     async submit(values) {
       try {
