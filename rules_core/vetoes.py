@@ -7,7 +7,12 @@ from rules_core.events import Event, S, Said
 from rules_core.game import Answer, Move, Play
 from rules_core.table import DIRECTOR, Saying, Table
 
-_PURPOSES: dict[str, Purpose] = {"opening": "opening", "description": "describe", "outcome": "outcome"}
+_PURPOSES: dict[str, Purpose] = {
+    "opening": "opening",
+    "description": "describe",
+    "outcome": "outcome",
+    "narration": "twist",
+}
 
 
 class Retracted(Event):
@@ -72,7 +77,7 @@ class Rewrite(Move[S]):
                 actor=saying.actor,
                 results=saying.results,
             )
-            yield decision.but(purpose=_PURPOSES.get(saying.kind, ""))
+            yield decision.but(purpose=_PURPOSES[saying.kind])
 
     def make(self, play: Play[S], answer: Answer) -> None:
         saying = play.state.rewriting

@@ -65,14 +65,16 @@ def scene_slots(desk: Desk, oracle: Oracle, view: View, *, choose: bool) -> Slot
     cards = [card for card in desk.file.cards(desk.writer) if card.kind != "fact" and not card.secret]
     # Nobody brings news of what is in the lead's own hand.
     carried = [stems(gear) for lead in oracle.treatment.leads for gear in lead.gear]
-    cards = [
-        card for card in cards if oracle.limits.allow(card.name) and not any(map(stems(card.name).issuperset, carried))
-    ]
+
+    def fits(card: Card) -> bool:
+        return oracle.limits.allow(card.name) and not any(map(stems(card.name).issuperset, carried))
+
     if choose:
-        theirs = [card for card in cards if card.owner != DIRECTOR]
-        waiting = min(theirs or cards, key=lambda card: (oracle.when(card.id), not card.pinned), default=None)
+        cards.sort(key=lambda card: (card.owner == DIRECTOR, oracle.when(card.id), not card.pinned))
+        waiting = next(filter(fits, cards), None)
         oracle.marks["callback"] = _number(waiting) if waiting and oracle.use(waiting.id) else 0
-    card = next((card for card in cards if _number(card) == oracle.mark("callback")), None)
+    callback = oracle.mark("callback")
+    card = next((card for card in cards if _number(card) == callback and fits(card)), None)
     lead = next((each for each in view.characters if each.rank == "lead" and each.status != "dead"), None)
     props = scene_plan(oracle.treatment, view.scenes_played + 1).props
     return Slots(lead=lead, props=props, card=card.name if card else "what came before")

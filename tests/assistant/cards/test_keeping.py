@@ -120,7 +120,7 @@ def test_another_players_card_is_shown_once_a_scene_with_who_may_veto(story):
         "Gullhaven (final say: Ben, who may veto). A drowned village"
     ]
     assert not list(story._keeper.check(said))
-    with pytest.raises(Refusal, match="Ben has the final say"):
+    with pytest.raises(Refusal, match="rests with Ben"):
         move(story, "edit_card", card=card(story, "Gullhaven").id, name="Gullport")
 
 

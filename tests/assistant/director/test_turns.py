@@ -133,3 +133,22 @@ def test_previously_tells_what_was_found_and_no_more(start_story):
     act(story, "I search the crates")
     text = " ".join(told(story.previously(), "previously"))
     assert "never been wet" in text and "ringed" not in text
+
+
+def test_cuecard_writes_any_kind_of_its_lines_again_when_it_is_sent_back(start_story):
+    story, sent_back = start_story(), set()
+    for _ in range(100):
+        veto = next((each for each in story.actions() if each.move == "veto"), None)
+        kinds = {each.text: each.type for each in story.script() if each.seat == "director"}
+        lines = [each for each in (veto.fields[0].options if veto else ()) if kinds[each.label] not in sent_back]
+        if lines:
+            sent_back.add(kinds[lines[0].label])
+            list(story.play(veto.answer(line=lines[0].value)))
+        elif (asked := story.pending()[0]).purpose == "describe":
+            list(story.describe(asked, "I punch the nearest one."))
+        else:
+            list(story.delegate(asked))
+        if len(sent_back) == 4:
+            break
+    assert sent_back == {"opening", "description", "outcome", "narration"}
+    assert story.pending()[0].move != "rewrite"

@@ -51,7 +51,7 @@ export async function cardDialog(table, id) {
     h("div.row",
       ticked("Pinned", h("input", { type: "checkbox", name: "pinned", checked: card.pinned })),
       table.story.directed && ticked("Secret", h("input", { type: "checkbox", name: "secret", checked: card.secret }))),
-    h("p.hint", `${card.owner} has the final say on this card.`),
+    h("p.hint", `Final say: ${card.owner}.`),
   ], isProposed(card) ? "Save and keep" : "Save", (given) => {
     const yes = (name) => (given[name] ? "yes" : "no");
     const [name, alias] = [given.name.trim(), given.alias.trim()];
