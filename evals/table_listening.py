@@ -50,6 +50,7 @@ def report(data: Path) -> None:
     print(f"\n{seconds:.0f} s were recorded. WER {word_error_rate(' '.join([said] * rounds), heard):.1%}.")
     print(f"{len(waits)} sets of three suggestions took a median {median(waits):.1f} s, at most {max(waits):.1f} s.")
     system = defaults("float32")
+    system(samples[:SAMPLE_RATE])
     began = time.perf_counter()
     for utterance in find_utterances([samples[: _BASELINE_SECONDS * SAMPLE_RATE]]):
         system(utterance.samples)

@@ -10,8 +10,8 @@ from uuid import uuid4
 
 import psutil
 
-from assistant.speech.audio import SAMPLE_RATE
 from evals.speech_recordings import FOLDER, librispeech, save
+from evals.table_say import spoken_lines
 from evals.table_server import STORY, Served, served
 
 _TURNS = 6
@@ -41,7 +41,7 @@ class _Peak(threading.Thread):
 
 def report(data: Path) -> None:
     samples, _ = librispeech(data)
-    recording, line = save(samples, FOLDER / "load.wav", 15 * 60), samples[: 5 * SAMPLE_RATE]
+    recording, line = save(samples, FOLDER / "load.wav", 15 * 60), spoken_lines(data)[0][0]
     with served() as table:
         peak = _Peak(table.pid)
         table.begin("assistant")

@@ -20,12 +20,16 @@ def defaults(compute_type: str) -> Callable[[Samples], str]:
     return lambda samples: " ".join(segment.text for segment in model.transcribe(samples)[0])
 
 
-def report(data: Path) -> None:
+def spoken_lines(data: Path) -> list[tuple[Samples, str]]:
     with (data / "librispeech" / "transcripts.tsv").open(encoding="utf-8") as file:
         clips = [
             (joined([data / "librispeech" / row["file"]]), row["text"]) for row in csv.DictReader(file, delimiter="\t")
         ]
-    clips = [(samples, text) for samples, text in clips if 4 <= len(samples) / SAMPLE_RATE <= 6.5]
+    return [(samples, text) for samples, text in clips if 4 <= len(samples) / SAMPLE_RATE <= 6.5]
+
+
+def report(data: Path) -> None:
+    clips = spoken_lines(data)
     print(f"{len(clips)} lines of {fmean(len(samples) for samples, _ in clips) / SAMPLE_RATE:.1f} s on average.\n")
     print("| System | Median seconds | Slowest | WER | Cuecard's speed-up |\n" + "| --- " * 5 + "|")
     with served("none") as table:

@@ -78,8 +78,9 @@ class LocalServer:
             stderr=subprocess.DEVNULL,
             # OpenMP's threads spin while they wait for each other, which is ten times slower on a busy machine.
             env={"GOMP_SPINCOUNT": "1000", **os.environ},
-            # Out of the terminal's process group, so that Ctrl-C stops a reply and not the server.
-            start_new_session=True,
+            # Out of the terminal's process group, so that Ctrl-C stops a reply and not the server. It stays in the
+            # session, because Linux shares the cores equally between sessions, whatever a transcription's priority.
+            process_group=0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         orders = {
