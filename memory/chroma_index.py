@@ -17,6 +17,7 @@ from memory.passages import Shelf
 from memory.vectors import Floats, Vectors
 
 _STORE, _SEAL, _LOCK, _STALE = "chroma", "seal", "owner.lock", "stale"
+QUICKLY_REBUILT = 2000  # passages, in a second or two
 
 
 def index_folder(story: Path) -> Path:
@@ -61,6 +62,10 @@ class ChromaIndex:
                 if self._client is None:
                     self._start()
                 self._add_new()
+
+    @property
+    def needs_long_rebuild(self) -> bool:
+        return self._client is None and not self._seal.exists() and self._vectors.newest()[0] > QUICKLY_REBUILT
 
     def nearest(self, shelf: Shelf, query: Floats, count: int) -> list[int]:
         """The closest passages' ids, best first. Some may have left the story since they were added."""

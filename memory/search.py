@@ -138,7 +138,11 @@ class Search:
             stocked = any(passages.any_on(sql, shelf) for shelf in shelves)
         if self._vectors is None or not query or not stocked:
             return None
-        self.catch_up()
+        # A turn needs only the cards, which are few enough to scan, so it never waits for every line to be indexed.
+        if "line" not in shelves and self._index and self._index.needs_long_rebuild:
+            self._vectors.catch_up()
+        else:
+            self.catch_up()
         vector: Floats = self._vectors.embedder.embed([query])[0]
         return vector
 

@@ -18,6 +18,8 @@ _STORED_AS = np.dtype("<f4")
 _EMBED_BATCH = 512
 _READ_BATCH = 2000
 _WORTH_REPORTING = 100
+# Cards are few, so their vectors are looked up from them.
+_JOINED = {"line": "vectors CROSS JOIN passages", "card": "passages INDEXED BY passages_by_card CROSS JOIN vectors"}
 
 
 class Embeds(Protocol):
@@ -80,7 +82,7 @@ class Vectors:
         while True:
             with self._database.reading() as sql:
                 rows = sql.execute(
-                    "SELECT passage, vector FROM vectors CROSS JOIN passages ON id = passage WHERE embedder = ? "
+                    f"SELECT passage, vector FROM {_JOINED[shelf]} ON id = passage WHERE embedder = ? "
                     f"AND passage > ? AND passage <= ? AND {ON_SHELF[shelf]} ORDER BY passage LIMIT ?",
                     (self.embedder.name, after, until, _READ_BATCH),
                 ).fetchall()

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import sys
 import threading
@@ -43,6 +44,8 @@ def serve(port: int | None, model: str | None, whisper: str | None, opened: Call
     server = make_server(model, whisper)
     # A move that a stop cuts short is no fault: it carries on when its story is next opened.
     logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
+    if hasattr(signal, "SIGHUP"):  # The terminal's window was closed.
+        signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
     with listen_on(port) as listener, suppress(KeyboardInterrupt):
         opened(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         server.run([listener])
