@@ -9,8 +9,8 @@ import { address } from "./table.js";
 export function setupDialog({ games, treatments, stories }, chosen, table) {
   const sources = [...treatments.map((each) => [each.name, each.title]), ["premise", "Your own idea"], ["file", "A treatment from a file"]];
   const pitch = h("p.hint");
-  const premise = labelled("Your idea, in a line", h("input", { name: "premise", placeholder: "Two rival cooks are trapped on a haunted night train" }),
-    "The built-in model takes little more than a genre from it. A stronger one builds the story round it.");
+  const premise = labelled("Your idea, in a line", h("input", { name: "premise", placeholder: "A disgraced cartographer hunts a city that moves" }),
+    "Somebody, a verb, something. With the built-in model it is fitted to one of seven stock settings.");
   const file = labelled("Treatment", h("input", { type: "file", name: "file", accept: ".toml" }));
   const name = h("input", { name: "name", required: true, maxlength: 60 });
   const box = formDialog(table ? "Choose a game" : "A new story", [
