@@ -36,7 +36,7 @@ Whisper = Annotated[
     str | None,
     typer.Option(
         "--whisper",
-        help="The speech model: tiny, base, small, openai:NAME or openai:NAME@URL, which sends the sound to that server.",
+        help="The speech model: tiny, base or small. openai:NAME or openai:NAME@URL sends the sound to that server.",
         show_default="small",
     ),
 ]
