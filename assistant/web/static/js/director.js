@@ -17,7 +17,7 @@ const BEHIND_SECONDS = 30;
 export function directorScreen(table) {
   const happens = h("textarea", { rows: 2, name: "text", placeholder: "Ida picks the lock of the oil store" });
   const cue = table.story.view.game && cueCard(table, { withSuggestions: false });
-  const [bar, paper, help, cork] = [recorder(table), transcript(table, happens), helpers(table, happens), corkboard(table)];
+  const [bar, paper, help, cork] = [recorder(table), transcript(table, happens), panels(table, happens), corkboard(table)];
   const aloud = reader(table);
   const game = cue ? [strip(table), cue, toolbar(table, cue)] : [];
   return {
@@ -81,7 +81,7 @@ function transcript(table, happens) {
   };
 }
 
-function helpers(table, happens) {
+function panels(table, happens) {
   const [offers, proposal, shares] = [h("div", { "aria-live": "polite" }), h("div", { "aria-live": "polite" }), h("div")];
   const result = select(RESULTS, "", { "aria-label": "Result" });
   const suggest = attempt(() => table.api.post("/suggestions", { text: happens.value.trim(), result: result.value || null }));
@@ -101,7 +101,7 @@ function helpers(table, happens) {
     ? h("ul.spotlight", spotlight.map(share))
     : h("p.hint", "Pin the card of each player’s character, and Cuecard shows who has been left out.")));
   return {
-    element: h("div.helpers",
+    element: h("div.panels",
       h("section.panel", h("h2", "Spotlight"), shares),
       h("section.panel", h("h2", "Suggestions"), h("form.stack", { onsubmit: suggest },
         labelled("What happens?", happens, "Left empty: the open roll, or the last thing said."),

@@ -41,7 +41,7 @@ export function recordingsScreen(table, wanted) {
         drop.classList.remove("over");
         if (event.dataTransfer.files.length) addDialog(table, [...event.dataTransfer.files]);
       },
-    }, h("div.helpers", drop, chooser, queue, list), paper, h("aside.cork", { "aria-label": "People and cards", tabindex: 0 }, side)),
+    }, h("div.panels", drop, chooser, queue, list), paper, h("aside.cork", { "aria-label": "People and cards", tabindex: 0 }, side)),
     update() {
       const { sources, script } = table.story;
       const played = script.some((row) => row.line) && table.story.view.game ? [{ name: "play", label: "Played here", kind: "play" }] : [];
