@@ -92,7 +92,7 @@ def test_llama_cpp_works_as_a_connected_server(model, monkeypatch):
             assert reply.model_fields_set == {"sky"}
             assert not exchanges[-1].estimated
             with pytest.raises(ModelError, match="cut off"):
-                chat.structured("ask", [("user", "Give the weather.")], Weather, max_tokens=2)
+                chat.structured("ask", [("user", "Give the weather.")], Weather, max_tokens=2, temperature=0)
 
 
 def test_the_server_wants_its_key_which_only_this_user_can_read(model, tmp_path):
