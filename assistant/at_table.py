@@ -60,15 +60,15 @@ class StoryAtTable(Story):
         view = self._desk.view(self._desk.writer)
         return view.but(characters=tuple(each for each in view.characters if each.present or each.seat != DIRECTOR))
 
-    def recent(self, last: int, *, players: bool = False) -> tuple[list[Happening], bool]:
-        """What the last few events showed, and whether there are more before them."""
+    def recent(self, last: int, *, players: bool = False) -> tuple[list[Happening], set[int]]:
+        """What the last few events showed, and the numbers of them all, shown or not."""
         entries, cards = self._file.script(last=last), self._file.state.cards
         script = from_entries(entries, secrets=self.seat == DIRECTOR and not players)
         if players:
             # A card may have been made secret since.
             hidden = {card.id for card in cards.values() if card.secret} | self._in_the_wings(script)
             script = [each for each in script if each.line or hidden.isdisjoint(_ids_in(each.data))]
-        return script, len(entries) == last
+        return script, {entry.seq for entry in entries}
 
     @property
     def waits_for_cuecard(self) -> bool:
@@ -109,7 +109,7 @@ class StoryAtTable(Story):
         return spotlight(players, self.script(_SCENE_EVENTS), talk)
 
     def sources(self) -> list[Source]:
-        return [each for each in self._file.sources() if self.seat == DIRECTOR or not each.secret]
+        return self._visible_sources()
 
     def source(self, name: str) -> Source:
         found = next((each for each in self.sources() if each.name == name), None)
@@ -155,7 +155,7 @@ class StoryAtTable(Story):
 
     def _in_the_wings(self, script: Sequence[Happening]) -> set[str]:
         """The Director's characters that the table has not met."""
-        absent = {each.id for each in self.view().characters} - {each.id for each in self.players_view().characters}
+        absent = {each.id for each in self.view().characters if each.seat == DIRECTOR and not each.present}
         played = [each.actor if each.line else each.data for each in script if each.line or each.dice or each.setting]
         return absent.difference(_ids_in(played))
 

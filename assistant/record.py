@@ -151,8 +151,7 @@ class Record:
 
     def sessions(self) -> list[str]:
         """The names of the recorded sessions, oldest first."""
-        found = self._file.sources()
-        return [each.name for each in found if each.kind == "session" and (self.seat == DIRECTOR or not each.secret)]
+        return [each.name for each in self._visible_sources() if each.kind == "session"]
 
     def speakers(self, session: str | None = None) -> list[Speaker]:
         """Who spoke in a session, by default the latest, with a line of each."""
@@ -194,6 +193,9 @@ class Record:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _visible_sources(self) -> list[Source]:
+        return [each for each in self._file.sources() if self.seat == DIRECTOR or not each.secret]
 
     def _glean(self, source: Source) -> None:
         glean = from_notes if source.kind == "notes" else from_session

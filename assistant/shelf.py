@@ -21,7 +21,8 @@ LONGEST_STORY_NAME = 60
 LARGEST_TOML = 1_000_000
 
 _BESIDE = ("-journal", ".media", ".backups", ".index")
-_UNFIT = re.compile(r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+# What some system forbids in a file's name.
+UNFIT = re.compile(r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I)
 _FENCE = re.compile(r"^```(?:toml)? *$", re.M)
 _CURLY = re.compile(r"=[ \[]{0,9}[“”‘’„]")
 _KEYWORDS = ("game", "rating", "pronoun", "rank", "stakes", "kind")
@@ -29,7 +30,7 @@ _KEYWORDS = ("game", "rating", "pronoun", "rank", "stakes", "kind")
 
 def story_path(name: str) -> Path:
     """Names are held to what every system allows in a file's name, so that a story can move between them."""
-    if not name or len(name) > LONGEST_STORY_NAME or len(name.encode(errors="replace")) > 200 or _UNFIT.search(name):
+    if not name or len(name) > LONGEST_STORY_NAME or len(name.encode(errors="replace")) > 200 or UNFIT.search(name):
         raise CuecardError(
             f"A story's name is not a path: use up to {LONGEST_STORY_NAME} letters, digits, spaces or dashes, "
             "as in low-water."
@@ -48,11 +49,15 @@ def media_folder(story: Path) -> Path:
     return story.with_name(f"{story.name}.media")
 
 
+def check_new_name(old: str, new: str) -> None:
+    if story_path(new).exists() and not story_path(new).samefile(story_path(old)):
+        raise CuecardError(f"There is already a story called {new}. Choose another name.")
+
+
 def rename_story(old: str, new: str) -> None:
     """The story must be closed."""
+    check_new_name(old, new)
     source, target = story_path(old), story_path(new)
-    if target.exists() and not target.samefile(source):
-        raise CuecardError(f"There is already a story called {new}. Choose another name.")
     with _trouble("rename", old):
         source.rename(target)
         for ending in _BESIDE:

@@ -12,11 +12,10 @@ from starlette.requests import HTTPConnection
 from assistant.at_table import StoryAtTable
 from assistant.models.loaded import Models
 from assistant.models.warming import WarmingModels
-from assistant.shelf import delete_story, rename_story, story_names, story_path
+from assistant.shelf import check_new_name, delete_story, rename_story, story_names, story_path
 from assistant.web.jobs import Jobs
 from assistant.web.sitting import Sitting
 from rules_core.errors import CuecardError
-from rules_core.table import DIRECTOR
 
 
 class House:
@@ -51,8 +50,7 @@ class House:
         return listed
 
     def rename(self, name: str, new: str) -> None:
-        if story_path(new).exists() and not story_path(new).samefile(story_path(name)):
-            raise CuecardError(f"There is already a story called {new}. Choose another name.")
+        check_new_name(name, new)  # before its windows are sent to that name
         with self._door:
             self._put_away(self.sitting(name), story_path(new).stem)
             rename_story(name, new)
@@ -85,7 +83,6 @@ def _about(path: Path, saved: int) -> dict[str, Any]:
             return {
                 "title": story.treatment.title,
                 "game": view.game,
-                "directed": story.seat == DIRECTOR,
                 "scenes": view.scenes_played + bool(view.scene),
                 "sessions": len(story.sessions()),
                 "leads": [each.name for each in view.characters if each.rank == "lead"],

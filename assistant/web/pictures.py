@@ -1,4 +1,4 @@
-"""What a window is sent of a story. The players' window is built from the players' side, never by taking things out."""
+"""What a window is sent of a story. The players' window is sent none of what `_for_the_host` adds."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -25,7 +25,8 @@ def picture(sitting: Sitting, *, players: bool, last: int) -> dict[str, Any]:
     story = sitting.story
     with story.still():
         view = story.players_view() if players else story.view()
-        script, earlier = story.recent(last, players=players)
+        script, live = story.recent(last, players=players)
+        asides = _fit_for_players(sitting) if players else list(sitting.asides)
         pending = story.pending()
         shown = [each for each in pending if not (players and each.seat == DIRECTOR)]
         talk = story.lines(sitting.ear.session.name, _SPOTLIGHT_LINES) if sitting.ear and not players else []
@@ -38,8 +39,8 @@ def picture(sitting: Sitting, *, players: bool, last: int) -> dict[str, Any]:
             "version": story.version,
             "directed": story.seat == DIRECTOR,
             "view": view.model_dump(exclude={"scene": {"ending"}}),
-            "script": _script(sitting, script, last, _fit_for_players(sitting) if players else list(sitting.asides)),
-            "earlier": earlier,
+            "script": _script(sitting, script, last, [each for each in asides if each.after in live]),
+            "earlier": len(live) == last,
             "pending": [decision(each, box) for each in shown],
             "waiting_for_director": bool(pending) and not shown,
             "reaction": (card := story.reaction()) and decision(card.card, box),
@@ -111,10 +112,9 @@ def _fit_for_players(sitting: Sitting) -> list[Aside]:
 def _script(sitting: Sitting, script: Sequence[Happening], last: int, unsaved: Sequence[Aside]) -> list[dict[str, Any]]:
     speakers = {line.id: line.speaker for line in sitting.story.lines(last=last)}
     asides, events = defaultdict(list), [each.event or 0 for each in script]
-    live = {each.event for each in sitting.story.script(last)} if unsaved else set()
     for after, aside in unsaved:
         # The event that it follows may be one that this window is not shown.
-        if after in live and (place := bisect(events, after)):
+        if place := bisect(events, after):
             asides[events[place - 1]].append(aside)
     rows: list[dict[str, Any]] = []
     for each in script:

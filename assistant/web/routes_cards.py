@@ -6,11 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query
 from fastapi.encoders import jsonable_encoder
 
+from assistant.cards.box import Box
 from assistant.cards.mentions import key_of
 from assistant.record import STILL_HELD
 from assistant.web import pictures
 from assistant.web.house import TheSitting
 from assistant.web.routes_play import Words
+from assistant.web.sitting import Sitting
 from memory.story_file import StaleMove
 from rules_core.errors import CuecardError
 from rules_core.table import Card
@@ -32,7 +34,7 @@ _SHOWN: dict[str, Callable[[Card], bool]] = {
 def cards(
     sitting: TheSitting, query: str = "", only: str = "all", most: Annotated[int, Query(ge=1)] = 60
 ) -> dict[str, Any]:
-    """The cards that hold the query's words, then those near it in meaning, and the lines that are."""
+    """The cards that hold the query's words, or else those near it in meaning, and the lines that are."""
     story, box = sitting.story, sitting.story.box()
     found = sorted(box.cards.values(), key=lambda card: card.pinned)[::-1]
     hits = story.recall(query, _MOST_HITS) if query.strip() else []
@@ -69,10 +71,9 @@ def card_map(sitting: TheSitting, query: str = "") -> dict[str, Any]:
 @router.get("/cards/{card}")
 def one_card(sitting: TheSitting, card: str) -> dict[str, Any]:
     box = sitting.story.box()
-    if card not in box.cards:
-        raise CuecardError("That card is no longer in the story. Choose another.")
+    shown = _shown(sitting, box, card)
     others = sorted((each for each in box.cards.values() if each.id != card), key=lambda each: key_of(each.name))
-    return {"card": pictures.card(sitting.story, box, box.cards[card]), "others": [(e.id, e.name) for e in others]}
+    return {"card": shown, "others": [(e.id, e.name) for e in others]}
 
 
 @router.post("/cards/{card}")
@@ -84,7 +85,7 @@ def edit_card(
 ) -> None:
     """Moves on one card, made as one. Play may have gone on meanwhile, so long as the card is as it `was`."""
     with sitting.alone():
-        if jsonable_encoder(one_card(sitting, card)["card"]) != was:
+        if jsonable_encoder(_shown(sitting, sitting.story.box(), card)) != was:
             raise StaleMove("That card has been changed meanwhile. Open it again, then repeat your edit.")
         sitting.story.change_card(card, edits)
 
@@ -115,6 +116,12 @@ def strike_line(sitting: TheSitting, line: int) -> dict[str, str]:
         sitting.story.strike_line(line)
         sitting.asides.clear()
     return {"notice": STILL_HELD}
+
+
+def _shown(sitting: Sitting, box: Box, card: str) -> dict[str, Any]:
+    if card not in box.cards:
+        raise CuecardError("That card is no longer in the story. Choose another.")
+    return pictures.card(sitting.story, box, box.cards[card])
 
 
 def _holds(card: Card, query: str, facts: int | None = None) -> bool:

@@ -116,11 +116,6 @@ def revise(sitting: TheSitting, source: str, revision: Revision) -> None:
     sitting.story.revise_recap(revision.sentence, source, text=revision.text, strike=revision.strike)
 
 
-@router.post("/session/reset")
-def reset(sitting: TheSitting, source: str) -> None:
-    sitting.story.reset_recap(source)
-
-
 @router.post("/session/speakers")
 def name_speakers(sitting: TheSitting, source: str, people: People) -> None:
     with sitting.story.together():

@@ -11,15 +11,13 @@ from pathlib import Path
 import anyio
 
 from assistant.folders import stories_folder
+from assistant.shelf import UNFIT
 from rules_core.errors import CuecardError
 
 MOST_FILES = 40
 
 _KEPT_SECONDS = 24 * 3600
 _SPARE_BYTES = 200 * 10**6  # so that an upload never takes the room that a story needs to save
-_UNFIT = re.compile(
-    r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I
-)
 
 
 def batch_folder(batch: str) -> Path:
@@ -30,7 +28,7 @@ def batch_folder(batch: str) -> Path:
 
 def safe_name(name: str) -> str:
     """What every system allows, with the suffix kept."""
-    fit = _UNFIT.sub("_", unicodedata.normalize("NFC", name)) or "_"
+    fit = UNFIT.sub("_", unicodedata.normalize("NFC", name)) or "_"
     stem, dot, suffix = fit.rpartition(".") if "." in fit else (fit, "", "")
     return stem.encode()[:150].decode(errors="ignore") + dot + suffix[:10]
 

@@ -65,10 +65,12 @@ def _draft(desk: Desk, source: str, lines: Sequence[Line], cast: Cast, players: 
     kind: recaps.Kind = "players' draft" if players and source == PLAY else "draft"
     with file.database.reading() as sql:
         kept = recaps.read(sql, source, kind) or {}
-    if not wait and kept.get("of") != of:
-        raise NotDrafted
-    key = wait and _digest([of, version("cuecard"), models.chosen, source == PLAY or bool(models.embedder)])
-    if not wait or kept.get("key") == key:
+    if not wait:
+        if kept.get("of") != of:
+            raise NotDrafted
+        return [Scene.model_validate(each) for each in kept["scenes"]]
+    key = _digest([of, version("cuecard"), models.chosen, source == PLAY or bool(models.embedder)])
+    if kept.get("key") == key:
         return [Scene.model_validate(each) for each in kept["scenes"]]
     chat = desk.chat if models.capable else None
     judge = Judge(desk, source) if models.chosen and not chat else None
