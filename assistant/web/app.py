@@ -2,8 +2,10 @@
 
 import json
 import mimetypes
+import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from assistant.models.warming import WarmingModels
-from assistant.web import routes_cards, routes_models, routes_play, routes_sessions, routes_shelf, uploads, watching
+from assistant.web import uploads, watching
 from assistant.web.advice import for_the_page
 from assistant.web.guard import Guard
 from assistant.web.house import House
@@ -37,8 +39,10 @@ def make_app(model: str | None = None, whisper: str | None = None) -> FastAPI:
     app.add_middleware(Guard)
     for kind in (CuecardError, HTTPException, RequestValidationError, ClientDisconnect, OSError):
         app.add_exception_handler(kind, _explain)
-    for module in (watching, routes_shelf, routes_models, routes_play, routes_cards, routes_sessions):
-        app.include_router(module.router)
+    app.include_router(watching.router)
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if module.name.startswith("routes_"):
+            app.include_router(import_module(f"assistant.web.{module.name}").router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say otherwise.
     app.mount("/fonts", StaticFiles(directory=str(files("screenplain") / "export" / "courier_prime")))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
