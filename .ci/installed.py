@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -31,8 +32,15 @@ def check(folder: Path) -> None:
     command = [sys.argv[1], "--no-browser", "--port", "0", "--model", "none", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as table:
         try:
-            url = json.loads(table.stdout.readline())["url"]
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            address = json.loads(table.stdout.readline())["url"]
+            url = address.partition("?")[0]
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+            try:
+                refusal = direct.open(url, timeout=60)
+            except urllib.error.HTTPError as error:
+                refusal = error
+            assert refusal.status == 401 and b"?token=" in refusal.read(), "the table does not ask for its token"
+            direct.open(address, timeout=60).close()
             pages = {"": b"js/main.js", "js/main.js": b"import", "css/base.css": b"body", "api/stories": b"low-water"}
             for page, wanted in {**pages, "fonts/Courier%20Prime.ttf": b"Courier"}.items():
                 assert wanted in direct.open(url + page, timeout=60).read(), f"the table lacks /{page}"

@@ -32,7 +32,7 @@ def report(data: Path) -> None:
             args=[*flags, f"--use-file-for-fake-audio-capture={microphone}%noloop"],
         )
         page = browser.new_page()
-        page.goto(f"{table.url}#/story/{STORY}/direct")
+        page.goto(f"{table.url}?token={table.token}#/story/{STORY}/direct")
         page.get_by_role("button", name="Listen").click()
         table.until(lambda held: held["now"]["recording"])
         with StoryAtTable.open(STORY, Models("none")) as story:

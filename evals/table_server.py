@@ -23,6 +23,7 @@ STORY = "trial"
 @dataclass
 class Served:
     url: str
+    token: str
     pid: int
     http: httpx2.Client
 
@@ -35,7 +36,9 @@ class Served:
     def until(self, wanted: Callable[[dict[str, Any]], bool], story: str = STORY) -> dict[str, Any]:
         """What a window holds, as soon as it is as wanted."""
         held: dict[str, Any] = {}
-        with connect(f"ws{self.url[4:]}api/watch?story={story}", proxy=None, max_size=None) as socket:
+        with connect(
+            f"ws{self.url[4:]}api/watch?story={story}&token={self.token}", proxy=None, max_size=None
+        ) as socket:
             while not (held and wanted(held)):
                 held |= json.loads(socket.recv(timeout=900))
         return held
@@ -81,7 +84,10 @@ def served(model: str = "builtin") -> Iterator[Served]:
     ):
         try:
             assert process.stdout is not None
-            table = Served(json.loads(process.stdout.readline())["url"], process.pid, http)
+            address = json.loads(process.stdout.readline())["url"]
+            http.get(address).raise_for_status()
+            url, token = address.split("?token=")
+            table = Served(url, token, process.pid, http)
             table.until(lambda held: held["models"]["state"] != "loading", story="")
             yield table
         finally:

@@ -34,17 +34,24 @@ def table(
         if port is not None or no_browser or model or whisper or as_json:
             raise CuecardError(f"Put the flags after the command, as in: cuecard {context.invoked_subcommand} --help")
         return
+    from assistant.web.access import Access
     from assistant.web.serving import serve
 
-    def opened(url: str) -> None:
+    def opened(access: Access) -> None:
         screen = Screen(as_json)
         if as_json:
-            screen.json({"url": url})
+            screen.json({"url": access.url})
         else:
-            screen.say(f"The table is at {url}\nEvery move is saved as it is made. Ctrl-C stops.")
-        if not no_browser:
+            screen.say(f"The table is at {access.url}\nEvery move is saved as it is made. Ctrl-C stops.")
+        if no_browser:
+            return
+        try:
+            page = access.launch_page()
+        except OSError as error:
+            screen.error(CuecardError(f"Cannot start your browser: {error.strerror}. Open that address yourself."))
+        else:
             # Opening some browsers does not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
 
     if model:
         choose(model)

@@ -17,6 +17,7 @@ from starlette.requests import ClientDisconnect
 
 from assistant.models.warming import WarmingModels
 from assistant.web import uploads, watching
+from assistant.web.access import Access
 from assistant.web.advice import for_the_page
 from assistant.web.guard import Guard
 from assistant.web.house import House
@@ -24,7 +25,7 @@ from memory.story_file import StaleMove
 from rules_core.errors import CuecardError
 
 
-def make_app(model: str | None = None, whisper: str | None = None) -> FastAPI:
+def make_app(access: Access, model: str | None = None, whisper: str | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         uploads.clear_abandoned()
@@ -32,11 +33,12 @@ def make_app(model: str | None = None, whisper: str | None = None) -> FastAPI:
         try:
             yield
         finally:
+            access.close()
             house.close()
 
     # The pages that describe the routes would load scripts from a CDN.
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, access)
     for kind in (CuecardError, HTTPException, RequestValidationError, ClientDisconnect, OSError):
         app.add_exception_handler(kind, _explain)
     app.include_router(watching.router)
@@ -57,7 +59,10 @@ def _explain(request: Request, error: Exception) -> Response:
             first = error.errors()[0]
             status, message = 400, f"Correct {first['loc'][-1]}: {first['msg']}."
         case OSError():
-            status, message = 400, f"Cuecard cannot use {error.filename or 'the disk'}: {error.strerror}. Mend that."
+            status, message = (
+                400,
+                f"Cuecard cannot use {error.filename or 'the disk'}: {error.strerror}. Fix that, then try again.",
+            )
         case _:
             status, message = 409 if isinstance(error, StaleMove) else 400, str(error)
     return Response(json.dumps({"error": for_the_page(message)}), status, media_type="application/json")

@@ -1,11 +1,15 @@
-"""Keeping other sites, and oversized requests, away from the table."""
+"""Keeping other users, other sites and oversized requests away from the table."""
 
 import re
+from pathlib import Path
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from assistant.web.access import Access
 
 LARGEST_UPLOAD_GB = 8
 LARGEST_BODY_MB = 4
@@ -22,16 +26,19 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
+        self._access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
         headers, api = Headers(scope=scope), scope["path"].startswith("/api/")
-        if not _is_our_own(headers, api):
-            refusal = JSONResponse({"error": "Open the table at the address that cuecard printed."}, 403)
+        own = _is_our_own(headers, api)
+        cookie = self._access.admit(HTTPConnection(scope)) if own else None
+        if cookie is None:
+            refusal = _refusal(401 if own else 403, api)
             await (refusal(scope, receive, send) if scope["type"] == "http" else send({"type": "websocket.close"}))
             return
         most, too_large = _limit(scope["path"])
@@ -48,11 +55,21 @@ class Guard:
             return message
 
         async def marked(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": "no-store" if api else "no-cache"})
+            if message["type"] in ("http.response.start", "websocket.accept"):
+                message.setdefault("headers", [])
+                caching = "no-store" if api else "no-cache"
+                MutableHeaders(scope=message).update({**_HEADERS, **cookie, "Cache-Control": caching})
             await send(message)
 
         await self._app(scope, counted, marked)
+
+
+def _refusal(status: int, api: bool) -> Response:
+    policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+    headers = {**_HEADERS, "Content-Security-Policy": policy, "Cache-Control": "no-store"}
+    if api:
+        return JSONResponse({"error": "Open the whole address that cuecard printed, with its token."}, status, headers)
+    return HTMLResponse(Path(__file__).with_name("locked.html").read_bytes(), status, headers)
 
 
 def _is_our_own(headers: Headers, api: bool) -> bool:

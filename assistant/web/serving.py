@@ -7,10 +7,11 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import uvicorn
 
+from assistant.web.access import Access
 from assistant.web.app import make_app
 from rules_core.errors import CuecardError
 
@@ -27,9 +28,9 @@ def listen_on(port: int | None) -> socket.socket:
         raise CuecardError(f"Port {port} is in use, or is not allowed. Give another with --port.") from error
 
 
-def make_server(model: str | None, whisper: str | None) -> uvicorn.Server:
+def make_server(access: Access, model: str | None, whisper: str | None) -> uvicorn.Server:
     config = uvicorn.Config(
-        make_app(model, whisper),
+        make_app(access, model, whisper),
         log_level="warning",
         proxy_headers=False,
         ws_max_size=1024,
@@ -39,15 +40,17 @@ def make_server(model: str | None, whisper: str | None) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(port: int | None, model: str | None, whisper: str | None, opened: Callable[[str], None]) -> None:
-    """Until Ctrl-C, which may end the process. `opened` is given the address, which already takes connections."""
-    server = make_server(model, whisper)
+def serve(port: int | None, model: str | None, whisper: str | None, opened: Callable[[Access], None]) -> None:
+    """Until Ctrl-C, which may end the process. `opened` is called once the address takes connections."""
+    listener = listen_on(port)
+    access = Access(listener.getsockname()[1])
+    server = make_server(access, model, whisper)
     # A move that a stop cuts short is no fault: it carries on when its story is next opened.
     logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
     if hasattr(signal, "SIGHUP"):  # The terminal's window was closed.
         signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
-    with listen_on(port) as listener, suppress(KeyboardInterrupt):
-        opened(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+    with listener, closing(access), suppress(KeyboardInterrupt):
+        opened(access)
         server.run([listener])
     if server.started and threading.active_count() > 1:
         # The stories are closed. A thread that is inside a model would hold up Python's own exit, or crash it.

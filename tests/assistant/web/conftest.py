@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from websockets.sync.client import connect
 
+from assistant.web.access import Access
 from assistant.web.serving import listen_on, make_server
 
 PATIENCE = 90
@@ -19,17 +20,20 @@ SOUND = {"Content-Type": "application/octet-stream"}
 
 
 class Served:
-    """The real server on a loopback port, and a player's side of it."""
+    """The real server on a loopback port, and a player's side of it. `address` is the printed one, with its token."""
 
     def __init__(self):
         self.port = 0
         self.start()
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx2.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+        self.http.get(self.address).raise_for_status()
 
     def start(self):
         listener = listen_on(self.port)
-        self.port, self._server = listener.getsockname()[1], make_server(None, None)
+        self.port = listener.getsockname()[1]
+        access = Access(self.port)
+        self.address, self._server = access.url, make_server(access, None, None)
         self._thread = threading.Thread(target=self._server.run, args=([listener],))
         self._thread.start()
         while not self._server.started and self._thread.is_alive():
@@ -65,7 +69,8 @@ class Served:
     def until(self, wanted=lambda held: True, **query):
         """What a window holds, as soon as it is as wanted."""
         held = {}
-        with connect(f"ws{self.url[4:]}/api/watch?{urlencode({'story': 'demo', **query})}", proxy=None) as socket:
+        asked = f"{urlsplit(self.address).query}&{urlencode({'story': 'demo', **query})}"
+        with connect(f"ws{self.url[4:]}/api/watch?{asked}", proxy=None) as socket:
             deadline = time.monotonic() + PATIENCE
             while not (held and wanted(held)):
                 held |= json.loads(socket.recv(timeout=deadline - time.monotonic()))
@@ -107,7 +112,8 @@ class Command(Served):
         super().__init__()
 
     def start(self):
-        self.port = urlsplit(json.loads(self.process.stdout.readline())["url"]).port
+        self.address = json.loads(self.process.stdout.readline())["url"]
+        self.port = urlsplit(self.address).port
 
 
 @pytest.fixture
@@ -158,7 +164,7 @@ def window(playwright, table):
         page.on("request", lambda asked: table.url in asked.url or faults.append(asked.url))
         if before:
             before(page)
-        page.goto(f"{table.url}/#/{place}")
+        page.goto(f"{table.address}#/{place}")
         return page
 
     yield open_page

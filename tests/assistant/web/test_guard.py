@@ -1,4 +1,5 @@
 import socket
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -39,10 +40,11 @@ def test_another_sites_request_changes_and_reads_nothing(table):
         assert table.http.post("/api/stories", json={"name": "demo"}, headers=headers).status_code == 403
         assert table.http.get("/api/stories", headers=headers).status_code == 403
     assert story_names() == []
+    token = urlsplit(table.address).query
     with pytest.raises(InvalidStatus):
-        connect(f"ws{table.url[4:]}/api/watch", origin="http://cuecard.example", proxy=None).recv()
+        connect(f"ws{table.url[4:]}/api/watch?{token}", origin="http://cuecard.example", proxy=None).recv()
     own = {"Host": f"localhost:{table.port}", "Origin": f"http://localhost:{table.port}"}
-    assert table.http.get("/api/stories", headers=own).status_code == 200
+    assert table.http.get(f"/api/stories?{token}", headers=own).status_code == 200
 
 
 def test_an_upload_past_the_limit_is_refused_and_leaves_nothing(table, monkeypatch):
@@ -50,7 +52,7 @@ def test_an_upload_past_the_limit_is_refused_and_leaves_nothing(table, monkeypat
     for content in (bytes(2000), iter([bytes(900)] * 3)):
         reply = table.http.put("/api/uploads/0123abcd?name=big.wav", content=content)
         assert reply.status_code == 413 and "Export its sound alone" in reply.json()["error"]
-    assert not [path for path in stories_folder().rglob("*") if path.is_file()]
+    assert not [path for path in stories_folder().glob("uploads/**/*") if path.is_file()]
 
 
 @pytest.mark.parametrize(

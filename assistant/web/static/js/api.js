@@ -4,6 +4,11 @@ export class Offline extends Error {
   message = "Cuecard is not answering. Start it again in the terminal: nothing has been lost.";
 }
 
+const LOCKED = "Cuecard was started again. Open the new address that it printed, in this browser, and this window will carry on.";
+
+// The cookie has the token's job now, so keep the token off the screen and out of bookmarks.
+if (new URLSearchParams(location.search).has("token")) history.replaceState(null, "", location.pathname + location.hash);
+
 async function send(method, path, query, body) {
   const raw = body instanceof Blob;
   const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined && value !== null);
@@ -13,6 +18,8 @@ async function send(method, path, query, body) {
     body: raw ? body : JSON.stringify(body),
   }).catch(() => Promise.reject(new Offline()));
   if (response.ok) return response;
+  // As Offline, so that the listener holds its sound until the window is let in again.
+  if (response.status === 401) throw Object.assign(new Offline(), { message: LOCKED });
   const failure = await response.json().catch(() => ({}));
   throw new Error(failure.error ?? "Cuecard was stopped, or ran into a fault that the terminal shows. The story is safe.");
 }
@@ -54,6 +61,7 @@ export function watch(query, take) {
   const waiting = new Map();
   let socket;
   let stopped = false;
+  let locked = false;
   const connect = () => {
     if (stopped) return;
     let first = true;
@@ -62,12 +70,17 @@ export function watch(query, take) {
       const { echo, ...news } = JSON.parse(event.data);
       waiting.get(echo)?.();
       waiting.delete(echo);
-      if (!stopped) take({ ...news, offline: false }, first);
-      first = false;
+      if (!stopped) take({ ...(locked && { trouble: "" }), ...news, offline: false }, first);
+      first = locked = false;
     };
-    socket.onclose = () => {
+    socket.onclose = async () => {
       for (const done of waiting.values()) done();
       if (!stopped) take({ offline: true }, false);
+      // A WebSocket is not told why it was refused.
+      if (first && !stopped && (await fetch("/", { method: "HEAD" }).catch(() => ({}))).status === 401) {
+        locked = true;
+        if (!stopped) take({ offline: true, trouble: LOCKED }, false);
+      }
       setTimeout(connect, 1000);
     };
   };
