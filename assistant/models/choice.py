@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from assistant.models.config import Config, ModelConfig, ServerConfig, config_path, read_config
@@ -15,6 +16,7 @@ FORMS = (
     "builtin, none, a .gguf file, hf:OWNER/REPO/FILE.gguf, SERVER:NAME or SERVER:NAME@URL, "
     f"where SERVER is one of {', '.join(KINDS)}"
 )
+Job = Literal["chat", "speech"]
 
 # A model's own name may hold an @, as LM Studio's "qwen3-8b@q4_k_m" does.
 _BEFORE_URL = re.compile(r"@(?=\w+://|localhost\b|[\w.-]+:\S|\d+\.\d+\.\d+\.\d+|\[)", re.IGNORECASE)
@@ -32,7 +34,7 @@ class Choice:
     timeout: float = OWN.timeout
 
 
-def choose(spec: str | None, config: Config | None = None) -> Choice | None:
+def choose(spec: str | None, config: Config | None = None, job: Job = "chat") -> Choice | None:
     """`spec` is what `--model` takes, and without it the config file decides. None is for "none"."""
     spec = (spec or "").strip()
     # A broken config file must not stop a game that needs nothing from it.
@@ -43,7 +45,7 @@ def choose(spec: str | None, config: Config | None = None) -> Choice | None:
         return None
     prefix, _, rest = spec.partition(":")
     if prefix.lower() in KINDS:
-        return _connected(prefix.lower(), rest, config)
+        return _connected(prefix.lower(), rest, config, job)
     if spec in ("builtin", "tiny") or prefix == "hf":
         told = config.models.get(spec)
     elif spec.lower().endswith(".gguf") and "://" not in spec:
@@ -62,7 +64,7 @@ def _file(name: str, folder: Path) -> str:
     return os.path.abspath(folder / os.path.expanduser(name))  # noqa: PTH100, PTH111  (Path's raise on odd names)
 
 
-def _connected(prefix: str, rest: str, config: Config) -> Choice:
+def _connected(prefix: str, rest: str, config: Config, job: Job) -> Choice:
     name, *typed = (part.strip() for part in _BEFORE_URL.split(rest, maxsplit=1))
     if not name or "://" in name or "?" in name:
         raise CuecardError(f"Name the model too: {prefix}:NAME, or {prefix}:NAME@URL.")
@@ -70,10 +72,9 @@ def _connected(prefix: str, rest: str, config: Config) -> Choice:
     given = "".join(typed) or _variable("CUECARD_URL") or _variable(usual.url_variable) or server.url
     url = _full_url(given or usual.url, usual)
     kind = kind_of(prefix, name, at_usual_address=_same_server(url, usual.url))
-    # A key in the config file was meant for the server that the file names, or else for the one that issued it.
-    meant_for = server.url or (usual.url if usual.key_variable else url)
-    filed = server.key if _same_server(url, _full_url(meant_for, usual)) else ""
-    key = _variable(kind.key_variable) or _variable("CUECARD_API_KEY") or filed
+    saved = server.key if _same_server(url, _full_url(server.url or usual.url, usual)) else ""
+    speech_key = _variable("CUECARD_WHISPER_KEY") if job == "speech" else ""
+    key = speech_key or _variable(kind.key_variable) or _api_key(url, usual, config, job) or saved
     if kind.key_variable and not key:
         raise CuecardError(
             f"{name} needs a key: set {kind.key_variable}, or key under [servers.{prefix}] in {config_path()}."
@@ -83,6 +84,15 @@ def _connected(prefix: str, rest: str, config: Config) -> Choice:
     told = config.models.get(f"{prefix}:{name}", ModelConfig())
     capable, context = told.capable is not False, told.context or kind.context
     return Choice(name, kind, Address(url, key), capable, context, server.timeout or kind.timeout)
+
+
+def _api_key(url: str, usual: Kind, config: Config, job: Job) -> str:
+    """CUECARD_API_KEY is for the server at CUECARD_URL. Without that, it is for the chat model's server."""
+    if own_url := _variable("CUECARD_URL"):
+        is_for_url = _same_server(url, _full_url(own_url, usual))
+    else:
+        is_for_url = job == "chat" and origin_of(url) not in config.api_key_not_for
+    return _variable("CUECARD_API_KEY") if is_for_url else ""
 
 
 def _variable(name: str) -> str:
@@ -105,9 +115,12 @@ def _full_url(given: str, usual: Kind) -> str:
     return parts._replace(path=path or "/v1", fragment="").geturl()
 
 
-def _same_server(one: str, other: str) -> bool:
-    def origin(url: str) -> tuple[str, str | None, int]:
-        parts = urlsplit(url)
-        return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+def origin_of(url: str) -> str:
+    """The scheme, host and port, which are what make one server differ from another."""
+    parts = urlsplit(url)
+    host = f"[{parts.hostname}]" if ":" in (parts.hostname or "") else parts.hostname
+    return f"{parts.scheme}://{host}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
 
-    return origin(one) == origin(other)
+
+def _same_server(one: str, other: str) -> bool:
+    return origin_of(one) == origin_of(other)

@@ -1,7 +1,6 @@
 """The user's config.toml: which model to use, where its server is, and what it can do."""
 
 import os
-import tempfile
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from assistant.models.differences import KINDS
+from assistant.private_files import make_private_folder, restrict, write_private
 from rules_core.errors import CuecardError
 
 
@@ -30,6 +30,8 @@ class ModelConfig(_Section):
 
 class Config(_Section):
     model: str = Field("", repr=False)
+    # Servers that were typed at the table while CUECARD_API_KEY was set for another.
+    api_key_not_for: list[str] = Field([], repr=False)
     servers: dict[str, ServerConfig] = {}
     models: dict[str, ModelConfig] = {}
 
@@ -40,20 +42,22 @@ def config_path() -> Path:
     return Path(os.environ.get("CUECARD_CONFIG") or usual).expanduser()
 
 
-def save_model(spec: str, server: str = "", url: str = "", key: str = "") -> None:
+def save_model(spec: str, server: str = "", url: str = "", key: str = "", api_key_not_for: str = "") -> None:
     """Make a model the usual one. A key is kept with the URL that it is for. The rest of the file stays as it is."""
     import tomlkit
 
-    read_config()
+    config = read_config()
     path = config_path()
     try:
         document: Any = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
         document["model"] = spec
+        if api_key_not_for and api_key_not_for not in config.api_key_not_for:
+            document["api_key_not_for"] = [*config.api_key_not_for, api_key_not_for]
         if key:
             document.setdefault("servers", tomlkit.table(is_super_table=True))
             document["servers"].setdefault(server, {})
             document["servers"][server].update(url=url, key=key)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_folder(path.parent)
         _write_whole(path, tomlkit.dumps(document).encode())
     except OSError as error:
         raise CuecardError(f"Could not save {path} ({error.strerror}): check the file and CUECARD_CONFIG.") from None
@@ -64,15 +68,15 @@ def _write_whole(path: Path, content: bytes) -> None:
     target = path.resolve()
     if target.exists() and not target.is_file():
         return  # a device, as when CUECARD_CONFIG turns the file off
-    with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft:
-        draft.write(content)
-    Path(draft.name).replace(target)
+    write_private(target, content)
 
 
 def read_config() -> Config:
     """No error quotes a value, since it could be a key."""
     path = config_path()
     try:
+        if path.is_file():
+            restrict(path)
         config = Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
         if isinstance(error, FileNotFoundError) and not os.environ.get("CUECARD_CONFIG"):

@@ -6,6 +6,7 @@ import re
 import time
 import wave
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -55,7 +56,7 @@ class WhisperServer:
     longest_pause = 1.0
 
     def __init__(self, spec: str) -> None:
-        choice = choose(spec) if spec.partition(":")[0].lower() in KINDS else None
+        choice = choose(spec, job="speech") if spec.partition(":")[0].lower() in KINDS else None
         if choice is None or choice.address is None:
             name = re.split("[@?]|://", spec)[0]  # What follows may be a URL with a key in it.
             raise CuecardError(
@@ -81,7 +82,8 @@ class WhisperServer:
             raise ModelError(f"{self._who} sent something other than a transcription: check its URL.") from None
         except (_Refused, httpx2.HTTPError) as error:
             choice, keys = self._choice, keys_of(self._address)
-            raise ModelError(explain(error, self._who, choice.kind, choice.timeout, keys, job="speech")) from None
+            kind = replace(choice.kind, key_variable=choice.kind.key_variable or "CUECARD_WHISPER_KEY")
+            raise ModelError(explain(error, self._who, kind, choice.timeout, keys, job="speech")) from None
         segments = reply.segments or [_Segment(text=reply.text, start=0, end=len(samples) / _SAMPLE_RATE)]
         return [word for segment in segments for word in _spread(segment)]
 

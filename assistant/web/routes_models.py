@@ -1,5 +1,6 @@
 """Choosing the chat model, and trying it."""
 
+import os
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -7,8 +8,8 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict
 
-from assistant.models.choice import choose
-from assistant.models.config import ServerConfig, read_config, save_model
+from assistant.models.choice import choose, origin_of
+from assistant.models.config import ServerConfig, config_path, read_config, save_model
 from assistant.models.differences import KINDS
 from assistant.web.house import TheHouse
 from rules_core.errors import CuecardError
@@ -53,8 +54,28 @@ def use(house: TheHouse, wanted: Wanted) -> None:
     choice = choose(spec, config)
     if choice and not choice.address:
         spec = choice.name  # A file's path has to mean the same from any folder.
-    save_model(spec, wanted.server, wanted.url, wanted.key if wanted.server else "")
+    url = choice.address.url if choice and choice.address else ""
+    key = wanted.key if wanted.server else ""
+    withheld = ""
+    if url and os.environ.get("CUECARD_API_KEY") and (key or origin_of(url) != _server_in_use(house.models.spec)):
+        # That key was set for another server. This is saved, so that the next start does not send it either.
+        withheld = origin_of(url)
+        config.api_key_not_for.append(withheld)
+        choose(spec, config)  # Fails before anything is saved, if the server has to have a key.
+    save_model(spec, wanted.server, url, key, withheld)
+    if withheld and withheld not in read_config().api_key_not_for:
+        raise CuecardError(
+            f"CUECARD_API_KEY may be for another server, and nothing can be saved in {config_path()}. "
+            "Start Cuecard with --model to use this one."
+        )
     house.models.choose(spec)
+
+
+def _server_in_use(spec: str | None) -> str:
+    with suppress(CuecardError):
+        if (choice := choose(spec)) and choice.address:
+            return origin_of(choice.address.url)
+    return ""
 
 
 @router.post("/test")

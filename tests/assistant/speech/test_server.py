@@ -4,7 +4,7 @@ from assistant import Models
 
 
 def test_only_speech_is_sent_with_the_language_and_the_key(cuecard, server, talk, monkeypatch):
-    monkeypatch.setenv("CUECARD_API_KEY", "for-this-server")
+    monkeypatch.setenv("CUECARD_WHISPER_KEY", "for-this-server")
     monkeypatch.setenv("OPENAI_API_KEY", "for-openai-alone")
     cuecard("transcribe", talk("a.wav", 60), "--language", "pt-BR")
     (request,) = server.requests
@@ -28,14 +28,14 @@ def test_a_busy_server_is_tried_again(server, spoken_line):
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        ((401, {}), "refused access"),
+        ((401, {}), "check CUECARD_WHISPER_KEY"),
         ((429, {}), "rate limit"),
         ((400, {"error": "no such key: very-secret-key"}), "a speech model"),
         ((200, {"choices": []}), "other than a transcription"),
     ],
 )
 def test_a_failure_is_one_line_without_the_key(cuecard, server, talk, monkeypatch, reply, message):
-    monkeypatch.setenv("CUECARD_API_KEY", "very-secret-key")
+    monkeypatch.setenv("CUECARD_WHISPER_KEY", "very-secret-key")
     server.replies = [reply]
     run = cuecard("transcribe", talk("a.wav", 1))
     assert run.status == 2 and message in run.err.splitlines()[-1] and "very-secret" not in run.err

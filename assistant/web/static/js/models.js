@@ -39,7 +39,7 @@ async function modelDialog(table) {
       labelled("Server", select(Object.keys(servers).map((each) => [each, SERVERS[each] ?? each]), chosen?.server ?? "ollama", { name: "server" })),
       labelled("Model’s name", h("input", { name: "name", value: kind === "server" ? name : "" })),
       labelled("Address", url, "Leave it empty for the usual one. The story’s text is sent there."),
-      labelled("Key", h("input", { name: "key", type: "password", autocomplete: "off" }), "If it needs one. It is kept in your config file.")),
+      labelled("Key", h("input", { name: "key", type: "password", autocomplete: "off" }), "If it needs one. It is kept in your config file, and sent to this address alone.")),
     file: labelled("File", h("input", { name: "file", value: kind === "file" ? name : "" }), "A path on this machine, or hf:OWNER/REPO/FILE.gguf"),
   };
   let edited = false;
@@ -51,6 +51,8 @@ async function modelDialog(table) {
     const { kind, file, ...connected } = Object.fromEntries(new FormData(form));
     box.querySelector(".problem").textContent = result.textContent = "";
     if (edited || table.models.state === "failed") await server.post("models", kind === "server" ? connected : { name: kind === "file" ? file : kind });
+    // It is saved for this address, and must not follow the form to the next one.
+    form.elements.key.value = "";
     edited = false;
   };
   const test = async () => {
@@ -68,7 +70,8 @@ async function modelDialog(table) {
     }
   };
   const form = h("form.stack", {
-    oninput: () => {
+    oninput: ({ target }) => {
+      if (target.name === "server") form.elements.key.value = "";
       edited = true;
       show();
     },
