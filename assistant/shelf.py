@@ -1,17 +1,20 @@
-"""Finding stories by name, and reading the TOML files that users write."""
+"""Finding stories by name, keeping their files private, and reading the TOML files that users write."""
 
+import os
 import re
 import shutil
 import tomllib
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from assistant.folders import stories_folder
+from assistant.folders import own_entries, stories_folder, unfinished_folder, uploads_folder
+from assistant.private_files import make_private_folder, restrict, restrict_tree
 from prompts.treatment import Treatment, bundled_treatments
 from rules_core.errors import CuecardError
 from rules_core.games import GAMES
@@ -20,7 +23,7 @@ SUFFIX = ".cuecard"
 LONGEST_STORY_NAME = 60
 LARGEST_TOML = 1_000_000
 
-_BESIDE = ("-journal", ".media", ".backups", ".index")
+_BESIDE = ("-journal", ".media", ".backups", ".index", ".unfinished")
 # What some system forbids in a file's name.
 UNFIT = re.compile(r'[\\/:*?"<>|\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I)
 _FENCE = re.compile(r"^```(?:toml)? *$", re.M)
@@ -29,17 +32,24 @@ _KEYWORDS = ("game", "rating", "pronoun", "rank", "stakes", "kind")
 
 
 def story_path(name: str) -> Path:
-    """Names are held to what every system allows in a file's name, so that a story can move between them."""
+    """Names are held to what every system allows in a file's name, so that a story can move between them.
+
+    Every use of a story starts here, so this also makes its files private, and at first use those of all the others.
+    """
     if not name or len(name) > LONGEST_STORY_NAME or len(name.encode(errors="replace")) > 200 or UNFIT.search(name):
         raise CuecardError(
             f"A story's name is not a path: use up to {LONGEST_STORY_NAME} letters, digits, spaces or dashes, "
             "as in low-water."
         )
-    return stories_folder() / (unicodedata.normalize("NFC", name) + SUFFIX)
+    path = stories_folder() / (unicodedata.normalize("NFC", name) + SUFFIX)
+    _restrict_all_stories(path.parent)
+    _restrict_story(path)
+    return path
 
 
 def story_names() -> list[str]:
     """The stories on this machine, the most recently played first."""
+    _restrict_all_stories(stories_folder())
     files = sorted(stories_folder().glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime)
     return [file.name.removesuffix(SUFFIX) for file in files]
 
@@ -47,6 +57,34 @@ def story_names() -> list[str]:
 def media_folder(story: Path) -> Path:
     """Where a story keeps the recordings that were made or dropped in the browser."""
     return story.with_name(f"{story.name}.media")
+
+
+def transcripts_folder(story: Path) -> Path:
+    """Where a story keeps its unfinished transcripts."""
+    return story.with_name(f"{story.name}.unfinished")
+
+
+def _restrict_story(story: Path) -> None:
+    if os.path.isfile(story):  # noqa: PTH113  (Path's raises in a folder that cannot be searched)
+        restrict(story)
+    for ending in _BESIDE:
+        restrict_tree(story.with_name(story.name + ending))
+
+
+@cache
+def _restrict_all_stories(folder: Path) -> None:
+    """A folder that the user chose may hold other things, so only Cuecard's own folder is itself made private."""
+    with suppress(OSError):
+        if not os.environ.get("CUECARD_HOME"):
+            make_private_folder(folder)
+            restrict(folder)
+        for story in folder.glob(f"*{SUFFIX}"):
+            _restrict_story(story)
+        for shared in (uploads_folder(), unfinished_folder()):
+            for entry in (own := own_entries(shared)):
+                restrict_tree(entry)
+            if own and len(own) == len(list(shared.iterdir())):
+                restrict(shared)
 
 
 def check_new_name(old: str, new: str) -> None:
@@ -59,6 +97,9 @@ def rename_story(old: str, new: str) -> None:
     check_new_name(old, new)
     source, target = story_path(old), story_path(new)
     with _trouble("rename", old):
+        if source.exists() and not target.exists():
+            # A first recording that failed leaves its progress under a name that has no story.
+            shutil.rmtree(transcripts_folder(target), ignore_errors=True)
         source.rename(target)
         for ending in _BESIDE:
             if (beside := source.with_name(source.name + ending)).exists():
@@ -66,7 +107,7 @@ def rename_story(old: str, new: str) -> None:
 
 
 def delete_story(name: str) -> None:
-    """With its index, backups and recordings. The story must be closed."""
+    """With its index, backups, recordings and unfinished transcripts. The story must be closed."""
     path = story_path(name)
     with _trouble("delete", name):
         path.unlink(missing_ok=True)
@@ -75,6 +116,10 @@ def delete_story(name: str) -> None:
                 shutil.rmtree(beside)
             else:
                 beside.unlink(missing_ok=True)
+        # Earlier versions did not record which story a transcript was for, so any of theirs may be this one's.
+        for entry in own_entries(unfinished_folder()):
+            if not entry.name.startswith("transcribe-"):
+                shutil.rmtree(entry, ignore_errors=True)
 
 
 @contextmanager

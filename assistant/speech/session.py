@@ -31,7 +31,9 @@ class Transcript:
 class Session:
     """Making one checks its files against the limits, and transcribes nothing."""
 
-    def __init__(self, paths: Sequence[Path]) -> None:
+    def __init__(self, paths: Sequence[Path], story: Path | None = None) -> None:
+        """`story` is the file of the story that the lines are for, beside which progress is kept."""
+        self._story = story
         self._given = [open_part(path) for path in paths]
         check_length("The session", sum({part.path: part.seconds for part in self._given if part.tracks}.values()))
         self._journals: list[Journal] = []
@@ -94,7 +96,7 @@ class Session:
                 if not track.seconds:
                     gaps.append(Gap(0, part.seconds, "damaged", track.name))
                     continue
-                journal = Journal(digest, models.transcriber.model, listening.language)
+                journal = Journal(digest, models.transcriber.model, listening.language, story=self._story)
                 self._journals.append(journal)
                 advance = _advancing(models, track, done, total)
                 for entry in models.transcriber.transcribe(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from assistant.private_files import make_private_folder, write_private
 from assistant.speech.audio import SAMPLE_RATE, Samples
 
 BYTES_A_SECOND = 2 * SAMPLE_RATE
@@ -27,8 +28,8 @@ class GrowingWav:
     def __init__(self, path: Path) -> None:
         self.path = path
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(as_wav(b""))
+            make_private_folder(path.parent)
+            write_private(path, as_wav(b""))
 
     @property
     def size(self) -> int:

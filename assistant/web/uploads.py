@@ -10,7 +10,8 @@ from pathlib import Path
 
 import anyio
 
-from assistant.folders import stories_folder
+from assistant.folders import own_entries, stories_folder, uploads_folder
+from assistant.private_files import make_private_folder
 from assistant.shelf import UNFIT
 from rules_core.errors import CuecardError
 
@@ -23,7 +24,7 @@ _SPARE_BYTES = 200 * 10**6  # so that an upload never takes the room that a stor
 def batch_folder(batch: str) -> Path:
     if not re.fullmatch(r"[0-9a-f-]{8,40}", batch):
         raise CuecardError("That upload is not one of this page's. Drop the files again.")
-    return stories_folder() / "uploads" / batch
+    return uploads_folder() / batch
 
 
 def safe_name(name: str) -> str:
@@ -38,19 +39,20 @@ async def save(batch: str, name: str, size: int, content: AsyncIterator[bytes]) 
     folder, name = batch_folder(batch), safe_name(name)
     draft = folder / f".{name}.part"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(folder)
         if (folder / name).exists():
             raise CuecardError(f"Two of the files are called {name}. Rename one of them.")
         if len(list(folder.iterdir())) >= MOST_FILES:
             raise CuecardError(f"That is over {MOST_FILES} files. Add fewer at a time.")
         if shutil.disk_usage(folder).free < size + _SPARE_BYTES:
             raise CuecardError(f"There is no room in {stories_folder()} for {name}. Free some space and try again.")
+        draft.touch(mode=0o600)
         async with await anyio.open_file(draft, "wb") as file:
             async for piece in content:
                 await file.write(piece)
         draft.replace(folder / name)
     except OSError as error:
-        raise CuecardError(f"Cannot save {name} in {stories_folder()}: {error.strerror}. Mend that folder.") from error
+        raise CuecardError(f"Cannot save {name} in {stories_folder()}: {error.strerror}. Check that folder.") from error
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
@@ -73,7 +75,7 @@ def used_once(batch: str, name: str) -> Iterator[Path]:
 
 
 def clear_abandoned() -> None:
-    for folder in (stories_folder() / "uploads").glob("*"):
+    for folder in own_entries(uploads_folder()):
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(folder)

@@ -58,14 +58,14 @@ def test_a_stopped_transcription_carries_on_and_leaves_nothing_behind(cuecard, s
     server.replies = ["One.", "Two.", (500, {})]
     assert cuecard("add", "tale", path).status == 2
     if torn:
-        latest = max(stories_folder().glob("unfinished/*/*"), key=lambda entry: float(entry.stem))
+        latest = max(stories_folder().glob("*unfinished/*/*"), key=lambda entry: float(entry.stem))
         latest.write_bytes(latest.read_bytes()[:20])
     server.replies = ["Two.", "Three."] if torn else ["Three."]
     assert "Carrying on" in cuecard("add", "tale", path).err
     _, lines = kept("a")
     assert [line.text for line in lines] == ["One.", "Two.", "Three."]
     assert lines[2].start == pytest.approx(20, abs=0.6)
-    assert not (stories_folder() / "unfinished").exists()
+    assert not list(stories_folder().glob("*unfinished"))
 
 
 def test_gaps_and_doubts_are_listed_and_kept(cuecard, server, talk):

@@ -16,7 +16,7 @@ def test_a_renamed_story_takes_its_sound_along_and_deleting_leaves_nothing(serve
     moved = "/api/stories/Zo%C3%AB%20%232"
     assert table.http.get(f"{moved}/session/sound?source=night&first=1&last=1").content.startswith(b"RIFF")
     assert table.http.delete(moved).is_success
-    assert not [path for path in stories_folder().rglob("*") if path.is_file()]
+    assert [path.name for path in stories_folder().rglob("*") if path.is_file()] == [".cuecard-table"]
 
 
 def test_no_story_is_replaced_by_a_new_or_renamed_one(table, start_story):
