@@ -1,21 +1,21 @@
 """What a screen at the table needs of a story, beyond the public API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import rules_core
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.cards.continuity import by_wording
 from assistant.cards.links import Link, links_of
 from assistant.director.outcomes import latest_outcome
 from assistant.director.spotlight import Player, Share, spotlight
 from assistant.happenings import Happening, from_entries
-from assistant.shelf import media_folder
 from assistant.story import Story
 from memory.sources import Source
 from memory.words import Line
+from rules_core.audience import EVERYONE
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR, Card
@@ -56,19 +56,14 @@ class StoryAtTable(Story):
         return Box(self._desk, EVERYONE if players else self.seat)
 
     def players_view(self) -> View:
-        """The Director's characters are shown only once they are in the scene."""
-        view = self._desk.view(self._desk.writer)
+        """The Director's characters are shown only while they are in the scene."""
+        view = self._desk.view(EVERYONE)
         return view.but(characters=tuple(each for each in view.characters if each.present or each.seat != DIRECTOR))
 
     def recent(self, last: int, *, players: bool = False) -> tuple[list[Happening], set[int]]:
-        """What the last few events showed, and the numbers of them all, shown or not."""
-        entries, cards = self._file.script(last=last), self._file.state.cards
-        script = from_entries(entries, secrets=self.seat == DIRECTOR and not players)
-        if players:
-            # A card may have been made secret since.
-            hidden = {card.id for card in cards.values() if card.secret} | self._in_the_wings(script)
-            script = [each for each in script if each.line or hidden.isdisjoint(_ids_in(each.data))]
-        return script, {entry.seq for entry in entries}
+        """What the last few events showed, and the numbers of them all, whether or not they have words."""
+        entries = self._file.script(last=last, seat=EVERYONE if players else self.seat)
+        return from_entries(entries), {entry.seq for entry in entries}
 
     @property
     def waits_for_cuecard(self) -> bool:
@@ -119,19 +114,12 @@ class StoryAtTable(Story):
 
     def recordings(self, source: str | None = None) -> list[Path]:
         """The sound files of one session, or of them all."""
-        from assistant.scribe.moments import tracks_of
+        from assistant.scribe.moments import recordings_of
 
-        sources = self._file.sources() if source is None else [self.source(source)]
-        parts = [part for each in sources for part in each.origin.get("parts", ())]
-        return list(dict.fromkeys(track.path for part in parts for track in tracks_of(self.path, part)))
+        return recordings_of(self.path, self._file.sources() if source is None else [self.source(source)])
 
     def remove_session(self, name: str) -> None:
-        """Erase a session or notes, with the facts that they established and the sound that the story kept."""
-        before = self.recordings(name)
-        self._file.remove_source(name)
-        for path in set(before) - set(self.recordings()):
-            if path.is_relative_to(media_folder(self.path)):
-                path.unlink(missing_ok=True)
+        self._remove_source(self.source(name).name)
 
     def moment(self, source: str, first: int, last: int) -> bytes:
         """A WAV file of a session's lines, from one number to another."""
@@ -152,17 +140,3 @@ class StoryAtTable(Story):
     def index(self) -> None:
         """Do now what the next search would have to."""
         self._desk.search.catch_up()
-
-    def _in_the_wings(self, script: Sequence[Happening]) -> set[str]:
-        """The Director's characters that the table has not met."""
-        absent = {each.id for each in self.view().characters if each.seat == DIRECTOR and not each.present}
-        played = [each.actor if each.line else each.data for each in script if each.line or each.dice or each.setting]
-        return absent.difference(_ids_in(played))
-
-
-def _ids_in(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list | tuple):
-        for each in data.values() if isinstance(data, dict) else data:
-            yield from _ids_in(each)

@@ -31,9 +31,8 @@ class Happening(Frozen):
     setting: str = ""  # the place, if this opens a scene
 
 
-def from_entries(entries: list[Entry], *, secrets: bool) -> list[Happening]:
-    shown = (entry for entry in entries if secrets or not entry.secret)
-    return [_mechanics(entry) if entry.line is None else _prose(entry) for entry in shown if entry.line or entry.told]
+def from_entries(entries: list[Entry]) -> list[Happening]:
+    return [_mechanics(entry) if entry.line is None else _prose(entry) for entry in entries if entry.line or entry.told]
 
 
 def _prose(entry: Entry) -> Happening:

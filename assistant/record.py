@@ -5,19 +5,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import ValidationError
-
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.cards.gleaning import UNGLEANED, from_notes, from_session
 from assistant.director.desk import Desk
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
-from assistant.scribe.speakers import Speaker, name_speakers, session_lines, set_speaker, speakers_of
-from assistant.scribe.voices import forget_voices, known_voices, rename_samples
 from assistant.shelf import story_names, story_path
-from memory import corrections
+from memory.sources import NO_SUCH_LINE
 from memory.story_file import Line, Source, StoryFile
 from memory.words import PLAY
+from rules_core.audience import PUBLIC, can_see, only
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR, Card
@@ -27,8 +24,6 @@ if TYPE_CHECKING:
     from assistant.asking import Reply
     from assistant.scribe.adding import Added
     from memory.search import Hit
-
-STILL_HELD = "It is gone from the story. Backups, exports and recordings that you made earlier still hold it."
 
 
 class Record:
@@ -81,16 +76,16 @@ class Record:
 
     def script(self, last: int | None = None, seat: str | None = None) -> list[Happening]:
         """The story so far, or what its last few events showed."""
-        return from_entries(self._file.script(last=last), secrets=self._seat(seat) == DIRECTOR)
+        return from_entries(self._file.script(last=last, seat=self._seat(seat)))
 
     def lines(self, source: str = PLAY, last: int | None = None) -> list[Line]:
         """The lines of play, or of a session or notes, oldest first."""
-        return [line for line in self._file.lines(source, last=last) if self.seat == DIRECTOR or not line.secret]
+        return self._file.lines(source, last=last, seat=self.seat)
 
     def line(self, number: int | None = None, source: str = PLAY) -> Line:
         """A line as `recall` cites it, or else the latest one."""
-        found = self._file.lines(source, last=1) if number is None else [self._file.line_at(source, number)]
-        if not found or found[0] is None or (found[0].secret and self.seat != DIRECTOR):
+        found = self.lines(source, last=1) if number is None else [self._file.line_at(source, number)]
+        if not found or found[0] is None or not found[0].visible_to(self.seat):
             raise CuecardError("There is no such line. /recall gives the source and number of each line that it finds.")
         return found[0]
 
@@ -137,50 +132,27 @@ class Record:
         """The last few calls to a model, oldest first, as they were sent. They can hold the Director's secrets."""
         return self._file.exchanges(last)
 
-    def rename(self, old: str, new: str) -> int:
-        """Change a name wherever it is written, and in sessions that are added later. Say in how many places."""
-        with self._file.database.writing() as sql:
-            count = self._file.rename(old, new) + rename_samples(self._file, old, new)
-            if count:
-                corrections.remember(sql, old, new)
-            try:
-                _ = self._desk.treatment
-            except ValidationError:
-                raise CuecardError("That name is too long for the story's treatment. Choose a shorter one.") from None
-        return count
-
     def sessions(self) -> list[str]:
         """The names of the recorded sessions, oldest first."""
         return [each.name for each in self._visible_sources() if each.kind == "session"]
 
-    def speakers(self, session: str | None = None) -> list[Speaker]:
-        """Who spoke in a session, by default the latest, with a line of each."""
-        return speakers_of(self._session(session))
-
-    def name_speakers(self, names: Mapping[str, str], session: str | None = None) -> int:
-        """Relabel speakers throughout a session, and say on how many lines. Two with one name are merged."""
-        with self._file.database.writing():
-            return name_speakers(self._file, self._session(session), names)
-
-    def set_speaker(self, first: int, last: int, name: str, session: str | None = None) -> int:
-        """Give a session's lines from one number to another to a speaker, and say how many changed."""
-        return set_speaker(self._file, self._session(session), first, last, name)
-
-    def voices(self) -> list[str]:
-        """Whose voices will be recognised in the next recording."""
-        return list(known_voices(self._file))
-
-    def forget_voices(self, name: str | None = None) -> list[str]:
-        """Erase one remembered voice, or all, and say whose. The lines keep their speakers."""
-        return forget_voices(self._file, name)
-
     def edit_line(self, line: int, text: str) -> None:
-        """Reword a line, given its id. The dice stand."""
+        """Reword a line, given its id. The dice stand, and `undo` takes the edit back."""
+        self._visible_line(line)
         self._file.edit_line(line, text=text)
 
-    def strike_line(self, line: int) -> None:
-        """Erase a line for good, given its id. Backups, exports and recordings still hold it."""
-        self._file.strike_line(line)
+    def share(self, source: str, *, shared: bool = True) -> None:
+        """Show a session or notes to the players, or hide them. The cards and facts that came from them follow.
+
+        A line that is secret by itself stays so.
+        """
+        self._check_directing()
+        self._file.set_source_audience(source, PUBLIC if shared else only())
+
+    def share_line(self, line: int, *, shared: bool = True) -> None:
+        """Keep one line from the players, given its id, or let it follow the rest of its session or notes again."""
+        self._check_directing()
+        self._file.set_line_audience(line, PUBLIC if shared else only())
 
     def close(self) -> None:
         self._desk.close()
@@ -194,22 +166,27 @@ class Record:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _check_directing(self) -> None:
+        if self.seat != DIRECTOR:
+            raise CuecardError("Only a person who directs can share or hide that, and Cuecard directs this story.")
+
     def _visible_sources(self) -> list[Source]:
-        return [each for each in self._file.sources() if self.seat == DIRECTOR or not each.secret]
+        return [each for each in self._file.sources() if can_see(self.seat, each.audience)]
+
+    def _visible_line(self, line: int) -> Line:
+        if (found := self._file.line(line)) is None or not found.visible_to(self.seat):
+            raise CuecardError(NO_SUCH_LINE)
+        return found
 
     def _glean(self, source: Source) -> None:
         glean = from_notes if source.kind == "notes" else from_session
-        box = Box(self._desk, DIRECTOR if source.secret else EVERYONE)
-        commands = list(glean(box, self._file.lines(source.name)))
+        commands = list(glean(Box(self._desk, DIRECTOR), self._file.lines(source.name)))
         # Under the lock, because play may be going on, or another program adding the same file.
         with self._file.database.writing():
             if source.origin in (each.origin for each in self._file.sources() if each.name == source.name):
                 self._file.apply_all(commands, self.version)
                 origin = {key: kept for key, kept in source.origin.items() if key != UNGLEANED}
                 self._file.extend_source(source.name, [], origin)
-
-    def _session(self, name: str | None) -> list[Line]:
-        return session_lines(self._file, name, self.sessions())
 
     def _seat(self, seat: str | None) -> str:
         if seat is None:

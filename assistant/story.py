@@ -20,13 +20,14 @@ from assistant.director.previously import previously
 from assistant.director.reading import answered_by, read, reading_line
 from assistant.director.suggesting import Suggestion, suggest
 from assistant.director.yes_or_no import Odds, consult
+from assistant.erasing import STILL_HELD, Erasing
 from assistant.exporting import Exporting
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.orders import Order, give, standing
 from assistant.reacting import Reaction, Step, play_on, reaction
 from assistant.recapping import Recapping
-from assistant.record import STILL_HELD
+from assistant.renaming import Renaming
 from assistant.shelf import find_treatment
 from prompts.treatment import Lead, Rating, Treatment
 from rules_core.card_edits import StrikeCard
@@ -72,7 +73,7 @@ def _plan(
     return treatment_from(premise, models, seed)
 
 
-class Story(Exporting, Recapping):
+class Story(Exporting, Recapping, Renaming, Erasing):
     """One story. Methods that play are generators: nothing happens until they are iterated.
 
     Each move is saved before it is yielded, so stopping at any point loses nothing; `resume` carries on from there.
@@ -220,7 +221,7 @@ class Story(Exporting, Recapping):
                 "No outcome is waiting to be written, so there is nothing to apply that to. Just tell it."
             )
         entries = self._file.apply_all(suggestion.commands, suggestion.version)
-        happenings = from_entries(entries, secrets=self.seat == DIRECTOR)
+        happenings = from_entries(self._file.visible(entries, self.seat))
         return self._after_move([*as_written(happenings), *reveal(self._desk, suggestion.reveals, happenings)])
 
     def again(self) -> Iterator[Happening]:
@@ -251,11 +252,14 @@ class Story(Exporting, Recapping):
         give(self._desk, kind, always)
 
     def undo(self, version: int | None = None) -> list[Happening]:
-        """Take back the last move and all that came of it, and return what was taken back."""
-        cancelled = self._file.undo(self.version if version is None else version)
+        """Take back the last edit, or the last move and all that came of it, and return what was taken back."""
+        version = self.version if version is None else version
+        if label := self._file.undo_edit(version):
+            return [Happening(type="edit", text=f"{label}.")]
+        cancelled = self._file.undo(version, self.seat)
         if self._read and not self._file.script(after=self._read.version, last=1):
             self._read = None
-        return from_entries(cancelled, secrets=self.seat == DIRECTOR)
+        return from_entries(cancelled)
 
     def hear(self, recording: Path) -> str:
         """The words of one spoken line. The story's names steer recognition."""

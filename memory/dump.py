@@ -22,9 +22,17 @@ from rules_core.table import DIRECTOR
 
 LARGEST_DUMP = 200_000_000
 
-# Search and snapshots are rebuilt, and SQLite keeps its own tables.
-_DERIVED = re.compile(r"snapshots|passages|vectors|(line|card)_keywords.*|sqlite_.*")
-_HOLDS_JSON = {"story.seed", "settings.value", "exchanges.exchange", "events.data", "sources.origin", "recaps.value"}
+# Search and snapshots are rebuilt, the history of edits stays behind, and SQLite keeps its own tables.
+_DERIVED = re.compile(r"snapshots|edits|passages|vectors|(line|card)_keywords.*|sqlite_.*")
+_HOLDS_JSON = {
+    "story.seed",
+    "settings.value",
+    "exchanges.exchange",
+    "events.data",
+    "sources.origin",
+    "recaps.value",
+    "readings.value",
+}
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "REAL": (int, float), "TEXT": (str,)}
 _LARGEST_NUMBER = 2**53
 # What a terminal would obey, or SQLite cannot hold. \x02 and \x03 bracket a reference.
@@ -164,7 +172,9 @@ def _replayed(database: Database) -> StoryFile:
         file.cards(DIRECTOR)
         corrections.corrector(corrections.read(sql))
         known = {words.PLAY, *(source.name for source in file.sources())}
-        if any(source not in known for (source,) in sql.execute("SELECT DISTINCT source FROM lines").fetchall()):
+        if any(
+            source not in known for (source,) in sql.execute("SELECT DISTINCT source FROM lines WHERE live").fetchall()
+        ):
             raise ValueError
         for source in known:
             file.lines(source)

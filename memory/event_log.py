@@ -1,7 +1,7 @@
 """The log of events. Undo works as a stack, so a live event's live past never changes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any
 
@@ -38,7 +38,7 @@ class Entry(Frozen):
     type: str
     data: dict[str, Any]
     told: str
-    secret: bool
+    secret: bool  # whether it was for the Director alone when it happened
     line: int | None  # for a Said event, the id of its line
 
 
@@ -55,20 +55,27 @@ def is_live(sql: Connection, seq: int) -> bool:
     return sql.execute("SELECT 1 FROM events WHERE seq = ? AND live", (seq,)).fetchone() is not None
 
 
-def append(sql: Connection, state: Table, events: Sequence[Event], action: int) -> tuple[list[Entry], Table]:
+def append(
+    sql: Connection,
+    state: Table,
+    events: Sequence[Event],
+    action: int,
+    names_a_secret: Callable[[Table, dict[str, Any]], bool],
+) -> tuple[list[Entry], Table]:
     """Log events, and return them with the state that they lead to."""
     entries = []
     for seq, event in enumerate(events, length(sql) + 1):
         data = event.model_dump(mode="json")
         line = min(lines_in(event.text), default=None) if isinstance(event, Said) else None
-        told, secret = event.tell(state), event.is_secret(state)
+        # Playing on from the event as it was stored means that a resumed story cannot differ from this one.
+        after = evolve(state, read_event(event.type, data))
+        told, secret = event.tell(state), event.is_secret(state) or (line is None and names_a_secret(after, data))
         sql.execute(
             "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, 1)",
             (seq, action, event.type, json.dumps(data, separators=(",", ":")), told, secret, line),
         )
         entries.append(Entry(seq=seq, action=action, type=event.type, data=data, told=told, secret=secret, line=line))
-        # Playing on from the event as it was stored means that a resumed story cannot differ from this one.
-        state = evolve(state, read_event(event.type, data))
+        state = after
     return entries, state
 
 

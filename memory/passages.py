@@ -6,34 +6,21 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple, get_args
 
 from memory.facts import standing
-from memory.words import spell
+from memory.words import audience_text, read_audience, spell
+from rules_core.audience import PUBLIC, can_see, narrowest
 from rules_core.table import DIRECTOR, Card, Table
 
 Shelf = Literal["line", "card"]
 ON_SHELF = {"line": "card IS NULL", "card": "card IS NOT NULL"}
 
-TABLES = """
--- A passage is a line, or a card's fact. It never changes: new words make a new passage with a higher id.
-CREATE TABLE passages (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, line INTEGER, card TEXT, seat TEXT, secret INTEGER NOT NULL,
-    name TEXT NOT NULL, aliases TEXT NOT NULL, text TEXT NOT NULL
-);
-CREATE INDEX passages_by_card ON passages (card, line);
-CREATE TABLE vectors (
-    embedder TEXT NOT NULL, passage INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE, vector BLOB NOT NULL,
-    PRIMARY KEY (embedder, passage)
-);
-CREATE INDEX vectors_by_passage ON vectors (passage);
-CREATE VIRTUAL TABLE line_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2');
-CREATE VIRTUAL TABLE card_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2')
-"""
-
 
 class Passage(NamedTuple):
+    """A line, or a card's fact. It never changes: new words make a new passage with a higher id."""
+
     line: int | None  # the line itself, or the one that established the fact
     card: str | None
     seat: str | None  # who said the line, or owns the card
-    secret: bool
+    audience: str  # as the tables hold it
     name: str  # the speaker's, or the card's
     aliases: str  # the card's other names, one to a line
     text: str  # empty for a card that has no facts yet
@@ -51,7 +38,7 @@ class Passage(NamedTuple):
         return ": ".join(filter(None, (self.name, self.text)))
 
     def visible_to(self, seat: str) -> bool:
-        return not self.secret or seat in (DIRECTOR, self.seat)
+        return can_see(seat, read_audience(self.audience))
 
 
 _COLUMNS = ", ".join(Passage._fields)
@@ -59,13 +46,13 @@ _COLUMNS = ", ".join(Passage._fields)
 
 def add_lines(sql: Connection, lines: Iterable[int]) -> None:
     rows = sql.execute(
-        "SELECT id, seat, secret, speaker, text FROM lines "
+        "SELECT id, seat, audience, speaker, text FROM lines "
         "WHERE id IN (SELECT value FROM json_each(?)) AND live AND text != '' ORDER BY id",
         (json.dumps(list(lines)),),
     ).fetchall()
     spelt = {speaker: spell(sql, speaker) for speaker in {row[3] for row in rows}}
-    for line, seat, secret, speaker, text in rows:
-        _add(sql, Passage(line, None, seat, secret, spelt[speaker], "", text))
+    for line, seat, audience, speaker, text in rows:
+        _add(sql, Passage(line, None, seat, audience, spelt[speaker], "", text))
 
 
 def remove_lines(sql: Connection, lines: Iterable[int]) -> None:
@@ -116,9 +103,14 @@ def _of_card(sql: Connection, card: Card | None) -> list[Passage]:
     card = standing(sql, card) if card and card.visible_to(DIRECTOR) else None
     if card is None:
         return []
-    facts = [(fact.line, fact.text) for fact in card.facts if fact.current] or [(None, "")]
+    facts = [(fact.line, fact.text, fact.audience) for fact in card.facts if fact.current]
+    if all(narrowest(card.audience, audience) != card.audience for _, _, audience in facts):
+        facts.append((None, "", PUBLIC))  # so that whoever may see the card can find its name
     aliases = "\n".join(card.aliases)
-    return [Passage(line, card.id, card.owner, card.secret, card.name, aliases, text) for line, text in facts]
+    return [
+        Passage(line, card.id, card.owner, audience_text(narrowest(card.audience, audience)), card.name, aliases, text)
+        for line, text, audience in facts
+    ]
 
 
 def _add(sql: Connection, passage: Passage) -> None:

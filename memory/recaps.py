@@ -9,10 +9,6 @@ from memory import words
 
 Kind = Literal["cast", "revisions", "opinions", "draft", "players' draft"]
 
-TABLE = (
-    "CREATE TABLE recaps (source TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (source, kind));\n"
-)
-
 
 def read(sql: Connection, source: str, kind: Kind) -> Any | None:
     row = sql.execute("SELECT value FROM recaps WHERE source = ? AND kind = ?", (source, kind)).fetchone()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
+from memory.format_2 import upgrade_rows
+
 APPLICATION_ID = int.from_bytes(b"Cuec")
 
 _FORMAT_1 = """
@@ -38,22 +40,59 @@ CREATE TABLE sources (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, digest TEXT NOT NULL,
     count INTEGER NOT NULL, secret INTEGER NOT NULL, origin TEXT NOT NULL
 );
+CREATE TABLE recaps (source TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (source, kind));
 
 -- The rest is derived from the tables above.
 CREATE TABLE snapshots (seq INTEGER PRIMARY KEY, release TEXT NOT NULL, game TEXT, state TEXT NOT NULL);
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, line INTEGER, card TEXT, seat TEXT, secret INTEGER NOT NULL,
+    name TEXT NOT NULL, aliases TEXT NOT NULL, text TEXT NOT NULL
+);
+CREATE INDEX passages_by_card ON passages (card, line);
+CREATE TABLE vectors (
+    embedder TEXT NOT NULL, passage INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE, vector BLOB NOT NULL,
+    PRIMARY KEY (embedder, passage)
+);
+CREATE INDEX vectors_by_passage ON vectors (passage);
+CREATE VIRTUAL TABLE line_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE card_keywords USING fts5 (name, text, tokenize = 'porter unicode61 remove_diacritics 2')
+"""
+
+_FORMAT_2 = """
+-- An audience is seat ids with spaces between, or empty for the whole table.
+-- A line's `audience` is the narrower of its own and its source's.
+ALTER TABLE lines ADD COLUMN audience TEXT NOT NULL DEFAULT '';
+ALTER TABLE lines ADD COLUMN own_audience TEXT NOT NULL DEFAULT '';
+ALTER TABLE lines ADD COLUMN edited INTEGER NOT NULL DEFAULT 0;
+-- Of the line as its file had it. Lines of play, and those saved in format 1, have none.
+ALTER TABLE lines ADD COLUMN digest TEXT;
+ALTER TABLE sources ADD COLUMN audience TEXT NOT NULL DEFAULT '';
+ALTER TABLE passages ADD COLUMN audience TEXT NOT NULL DEFAULT '';
+CREATE TABLE readings (line INTEGER PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE edits (id INTEGER PRIMARY KEY, action INTEGER NOT NULL, label TEXT NOT NULL, changes TEXT NOT NULL);
+DELETE FROM snapshots
 """
 
 
-def _format_1(sql: Connection) -> None:
-    from memory import passages, recaps  # Not at the top: they need the database, which needs this module.
-
-    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+def _run(sql: Connection, script: str) -> None:
     # Not executescript, which would commit the caller's transaction.
-    for statement in (_FORMAT_1 + recaps.TABLE + passages.TABLES).split(";\n"):
+    for statement in script.split(";\n"):
         sql.execute(statement)
 
 
-MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1,)
+def _format_1(sql: Connection) -> None:
+    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    _run(sql, _FORMAT_1)
+
+
+def _format_2(sql: Connection) -> None:
+    _run(sql, _FORMAT_2)
+    upgrade_rows(sql)
+    for table in ("lines", "sources", "passages"):
+        sql.execute(f"ALTER TABLE {table} DROP COLUMN secret")
+
+
+MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_format_1, _format_2)
 FORMAT = len(MIGRATIONS)
 
 

@@ -5,7 +5,8 @@ from sqlite3 import Connection
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_core.table import DIRECTOR
+from memory.words import read_audience
+from rules_core.audience import can_see
 
 Ints = NDArray[np.int64]
 Scores = NDArray[np.float64]
@@ -13,11 +14,11 @@ Scores = NDArray[np.float64]
 REACHES = (30, 100, 300)  # words to each side of a line: an exchange, a moment, a scene
 
 _ROW = np.dtype(
-    [(field, np.int64) for field in ("passage", "line", "source", "speaker", "seat", "secret", "words", "asks")]
+    [(field, np.int64) for field in ("passage", "line", "source", "speaker", "seat", "audience", "words", "asks")]
 )
 # Counting spaces is near enough, and the texts never leave SQLite.
 _NEWER = """
-SELECT passages.id, line, source, name, passages.seat, passages.secret,
+SELECT passages.id, line, source, name, passages.seat, passages.audience,
     length(passages.text) - length(replace(passages.text, ' ', '')) + 2, instr(passages.text, '?') > 0
 FROM passages NOT INDEXED CROSS JOIN lines ON lines.id = line WHERE passages.id > ? AND card IS NULL
 """
@@ -68,6 +69,7 @@ class Scripts:
     def __init__(self) -> None:
         self._rows = np.empty(0, _ROW)
         self._labels: dict[str | None, int] = {None: 0}
+        self._audiences: dict[str, int] = {}
         self._newest = self._count = 0
         self._by_seat: dict[str, Script] = {}
 
@@ -75,8 +77,8 @@ class Scripts:
         self._catch_up(sql)
         if seat not in self._by_seat:
             rows = self._rows
-            visible = (rows["secret"] == 0) | (rows["seat"] == self._label(seat)) | (seat == DIRECTOR)
-            self._by_seat[seat] = Script(rows[visible], self._labels)
+            seen = [label for text, label in self._audiences.items() if can_see(seat, read_audience(text))]
+            self._by_seat[seat] = Script(rows[np.isin(rows["audience"], seen)], self._labels)
         return self._by_seat[seat]
 
     def _catch_up(self, sql: Connection) -> None:
@@ -92,8 +94,16 @@ class Scripts:
             left = np.fromiter((passage for (passage,) in sql.execute("SELECT id FROM passages")), np.int64)
             rows = rows[np.isin(rows["passage"], left)]
         new = (
-            (passage, line, label(source), label(name), label(seat), *rest)
-            for passage, line, source, name, seat, *rest in sql.execute(_NEWER, (self._newest,))
+            (
+                passage,
+                line,
+                label(source),
+                label(name),
+                label(seat),
+                self._audiences.setdefault(audience, len(self._audiences)),
+                *rest,
+            )
+            for passage, line, source, name, seat, audience, *rest in sql.execute(_NEWER, (self._newest,))
         )
         self._rows = np.concatenate((rows, np.fromiter(new, _ROW)))
         self._newest, self._count, self._by_seat = newest, count, {}

@@ -18,7 +18,7 @@ from memory.ranking import SPEAKER, UNRELATED, Ranking, rank_fact, rank_lines
 from memory.script import Script, Scripts
 from memory.story_file import StoryFile
 from memory.vectors import Embeds, Floats, Progress, Vectors
-from memory.words import plain
+from memory.words import plain, read_line
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_PROSE, Frozen
 
@@ -103,7 +103,7 @@ class Search:
             chance = min(near_lines.values()) if len(near_lines) >= _NEAR_LINES else UNRELATED
             ranking = rank_lines(script, postings, likeness, max(chance, UNRELATED))
             hits = heapq.merge(
-                self._fact_hits(sql, facts, ranking, speakers),
+                self._fact_hits(sql, seat, facts, ranking, speakers),
                 _line_hits(sql, script, ranking, speakers, max(_CANDIDATES, 3 * limit)),
                 key=lambda hit: -hit.score,
             )
@@ -117,7 +117,7 @@ class Search:
         with self._story.database.reading() as sql:
             found = [fact for fact in self._facts(sql, query, seat, vector, near) if fact.passage.text]
             best = sorted((fact for fact in found if fact.closeness >= _RELATED), key=lambda fact: -fact.closeness)
-            return [self._hit(sql, fact.passage, fact.passage.text, fact.closeness) for fact in best[:limit]]
+            return [self._hit(sql, seat, fact.passage, fact.passage.text, fact.closeness) for fact in best[:limit]]
 
     def catch_up(self) -> None:
         """Index what is new now, so that the next search does not have to."""
@@ -196,18 +196,22 @@ class Search:
             if terms[id_] or likeness.get(id_, 0.0) > UNRELATED
         ]
 
-    def _fact_hits(self, sql: Connection, facts: list[_Fact], lines: Ranking, speakers: list[str]) -> Iterator[Hit]:
+    def _fact_hits(
+        self, sql: Connection, seat: str, facts: list[_Fact], lines: Ranking, speakers: list[str]
+    ) -> Iterator[Hit]:
         def score(fact: _Fact) -> float:
             # A speaker's card is favoured as their lines are, and no more, or it would bury them.
             speaks = fact.named > 0 and any(keywords.share_named(name, fact.passage.name) for name in speakers)
             return rank_fact(lines, fact.terms, fact.likeness, fact.pinned) + SPEAKER * (1 if speaks else fact.named)
 
         for worth, fact in sorted(((score(fact), fact.passage) for fact in facts), key=lambda pair: -pair[0]):
-            yield self._hit(sql, fact, fact.in_full, worth)
+            yield self._hit(sql, seat, fact, fact.in_full, worth)
 
-    def _hit(self, sql: Connection, fact: Passage, text: str, score: float) -> Hit:
-        cited = sql.execute("SELECT source, number, id FROM lines WHERE id = ? AND live", (fact.line,)).fetchone()
-        source, number, line = cited or (CARDS, 0, None)
+    def _hit(self, sql: Connection, seat: str, fact: Passage, text: str, score: float) -> Hit:
+        cited = read_line(sql, fact.line) if fact.line else None
+        source, number, line = (
+            (cited.source, cited.number, cited.id) if cited and cited.visible_to(seat) else (CARDS, 0, None)
+        )
         assert fact.seat is not None and fact.card is not None
         state = self._story.state
         return Hit(

@@ -1,11 +1,15 @@
 """Recorded sessions and notes: lines that come from outside the log."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
 
-from memory.words import PLAY, plain, read_line
+from pydantic import computed_field
+
+from memory.words import PLAY, audience_text, plain, read_audience, read_line
+from rules_core.audience import PUBLIC, Audience, narrowest, only
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_NAME, LONGEST_PROSE, Frozen
 
@@ -21,6 +25,12 @@ class NewLine(NamedTuple):
     start: float | None = None
     end: float | None = None
     doubtful: bool = False
+    secret: bool = False  # the Director's alone, whoever may see the rest of its source
+
+    @property
+    def digest(self) -> str:
+        """Recognises this line when its file is added again, even if it has since been edited or struck."""
+        return hashlib.sha256(f"{plain(self.speaker)}\n{plain(self.text)}".encode()).hexdigest()[:16]
 
 
 class Source(Frozen):
@@ -28,8 +38,13 @@ class Source(Frozen):
     kind: SourceKind
     digest: str
     count: int  # the number of its last line
-    secret: bool
+    audience: Audience
     origin: dict[str, Any]  # kept for whoever added it
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def secret(self) -> bool:
+        return bool(self.audience)
 
     @property
     def is_live(self) -> bool:
@@ -40,10 +55,17 @@ class Source(Frozen):
 
 
 def read(sql: Connection) -> list[Source]:
-    rows = sql.execute("SELECT name, kind, digest, count, secret, origin FROM sources ORDER BY id").fetchall()
+    rows = sql.execute("SELECT name, kind, digest, count, audience, origin FROM sources ORDER BY id").fetchall()
     return [
-        Source(name=name, kind=kind, digest=digest, count=count, secret=secret, origin=json.loads(origin))
-        for name, kind, digest, count, secret, origin in rows
+        Source(
+            name=name,
+            kind=kind,
+            digest=digest,
+            count=count,
+            audience=read_audience(audience),
+            origin=json.loads(origin),
+        )
+        for name, kind, digest, count, audience, origin in rows
     ]
 
 
@@ -52,8 +74,15 @@ def add(sql: Connection, source: Source, lines: Sequence[NewLine]) -> set[int]:
     if source.name in ("", *RESERVED, *(each.name for each in read(sql))):
         raise CuecardError(f"The name {source.name!r} is taken in this story. Choose another.")
     sql.execute(
-        "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (source.name, source.kind, source.digest, source.count, source.secret, json.dumps(source.origin)),
+        "INSERT INTO sources (name, kind, digest, count, audience, origin) VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            source.name,
+            source.kind,
+            source.digest,
+            source.count,
+            audience_text(source.audience),
+            json.dumps(source.origin),
+        ),
     )
     return _insert(sql, source, lines, 1)
 
@@ -70,14 +99,15 @@ def extend(sql: Connection, name: str, lines: Sequence[NewLine], origin: Mapping
 
 
 def _insert(sql: Connection, source: Source, lines: Sequence[NewLine], first: int) -> set[int]:
-    sql.executemany(
-        "INSERT INTO lines (source, number, secret, speaker, text, starts, ends, doubtful) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (source.name, number, source.secret, plain(speaker), plain(text), start, end, doubtful)
-            for number, (speaker, text, start, end, doubtful) in enumerate(lines, first)
-        ),
-    )
+    for number, line in enumerate(lines, first):
+        own = only() if line.secret else PUBLIC
+        audiences = audience_text(narrowest(source.audience, own)), audience_text(own)
+        said = plain(line.speaker), plain(line.text), line.digest
+        sql.execute(
+            "INSERT INTO lines (source, number, audience, own_audience, speaker, text, digest, starts, ends, doubtful) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (source.name, number, *audiences, *said, line.start, line.end, line.doubtful),
+        )
     added = sql.execute("SELECT id FROM lines WHERE source = ? AND number >= ?", (source.name, first))
     return {line for (line,) in added}
 
@@ -86,18 +116,38 @@ def remove(sql: Connection, name: str) -> set[int]:
     lines = _lines_of(sql, name)
     sql.execute("DELETE FROM sources WHERE name = ?", (name,))
     sql.execute("DELETE FROM recaps WHERE source = ?", (name,))
-    sql.execute("DELETE FROM lines WHERE source = ?", (name,))
+    # The rows stay, blank, because what was derived from a line keeps that line's audience.
+    sql.execute(
+        "UPDATE lines SET source = '', speaker = '', text = '', digest = NULL, live = 0, struck = 1 WHERE source = ?",
+        (name,),
+    )
     return lines
 
 
-def hide(sql: Connection, name: str) -> set[int]:
+def set_audience(sql: Connection, name: str, audience: Audience) -> set[int]:
+    """Returns the ids of the source's lines. One that has a narrower audience of its own keeps it."""
     lines = _lines_of(sql, name)
-    sql.execute("UPDATE sources SET secret = 1 WHERE name = ?", (name,))
-    sql.execute("UPDATE lines SET secret = 1 WHERE source = ?", (name,))
+    sql.execute("UPDATE sources SET audience = ? WHERE name = ?", (audience_text(audience), name))
+    for (own,) in sql.execute("SELECT DISTINCT own_audience FROM lines WHERE source = ?", (name,)).fetchall():
+        sql.execute(
+            "UPDATE lines SET audience = ? WHERE source = ? AND own_audience = ?",
+            (audience_text(narrowest(audience, read_audience(own))), name, own),
+        )
     return lines
 
 
-def edit_line(sql: Connection, line_id: int, text: str | None, speaker: str | None) -> bool:
+def set_line_audience(sql: Connection, line_id: int, own: Audience) -> None:
+    """A line is never seen more widely than its source."""
+    if (line := read_line(sql, line_id)) is None:
+        raise CuecardError(NO_SUCH_LINE)
+    audience = narrowest(own, *(source.audience for source in read(sql) if source.name == line.source))
+    sql.execute(
+        "UPDATE lines SET audience = ?, own_audience = ? WHERE id = ?",
+        (audience_text(audience), audience_text(own), line_id),
+    )
+
+
+def edit_line(sql: Connection, line_id: int, text: str | None, speaker: str | None, *, by_person: bool = True) -> bool:
     """Returns whether anything changed."""
     line = read_line(sql, line_id)
     if line is None:
@@ -107,7 +157,7 @@ def edit_line(sql: Connection, line_id: int, text: str | None, speaker: str | No
         limit = max(LONGEST_PROSE, 2 * len(line.text))  # An added line may be longer than a typed one.
         if not 0 < len(text) <= limit:
             raise CuecardError(f"Give the line 1 to {limit:,} characters. To remove it, strike it.")
-        sql.execute("UPDATE lines SET text = ?, doubtful = 0 WHERE id = ?", (text, line_id))
+        sql.execute("UPDATE lines SET text = ?, doubtful = 0, edited = ? WHERE id = ?", (text, by_person, line_id))
         changed = True
     if speaker is not None and (speaker := " ".join(plain(speaker).split())) != line.speaker:
         if len(speaker) > LONGEST_NAME:

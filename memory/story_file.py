@@ -3,19 +3,34 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self, TypeVar
 
-from memory import event_log, facts, passages, renaming, snapshots, sources, striking, words
+from memory import (
+    edits,
+    event_log,
+    facts,
+    passages,
+    readings,
+    renaming,
+    snapshots,
+    sources,
+    striking,
+    visibility,
+    words,
+)
 from memory.database import Database, Unreadable
 from memory.event_log import SETUP, Entry
 from memory.sources import NewLine, Source, SourceKind
 from memory.words import PLAY, Line
 from rules_core import decide, decision_for, view
+from rules_core.audience import DIRECTOR, PUBLIC, Audience, only
 from rules_core.decisions import Command, Text
 from rules_core.dice import Dice, SeededDice
 from rules_core.errors import CuecardError
+from rules_core.events import Said
 from rules_core.table import Card, Table
 from rules_core.vetoes import Retracted
 
@@ -60,7 +75,9 @@ class StoryFile:
         """Never creates a file, and never writes to one that is damaged, foreign or of a newer format."""
         database = Database.open(path)
         try:
-            return cls(database)
+            file = cls(database)
+            file._index_cards_if_missing()
+            return file
         except BaseException:
             database.close()
             raise
@@ -104,31 +121,58 @@ class StoryFile:
         self._known = expected + len(entries), after
         return spelt
 
-    def undo(self, expected: int) -> list[Entry]:
-        """Cancel the latest live action with its consequences, and return what was cancelled."""
+    def undo(self, expected: int, seat: str = DIRECTOR) -> list[Entry]:
+        """Cancel the latest live action with its consequences, and return what a seat may see of that."""
         with self.database.writing() as sql:
             before = self._state_at(expected)
             action = event_log.latest_action(sql)
             if action == SETUP:
                 raise CuecardError("There is nothing left to undo. Play on from here.")
-            cancelled = self.script(after=action - 1)
+            cancelled = self.script(after=action - 1, seat=seat)
             event_log.cancel(sql, action)
             after = snapshots.rewind(sql, action)
             gone, back = words.cancel_lines(sql, action), words.restore_lines(sql, action)
             passages.follow_cards(sql, before, after)
-            self._follow_lines(sql, after, {*gone, *back})
+            self.follow_lines(sql, after, {*gone, *back})
         self._known = expected + 1, after
         return cancelled
 
-    def script(self, *, after: int = 0, last: int | None = None) -> list[Entry]:
-        """The live events past the version `after`, or only the last few of them, oldest first."""
-        with self.database.reading() as sql:
-            return words.spell(sql, event_log.entries(sql, after, last), live_only=True)
+    @contextmanager
+    def editing(self, label: str) -> Iterator[Connection]:
+        """A write that changes words, and that `undo_edit` can take back. The label must quote nothing."""
+        with self.database.writing() as sql, edits.recording(sql, label, event_log.latest_action(sql)):
+            yield sql
 
-    def lines(self, source: str = PLAY, *, last: int | None = None) -> list[Line]:
-        """A source's live lines, oldest first."""
+    def undo_edit(self, expected: int) -> str | None:
+        """Take back the latest edit and return its label, unless a move has been made since."""
+        with self.database.writing() as sql:
+            state = self._state_at(expected)
+            if (undone := edits.undo(sql, event_log.latest_action(sql))) is None:
+                return None
+            self.follow_lines(sql, state, undone.lines)
+            passages.refresh_cards(sql, state)
+        return undone.label
+
+    def script(self, *, after: int = 0, last: int | None = None, seat: str = DIRECTOR) -> list[Entry]:
+        """The live events that a seat may see, past the version `after` or only the last few, oldest first."""
         with self.database.reading() as sql:
-            return words.read_lines(sql, source, last)
+            seen = self.visible(event_log.entries(sql, after, last), seat)
+            # What a seat may not see does not count toward the last few.
+            reach = last or 0
+            while last and len(seen) < last and reach < event_log.length(sql) - after:
+                reach *= 2
+                seen = self.visible(event_log.entries(sql, after, reach), seat)[-last:]
+            return words.spell(sql, seen, live_only=True)
+
+    def visible(self, entries: Sequence[Entry], seat: str) -> list[Entry]:
+        """Those that a seat may see, by the audiences that their lines, cards and characters have now."""
+        with self.database.reading() as sql:
+            return visibility.entries_for(sql, self.state, entries, seat)
+
+    def lines(self, source: str = PLAY, *, last: int | None = None, seat: str = DIRECTOR) -> list[Line]:
+        """A source's live lines that a seat may see, oldest first."""
+        with self.database.reading() as sql:
+            return words.read_lines(sql, source, last, seat)
 
     def line(self, line_id: int) -> Line | None:
         """None if it never was, or is no longer part of the story."""
@@ -155,9 +199,16 @@ class StoryFile:
         secret: bool = False,
         origin: Mapping[str, Any] | None = None,
     ) -> Source:
-        """Keep a session or notes under a new name. Like every change below, it is no event, and undo leaves it."""
+        """Keep a session or notes under a new name. It is no event, and undo leaves it."""
         name = words.plain(name)
-        source = Source(name=name, kind=kind, digest=digest, count=len(lines), secret=secret, origin=dict(origin or {}))
+        source = Source(
+            name=name,
+            kind=kind,
+            digest=digest,
+            count=len(lines),
+            audience=only() if secret else PUBLIC,
+            origin=dict(origin or {}),
+        )
         with self.database.writing() as sql:
             passages.add_lines(sql, sources.add(sql, source, lines))
         return source
@@ -170,36 +221,46 @@ class StoryFile:
     def remove_source(self, name: str) -> None:
         """Its lines go, and with them the facts that they established."""
         with self.database.writing() as sql:
-            self._follow_lines(sql, self.state, sources.remove(sql, name))
+            self.follow_lines(sql, self.state, sources.remove(sql, name))
 
-    def hide_source(self, name: str) -> None:
-        """Make a source secret, and drop the facts that were only proposed from it."""
-        with self.database.writing() as sql:
-            hidden = sources.hide(sql, name)
-            facts.drop_proposed(sql, self.state, hidden)
-            self._follow_lines(sql, self.state, hidden)
+    def set_source_audience(self, name: str, audience: Audience) -> None:
+        """Its lines follow, and so do the cards and facts that were derived from them."""
+        with self.editing("the change of who may see a session or notes") as sql:
+            self.follow_lines(sql, self.state, sources.set_audience(sql, name, audience))
 
-    def edit_line(self, line_id: int, *, text: str | None = None, speaker: str | None = None) -> None:
-        """Correct a line. The facts that were only proposed from it are dropped."""
-        with self.database.writing() as sql:
-            if sources.edit_line(sql, line_id, text, speaker):
-                facts.drop_proposed(sql, self.state, {line_id})
-                self._follow_lines(sql, self.state, {line_id})
+    def set_line_audience(self, line_id: int, audience: Audience) -> None:
+        with self.editing("the change of who may see a line") as sql:
+            sources.set_line_audience(sql, line_id, audience)
+            self.follow_lines(sql, self.state, {line_id})
+
+    def edit_line(
+        self, line_id: int, *, text: str | None = None, speaker: str | None = None, by_person: bool = True
+    ) -> None:
+        """Correct a line. The facts that were only proposed from it follow its wording."""
+        with self.editing("the rewording of a line") as sql:
+            before = words.read_line(sql, line_id)
+            if sources.edit_line(sql, line_id, text, speaker, by_person=by_person):
+                assert before is not None
+                facts.follow_rewording(
+                    sql, self.state, before, before.text if text is None else words.plain(text).strip()
+                )
+                facts.follow_speakers(sql, self.state, {line_id: before.speaker})
+                self.follow_lines(sql, self.state, {line_id})
 
     def relabel_lines(self, speakers: Mapping[int, str]) -> int:
         """Give lines, by id, to other speakers, and return how many changed. The facts that they established stay."""
-        with self.database.writing() as sql:
+        with self.editing("the change of speakers") as sql:
             before = {line_id: words.read_line(sql, line_id) for line_id in speakers}
             changed = {line_id for line_id, name in speakers.items() if sources.edit_line(sql, line_id, None, name)}
             facts.follow_speakers(sql, self.state, {id_: line.speaker for id_ in changed if (line := before[id_])})
-            self._follow_lines(sql, self.state, changed)
+            self.follow_lines(sql, self.state, changed)
         return len(changed)
 
     def rename(self, old: str, new: str) -> int:
         """Change a name wherever it stands as whole words, and return how many of the story's texts changed."""
-        with self.database.writing() as sql:
+        with self.editing("the change of name") as sql:
             count, lines = renaming.rename(sql, old, new)
-            self._follow_lines(sql, self.state, lines)
+            self.follow_lines(sql, self.state, lines)
             passages.refresh_cards(sql, self.state)
         return count
 
@@ -222,6 +283,16 @@ class StoryFile:
         """The cards that a seat may see, spelt out, with only the facts that still stand."""
         with self.database.reading() as sql:
             return self._standing.of(sql, self.state.cards, seat, self.database.era)
+
+    def reading(self, line_id: int) -> dict[str, Any] | None:
+        """How the description with this id was read."""
+        with self.database.reading() as sql:
+            return readings.read(sql, line_id)
+
+    def save_reading(self, line_id: int, reading: Mapping[str, Any]) -> None:
+        """It must hold ids and labels only: renaming and striking do not look in it."""
+        with self.database.writing() as sql:
+            readings.write(sql, line_id, reading)
 
     def setting(self, key: str) -> Any | None:
         with self.database.reading() as sql:
@@ -262,12 +333,19 @@ class StoryFile:
             self._standing.forget()
         discard(self.path)
 
-    def _follow_lines(self, sql: Connection, state: Table, lines: set[int]) -> None:
+    def follow_lines(self, sql: Connection, state: Table, lines: set[int]) -> None:
         """Make search and the cards agree with lines that have changed, come or gone."""
         self._standing.forget()
         passages.remove_lines(sql, lines)
         passages.add_lines(sql, lines)
-        passages.refresh_cards(sql, state, [card.id for card in facts.cards_citing(state, lines)])
+        passages.refresh_cards(sql, state, [card.id for card in facts.cards_resting_on(state, lines)])
+
+    def _index_cards_if_missing(self) -> None:
+        with self.database.reading() as sql:
+            missing = not passages.any_on(sql, "card") and self.cards(DIRECTOR)
+        if missing:
+            with self.database.writing() as sql:
+                passages.refresh_cards(sql, self.state)
 
     def _state_at(self, expected: int) -> Table:
         if self.version != expected:
@@ -284,19 +362,25 @@ class StoryFile:
             return said[-1]
 
         try:
+            visibility.check_cards(sql, state, command)
             events = decide(state, command, self.dice, keep)
         except CuecardError as error:
             # Spelt here, because the words that it quotes may be about to be rolled back.
             error.args = self.spell(error.args)
             raise
-        entries, after = event_log.append(sql, state, events, action)
+        entries, after = event_log.append(sql, state, events, action, partial(visibility.names_a_secret, sql))
         lines = words.lines_in(said)
         if lines:
-            words.hide_lines(sql, lines - words.lines_in([entry.data for entry in entries if not entry.secret]))
+            words.hide_lines(
+                sql, lines - words.lines_in([entry.data for entry in entries if not entry.secret]), command.seat
+            )
+            # An outcome is asked for about a character, but it is its writer who tells it.
+            for line in words.lines_in([each.text for each in events if isinstance(each, Said) and not each.actor]):
+                words.set_speaker(sql, line, state.seats[command.seat].name)
             passages.add_lines(sql, lines)
         if retracted := words.lines_in([event.text for event in events if isinstance(event, Retracted)]):
             words.retract_lines(sql, retracted, action)
-            self._follow_lines(sql, after, retracted)
+            self.follow_lines(sql, after, retracted)
         return entries, after
 
 

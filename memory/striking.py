@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
-from memory import corrections, event_log, facts, passages, recaps, treatment_copy, words
+from memory import corrections, edits, event_log, facts, passages, recaps, treatment_copy, words
 from memory.sources import NO_SUCH_LINE
 from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
@@ -92,6 +92,7 @@ def _erase_copies(sql: Connection, state: Table, texts: list[str]) -> None:
         left = [part for part in parts if _bare(part) not in sentences or (len(parts) == 1 and len(part.split()) < 4)]
         return text if left == parts else " ".join(left) or "…"
 
+    edits.clear(sql)
     _blank_the_undone(sql)
     retracted = sql.execute("SELECT id, text FROM lines WHERE retracted IS NOT NULL").fetchall()
     _blank_lines(sql, [line for line, text in retracted if quotes(text)])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 from typing import Any
 
-_NOT_WORDS = ("game", "kind", "pronoun", "rank", "stakes")  # each takes one of a few fixed values
+_NOT_WORDS = ("game", "id", "kind", "pronoun", "rank", "stakes")  # ids, and keys with fixed values
 
 
 def rewrite(sql: Connection, change: Callable[[str], str]) -> None:

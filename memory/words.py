@@ -6,9 +6,10 @@ from functools import cache
 from sqlite3 import Connection
 from typing import Any, TypeVar, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from memory.database import Unreadable
+from rules_core.audience import PUBLIC, Audience, can_see, narrowest, only
 from rules_core.frozen import Frozen
 
 T = TypeVar("T")
@@ -33,10 +34,34 @@ class Line(Frozen):
     number: int
     speaker: str
     text: str
-    secret: bool
+    audience: Audience = PUBLIC
     start: float | None = None  # seconds into the recording
     end: float | None = None
     doubtful: bool = False
+    edited: bool = False  # a person has reworded it
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def secret(self) -> bool:
+        return bool(self.audience)
+
+    def visible_to(self, seat: str) -> bool:
+        return can_see(seat, self.audience)
+
+
+def audience_text(audience: Audience) -> str:
+    """An audience as the tables hold it."""
+    return " ".join(audience)
+
+
+def read_audience(text: str) -> Audience:
+    return tuple(text.split())
+
+
+def audience_of_lines(sql: Connection, lines: Iterable[int]) -> Audience:
+    """The narrowest of their audiences. A line keeps its audience after it has left the story."""
+    rows = (sql.execute("SELECT audience FROM lines WHERE id = ?", (line,)).fetchone() for line in lines)
+    return narrowest(*(read_audience(row[0]) for row in rows if row))
 
 
 def plain(text: str) -> str:
@@ -124,8 +149,16 @@ def keep_line(sql: Connection, text: str, speaker: str, seat: str, action: int) 
     return f"\x02#{row}\x03"
 
 
-def hide_lines(sql: Connection, lines: set[int]) -> None:
-    sql.executemany("UPDATE lines SET secret = 1 WHERE id = ?", [(line,) for line in lines])
+def hide_lines(sql: Connection, lines: set[int], seat: str) -> None:
+    """Leave lines of play to the seat that wrote them, and the Director."""
+    audience = audience_text(only(seat))
+    sql.executemany(
+        "UPDATE lines SET audience = ?1, own_audience = ?1 WHERE id = ?2", [(audience, id_) for id_ in lines]
+    )
+
+
+def set_speaker(sql: Connection, line: int, speaker: str) -> None:
+    sql.execute("UPDATE lines SET speaker = ? WHERE id = ?", (speaker, line))
 
 
 def cancel_lines(sql: Connection, action: int) -> list[int]:
@@ -149,8 +182,9 @@ def is_live(sql: Connection, line: int) -> bool:
     return sql.execute("SELECT 1 FROM lines WHERE id = ? AND live", (line,)).fetchone() is not None
 
 
-def read_lines(sql: Connection, source: str, last: int | None) -> list[Line]:
-    return _select(sql, "source = ? ORDER BY number DESC LIMIT ?", source, -1 if last is None else max(last, 0))[::-1]
+def read_lines(sql: Connection, source: str, last: int | None, seat: str) -> list[Line]:
+    which = "source = ? AND (audience = '' OR instr(' ' || audience || ' ', ?)) ORDER BY number DESC LIMIT ?"
+    return _select(sql, which, source, f" {seat} ", -1 if last is None else max(last, 0))[::-1]
 
 
 def read_line(sql: Connection, line: int) -> Line | None:
@@ -164,7 +198,11 @@ def read_line_at(sql: Connection, source: str, number: int) -> Line | None:
 
 
 def _select(sql: Connection, which: str, *values: object) -> list[Line]:
-    columns = "id, source, number, speaker, text, secret, starts, ends, doubtful"
+    columns = "id, source, number, speaker, text, audience, starts, ends, doubtful, edited"
     rows = sql.execute(f"SELECT {columns} FROM lines WHERE live AND {which}", values).fetchall()
     spelt = {speaker: spell(sql, speaker) for speaker in {row[3] for row in rows}}
-    return [Line(**dict(zip(Line.model_fields, row, strict=True), speaker=spelt[row[3]])) for row in rows]
+    fields = (dict(zip(Line.model_fields, row, strict=True)) for row in rows)
+    return [
+        Line(**each | {"speaker": spelt[each["speaker"]], "audience": read_audience(each["audience"])})
+        for each in fields
+    ]

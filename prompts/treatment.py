@@ -4,7 +4,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 _BUNDLED = files("prompts") / "treatments"
 
@@ -53,6 +53,7 @@ class Lore(_Part):
 
 
 class Clue(Lore):
+    id: str = ""  # a story remembers a found clue by this. It is given one by its place, unless it has one.
     where: str = ""  # words for where it lies, matched against a search
 
 
@@ -93,6 +94,29 @@ class Treatment(_Part):
 
     def member(self, name: str) -> CastMember | None:
         return next((member for member in self.cast if member.name == name), None)
+
+    @field_validator("scenes")
+    @classmethod
+    def _clues_have_ids(cls, scenes: tuple[ScenePlan, ...]) -> tuple[ScenePlan, ...]:
+        taken: set[str] = set()
+
+        def named(clue: Clue, place: str) -> Clue:
+            taken.add(id_ := clue.id if clue.id and clue.id not in taken else place)
+            return clue.model_copy(update={"id": id_})
+
+        return tuple(
+            scene.model_copy(update={"finds": tuple(named(clue, f"{at}.{n}") for n, clue in enumerate(scene.finds, 1))})
+            for at, scene in enumerate(scenes, 1)
+        )
+
+    def marks(self) -> dict[object, str]:
+        """The mark by which a story remembers that each clue, admission and twist has been told."""
+        marks: dict[object, str] = {clue: f"clue/{clue.id}" for scene in self.scenes for clue in scene.finds}
+        for at, member in enumerate(self.cast, 1):
+            marks |= {said: f"says/{at}.{number}" for number, said in enumerate(member.says, 1)}
+        for at, scene in enumerate(self.scenes, 1):
+            marks |= {twist: f"twist/{at}.{number}" for number, twist in enumerate(scene.twists, 1)}
+        return marks
 
     @model_validator(mode="after")
     def _scenes_use_the_cast(self) -> Self:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
+from rules_core.audience import PUBLIC, Audience, narrowest, only
 from rules_core.cards import KIND, FactAdded, with_card
 from rules_core.decisions import CardPick, Decision, Field, Number, Option, Text, yes_or_no
 from rules_core.events import Event, S
@@ -11,6 +12,8 @@ from rules_core.game import Answer, Move, Play
 from rules_core.table import Card, CardKind, Fact, Table
 
 MOST_FACTS = 100_000
+_FACT_NUMBER = Number(name="number", label="The fact's number on the card", low=1, high=MOST_FACTS)
+_SECRET = yes_or_no("secret", "Secret", default=True).but(optional=True)
 
 
 class _OfCard(Frozen):
@@ -27,16 +30,30 @@ class CardEdited(_OfCard, Event):
     kind: CardKind | None = None
     alias: str | None = None
     pinned: bool | None = None
-    secret: bool | None = None
+    audience: Audience | None = None
+    name_only: bool = False  # with a new audience: the facts so far keep the old one
     status: Literal["confirmed", "struck"] | None = None
 
     def apply(self, state: S) -> S:
-        card = state.cards[self.card].but(**self.model_dump(exclude={"card", "alias"}, exclude_none=True))
+        card = state.cards[self.card].but(
+            **self.model_dump(include={"name", "kind", "pinned", "status"}, exclude_none=True)
+        )
+        if self.audience == PUBLIC:
+            card = card.but(facts=tuple(self._revealed(card, fact) for fact in card.facts), derived_from=())
+        if self.audience is not None:
+            card = card.but(audience=self.audience)
         if self.alias and self.alias not in card.aliases:
             card = card.but(aliases=(*card.aliases, self.alias))
         if self.status == "confirmed":
             card = card.but(facts=tuple(fact.but(proposed=False) for fact in card.facts))
         return with_card(state, card)
+
+    def _revealed(self, card: Card, fact: Fact) -> Fact:
+        """A fact is revealed with its card, unless it is secret for a reason of its own."""
+        if self.name_only:
+            audience = narrowest(fact.audience, card.audience)
+            return fact.but(audience=audience, derived_from=(*fact.derived_from, *card.derived_from))
+        return fact.but(derived_from=tuple(line for line in fact.derived_from if line not in card.derived_from))
 
     def tell(self, state: Table) -> str:
         if self.status == "struck":
@@ -46,14 +63,14 @@ class CardEdited(_OfCard, Event):
             f"is a {self.kind}": self.kind,
             f"is also called {self.alias}": self.alias,
             "is pinned" if self.pinned else "is unpinned": self.pinned is not None,
-            "is secret" if self.secret else "is open to all": self.secret is not None,
+            "is secret" if self.audience else "is open to all": self.audience is not None,
             "is confirmed": self.status,
         }
         told = " and ".join(change for change, made in changes.items() if made)
         return told and f"The card {state.cards[self.card].name} {told}."
 
     def is_secret(self, state: Table) -> bool:
-        return state.cards[self.card].secret if self.secret is None else self.secret
+        return state.cards[self.card].secret if self.audience is None else bool(self.audience)
 
 
 class FactRetired(_OfCard, Event):
@@ -66,6 +83,25 @@ class FactRetired(_OfCard, Event):
 
     def tell(self, state: Table) -> str:
         return f"Fact {self.number} on {state.cards[self.card].name} no longer holds."
+
+
+class FactAudienceSet(_OfCard, Event):
+    number: int
+    audience: Audience
+
+    def apply(self, state: S) -> S:
+        card = state.cards[self.card]
+        facts = (
+            fact.but(audience=self.audience, derived_from=()) if fact.number == self.number else fact
+            for fact in card.facts
+        )
+        return with_card(state, card.but(facts=tuple(facts)))
+
+    def tell(self, state: Table) -> str:
+        return f"Fact {self.number} on {state.cards[self.card].name} is {'secret' if self.audience else 'open to all'}."
+
+    def is_secret(self, state: Table) -> bool:
+        return bool(self.audience) or state.cards[self.card].secret
 
 
 class CardsMerged(_OfCard, Event):
@@ -84,7 +120,9 @@ class CardsMerged(_OfCard, Event):
             ),
             links=links,
             status="confirmed",
-            **{flag: getattr(kept, flag) or getattr(gone, flag) for flag in ("secret", "pinned", "key")},
+            audience=narrowest(kept.audience, gone.audience),
+            derived_from=(*kept.derived_from, *gone.derived_from),
+            **{flag: getattr(kept, flag) or getattr(gone, flag) for flag in ("pinned", "key")},
         )
         return state.but(cards=cards)
 
@@ -137,8 +175,7 @@ class EditFact(_Edit):
     prompt = "Replace a fact on a card, or retire it"
 
     def fields(self, own: CardPick) -> tuple[Field, ...]:
-        number = Number(name="number", label="The fact's number on the card", low=1, high=MOST_FACTS)
-        return own, number, Text(name="fact", label="What is true instead", role="fact", default="")
+        return own, _FACT_NUMBER, Text(name="fact", label="What is true instead", role="fact", default="")
 
     def make(self, play: Play[Table], answer: Answer) -> None:
         facts = play.state.cards[answer["card"]].facts
@@ -146,9 +183,8 @@ class EditFact(_Edit):
         if old:
             play.emit(FactRetired(card=answer["card"], number=old.number))
         if answer["fact"]:
-            play.emit(
-                FactAdded(card=answer["card"], fact=Fact(text=answer["fact"], topic=old.topic if old else "none"))
-            )
+            inherited = old.model_dump(include={"topic", "audience", "derived_from"}) if old else {}
+            play.emit(FactAdded(card=answer["card"], fact=Fact(text=answer["fact"], **inherited)))
 
 
 class ConfirmCard(_Edit):
@@ -172,10 +208,26 @@ class HideCard(_Edit):
     prompt = "Make a card secret from the other players"
 
     def fields(self, own: CardPick) -> tuple[Field, ...]:
-        return own.but(minds=()), yes_or_no("secret", "Secret", default=True).but(optional=True)
+        name_only = yes_or_no("name_only", "Show its name, but keep its facts secret").but(optional=True)
+        return own.but(minds=()), _SECRET, name_only
 
     def make(self, play: Play[Table], answer: Answer) -> None:
-        play.emit(CardEdited(card=answer["card"], secret=answer["secret"] == "yes"))
+        audience = _audience(answer)
+        play.emit(CardEdited(card=answer["card"], audience=audience, name_only=answer["name_only"] == "yes"))
+
+
+class HideFact(_Edit):
+    prompt = "Make one fact secret from the other players, or show it to them"
+
+    def fields(self, own: CardPick) -> tuple[Field, ...]:
+        return own.but(minds=()), _FACT_NUMBER, _SECRET
+
+    def make(self, play: Play[Table], answer: Answer) -> None:
+        play.emit(FactAudienceSet(card=answer["card"], number=answer["number"], audience=_audience(answer)))
+
+
+def _audience(answer: Answer) -> Audience:
+    return only(answer.seat) if answer["secret"] == "yes" else PUBLIC
 
 
 class MergeCards(_Edit):
@@ -196,4 +248,4 @@ class StrikeCard(_Edit):
         play.emit(CardEdited(card=answer["card"], status="struck"))
 
 
-CARD_EDITS = (EditCard(), EditFact(), ConfirmCard(), PinCard(), HideCard(), MergeCards(), StrikeCard())
+CARD_EDITS = (EditCard(), EditFact(), ConfirmCard(), PinCard(), HideCard(), HideFact(), MergeCards(), StrikeCard())

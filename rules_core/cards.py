@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from rules_core.audience import PUBLIC, only
 from rules_core.decisions import CardPick, Choice, Decision, Number, Option, Text, choose, yes_or_no
 from rules_core.events import Event, S
 from rules_core.game import Answer, Move, Play
@@ -25,7 +26,12 @@ _VOICE = Text(name="voice", label="Who introduced it, if they have no seat", def
 
 def _fact(answer: Answer) -> Fact:
     proposed = answer["proposed"] == "yes"
-    return Fact(text=answer["fact"], line=answer["line"] or None, topic=answer["topic"], proposed=proposed)
+    line = answer["line"] or None
+    return Fact(text=answer["fact"], line=line, derived_from=_lines(answer), topic=answer["topic"], proposed=proposed)
+
+
+def _lines(answer: Answer) -> tuple[int, ...]:
+    return (answer["line"],) if answer["line"] else ()
 
 
 def next_card_id(state: Table) -> str:
@@ -104,7 +110,8 @@ class AddCard(Move[Table]):
             name=answer["name"],
             kind=answer["kind"],
             owner=answer.seat,
-            secret=answer.get("secret") == "yes",
+            audience=only() if answer.get("secret") == "yes" else PUBLIC,
+            derived_from=_lines(answer),
             status="proposed" if answer["proposed"] == "yes" else "confirmed",
             facts=(_fact(answer),) if answer["fact"] else (),
             voice=answer["voice"],

@@ -16,7 +16,7 @@ from rules_core.game import Game, Move, Play, Rule
 from rules_core.games import GAMES
 from rules_core.results import Grade
 from rules_core.seating import SEATING_MOVES, TABLE_RULES
-from rules_core.table import Table
+from rules_core.table import DIRECTOR, Table
 from rules_core.views import Outline, View
 
 _TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES, *CARD_EDITS, Aside())
@@ -60,7 +60,9 @@ def view(state: Table, seat: str) -> View:
     """What a seat may know."""
     if state.game is None:
         return View(game=None, seat=seat, seats=tuple(state.seats.values()))
-    return GAMES[state.game].view(state, seat)
+    whole = GAMES[state.game].view(state, seat)
+    hidden = () if seat == DIRECTOR else state.offstage
+    return whole.but(characters=tuple(each for each in whole.characters if each.id not in hidden))
 
 
 def advise(state: Table, dice: Dice) -> Command | None:

@@ -1,14 +1,14 @@
 """What every story has, whatever its game: seats, index cards and a count of rolls."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, Self
 
 from pydantic import Field
 
+from rules_core.audience import DIRECTOR as DIRECTOR
+from rules_core.audience import PUBLIC, Audience, can_see
 from rules_core.frozen import Frozen
 from rules_core.results import Result
-
-DIRECTOR = "director"
 
 CardKind = Literal["person", "place", "thing", "fact"]
 Topic = Literal["none", "whereabouts", "holder", "life", "eyes", "hair", "age", "colour"]
@@ -20,7 +20,18 @@ class Seat(Frozen):
     assistant: bool = False
 
 
-class Fact(Frozen):
+class _Restricted(Frozen):
+    """The core does not know who may see a line. The story file narrows `audience` by the lines in `derived_from`."""
+
+    audience: Audience = PUBLIC
+    derived_from: tuple[int, ...] = ()
+
+    @property
+    def secret(self) -> bool:
+        return bool(self.audience)
+
+
+class Fact(_Restricted):
     text: str
     line: int | None = None  # the id of the line that established it
     number: int = 0  # its place on its card, from 1
@@ -29,14 +40,13 @@ class Fact(Frozen):
     proposed: bool = False
 
 
-class Card(Frozen):
-    """An initiative. Its owner has the final say on it; a secret one is seen by its owner and the Director alone."""
+class Card(_Restricted):
+    """An initiative. Its owner has the final say on it."""
 
     id: str
     name: str
     kind: CardKind
     owner: str
-    secret: bool = False
     status: Literal["proposed", "confirmed", "struck"] = "confirmed"
     key: bool = False  # a key initiative or a Keystone
     facts: tuple[Fact, ...] = ()
@@ -56,7 +66,7 @@ class Card(Frozen):
         return self.keeping([*self.facts, *numbered])
 
     def visible_to(self, seat: str) -> bool:
-        return self.status != "struck" and (not self.secret or seat in (DIRECTOR, self.owner))
+        return self.status != "struck" and can_see(seat, self.audience)
 
 
 class Saying(Frozen):
@@ -79,6 +89,7 @@ class Table(Frozen):
     marks: dict[str, int] = Field(default_factory=dict)
     recent: tuple[Saying, ...] = ()
     rewriting: Saying | None = None
+    offstage: tuple[str, ...] = ()  # the Director's characters that have not been in a scene yet
     ended: bool = False
     scene_number: int = 0
     rolls: dict[str, int] = Field(default_factory=dict)  # this scene's, by roller
@@ -86,6 +97,14 @@ class Table(Frozen):
     @property
     def writers(self) -> list[str]:
         return [seat for seat in self.seats if seat != DIRECTOR]
+
+    def with_offstage(self, who: str, seat: str) -> Self:
+        """Note a new character."""
+        return self.but(offstage=(*self.offstage, who)) if seat == DIRECTOR else self
+
+    def with_onstage(self, cast: Collection[str]) -> Self:
+        """Note that the players have now met these characters."""
+        return self.but(offstage=tuple(who for who in self.offstage if who not in cast))
 
     def types_dice(self, seat: str) -> bool:
         """Whether this seat rolls real dice and types the faces in."""

@@ -8,8 +8,6 @@ from assistant.cards.mentions import Mention, Names
 from assistant.director.desk import Desk
 from rules_core.table import Card
 
-EVERYONE = ""  # in place of a seat: what is secret from nobody
-
 
 class _Index(NamedTuple):
     listed: list[Card]
@@ -32,7 +30,7 @@ def _indexed(desk: Desk, seat: str) -> _Index:
 
 class Box:
     def __init__(self, desk: Desk, seat: str) -> None:
-        view = desk.view(seat or desk.writer)
+        view = desk.view(seat)
         _, self.cards, self.card_names = _indexed(desk, seat)
         self.characters = {character.id: character for character in view.characters}
         self.seats = {each.id: each for each in view.seats}

@@ -40,15 +40,15 @@ def from_session(box: Box, lines: Sequence[Line]) -> Iterator[Command]:
         values: dict[str, Any] = {"fact": _quoted(line, sentence), "line": line.id, "proposed": "yes"}
         values["topic"] = said.topic if (said := attribute(sentence, spotted.end)) else "none"
         if known := box.cards.get(box.card_names.of(name) or ""):
-            if states_something(sentence, spotted.end) and (known.secret or not line.secret) and not known.key:
-                yield Command(seat=known.owner, move="add_fact", values={"card": known.id, **values})
+            if states_something(sentence, spotted.end) and not known.key:
+                yield Command(seat=DIRECTOR, move="add_fact", values={"card": known.id, **values})
         elif proposed < MOST_CARDS:
             proposed += 1
             # A name is a person's only for want of other signs, so those count for more.
             kinds = Counter(each.kind for _, _, each in sightings for _ in range(1 if each.kind == "person" else 3))
             [(kind, _)] = kinds.most_common(1)
             seat = None if line.secret else seats.get(key_of(first.speaker))
-            values |= {"name": name[:LONGEST_NAME], "kind": kind} | ({"secret": "yes"} if line.secret else {})
+            values |= {"name": name[:LONGEST_NAME], "kind": kind}
             values |= {} if seat else {"voice": first.speaker[:LONGEST_NAME]}
             yield Command(seat=seat or DIRECTOR, move="add_card", values=values)
 
@@ -64,7 +64,6 @@ def from_notes(box: Box, lines: Sequence[Line]) -> Iterator[Command]:
                 "fact": sentences(line.text)[0][:LONGEST_NAME],
                 "line": line.id,
                 "proposed": "yes",
-                "secret": "yes" if line.secret else "no",
             }
             yield Command(seat=DIRECTOR, move="add_card", values=values)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.cards.continuity import by_model, by_wording
 from assistant.cards.noticing import Claim, Noticed, notice
 from assistant.director.desk import Desk
 from assistant.director.wording import stems
 from assistant.happenings import Happening
+from rules_core.audience import EVERYONE
 from rules_core.cards import next_card_id
 from rules_core.decisions import Command
 from rules_core.frozen import LONGEST_NAME

@@ -1,17 +1,26 @@
-"""The loop of play in a terminal."""
+"""The `play` command, and its loop."""
 
 from contextlib import suppress
+from typing import Annotated, Any, Literal
 
+import typer
+
+from assistant.cli.options import AsJson, Model, StoryName, Whisper, listed
 from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash, in_prose
+from assistant.director.premise import check_premise
 from assistant.happenings import Happening
+from assistant.models.loaded import Models
 from assistant.reacting import STEP_BY_STEP, Reaction
+from assistant.shelf import find_treatment
 from assistant.story import Story
 from memory.story_file import Line
+from prompts.treatment import Rating
 from rules_core.decisions import Decision, Number
 from rules_core.errors import CuecardError
+from rules_core.games import GAMES
 
 RECENT_EVENTS = 25
 
@@ -136,3 +145,57 @@ class Session:
             self._screen.show(story.delegate(decision, version))
         else:
             raise CuecardError("That line was empty. Type what your character does, or /help.")
+
+
+def check_game(game: str) -> str:
+    if game.casefold() not in GAMES:
+        raise CuecardError(f"There is no such game. Choose {' or '.join(GAMES)}.")
+    return game.casefold()
+
+
+def play(
+    name: StoryName,
+    game: Annotated[str | None, typer.Option(help=f"For a new story: {' or '.join(GAMES)}.")] = None,
+    treatment: Annotated[str | None, typer.Option(help="For a new story: a bundled treatment or a TOML file.")] = None,
+    premise: Annotated[str | None, typer.Option(help="For a new story: your own idea, in one line.")] = None,
+    seed: Annotated[int | None, typer.Option(help="For a new story: fixes the dice.")] = None,
+    director: Annotated[Literal["assistant", "human"], typer.Option(help="For a new story.")] = "assistant",
+    dice: Annotated[Literal["seeded", "table"], typer.Option(help="For a new story: table is real dice.")] = "seeded",
+    writers: Annotated[str, typer.Option(help="For a new story: the players' names, with commas.")] = "You",
+    rating: Annotated[
+        Rating | None, typer.Option(help="How strong Cuecard's words may be.", case_sensitive=False)
+    ] = None,
+    exclude: Annotated[str | None, typer.Option(help="Topics to keep out of the story, with commas.")] = None,
+    auto: Annotated[bool, typer.Option("--auto", help="Take every default, so each line is a description.")] = False,
+    model: Model = None,
+    whisper: Whisper = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play in the terminal, creating the story if it is new."""
+    screen = Screen(as_json)
+    game = game and check_game(game)
+    premise = None if premise is None else check_premise(premise, treatment)
+    with Models(model, whisper, screen.progress) as models:
+        setup: dict[str, Any] = {"game": game, "treatment": treatment, "director": director, "dice": dice}
+        setup["writers"] = listed(writers) or ["You"]
+        setup["premise"] = premise
+        if Story.exists(name):
+            story = Story.open(name, models)
+        else:
+            # A mistake in the flags or a failed download must not leave a half-wanted story behind.
+            find_treatment(treatment, game)
+            _ = models.chat
+            story = Story.create(name, models, seed=seed, **setup)
+        with story:
+            if story.view().game is None:
+                if not (game or treatment or premise):
+                    raise CuecardError(f"{name} has no game yet. Choose one with --game {' or --game '.join(GAMES)}.")
+                story.choose_game(**setup)
+            if premise not in (None, story.treatment.premise):
+                raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
+            if game not in (None, story.view().game):
+                raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
+            if rating or exclude is not None:
+                story.set_limits(rating, None if exclude is None else listed(exclude))
+            _ = models.chat, models.embedder
+            Session(story, screen, auto).run()

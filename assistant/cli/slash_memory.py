@@ -6,17 +6,16 @@ from typing import ClassVar
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_cards, show_hits
-from assistant.record import STILL_HELD
+from assistant.erasing import STILL_HELD
 from assistant.story import Story
 from memory.words import PLAY, Line
-from prompts.lexicon import words
 from rules_core.errors import CuecardError
 
 _CITATION = re.compile(r"(?:(?P<source>.+?),? )??(?:line )?(?P<number>[0-9]{1,9})")
 
 
 class MemorySlash:
-    NAMES: ClassVar = ("cards", "recall", "ask", "edit", "rename", "strike")
+    NAMES: ClassVar = ("cards", "recall", "ask", "edit", "strike")
 
     def __init__(self, story: Story, screen: Screen, questions: Questions) -> None:
         self._story = story
@@ -32,7 +31,9 @@ class MemorySlash:
         if cards and not named:
             raise CuecardError("No card has that name. /cards lists them all, and /recall searches what they say.")
         if self._screen.as_json:
-            self._screen.json({"type": "cards", "cards": [card.model_dump(mode="json") for card in named]})
+            self._screen.json(
+                {"type": "cards", "cards": [card.model_dump(mode="json") | {"secret": card.secret} for card in named]}
+            )
         else:
             show_cards(self._screen, self._story.view(), named)
 
@@ -65,16 +66,6 @@ class MemorySlash:
             self._story.edit_line(line.id, text)
             self._screen.say("Reworded.")
 
-    def rename(self, rest: str) -> None:
-        """OLD = NEW: correct a name everywhere."""
-        old, _, new = (part.strip().strip('"') for part in rest.partition("="))
-        if not (old and new):
-            raise CuecardError("Give both names, as in /rename Thomas = Tomas.")
-        count = self._story.rename(old, new)
-        self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
-        for part, instead in _parts_left(old, new) if count else ():
-            self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
-
     def strike(self, rest: str) -> None:
         """[[SOURCE] LINE]: erase the last line, or another, for good."""
         line = self._line("" if rest.casefold() == "that" else rest)
@@ -91,15 +82,3 @@ class MemorySlash:
         if found := _CITATION.fullmatch(cited):
             return self._story.line(int(found["number"]), found["source"] or PLAY)
         raise CuecardError("Name the line as /recall cites it, such as 12 or session-3 140.")
-
-
-def _parts_left(old: str, new: str) -> list[tuple[str, str]]:
-    """The first and last words of a longer name, with what took their place. Alone, they may be somebody else's."""
-    ordinary = words("title") | words("common")
-    before, after = (
-        [word for word in name.split() if word.casefold().strip(".") not in ordinary] for name in (old, new)
-    )
-    if len(old.split()) < 2 or not before or not after:
-        return []
-    ends = {before[0]: after[0], before[-1]: after[-1]}
-    return [(part, instead) for part, instead in ends.items() if part[0].isupper() and part not in after]

@@ -6,6 +6,7 @@ from typing import ClassVar
 from assistant.cli.screen import Screen
 from assistant.speech.lines import clock
 from assistant.story import Story
+from prompts.lexicon import words
 from rules_core.errors import CuecardError
 
 _LINES = re.compile(r"(?:lines? )?([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?", re.IGNORECASE)
@@ -14,10 +15,20 @@ _USAGE = "Say who is who, as in /speakers Speaker 1 = Ann, Speaker 2 = Raj. For 
 
 
 class SpeakersSlash:
-    SPEAKER_COMMANDS: ClassVar = ("speakers", "voices")
+    SPEAKER_COMMANDS: ClassVar = ("rename", "speakers", "voices")
 
     _story: Story
     _screen: Screen
+
+    def rename(self, rest: str) -> None:
+        """OLD = NEW: correct a name everywhere."""
+        old, _, new = (part.strip().strip('"') for part in rest.partition("="))
+        if not (old and new):
+            raise CuecardError("Give both names, as in /rename Thomas = Tomas.")
+        count = self._story.rename(old, new)
+        self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
+        for part, instead in _parts_left(old, new) if count else ():
+            self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
 
     def speakers(self, rest: str) -> None:
         """[WHO = NAME]: list the last session's speakers, or relabel one, or lines. Or name a session first."""
@@ -93,3 +104,15 @@ def _bare(typed: str) -> str:
 
 def _lines(count: int) -> str:
     return f"{count:,} line{'s' * (count != 1)}"
+
+
+def _parts_left(old: str, new: str) -> list[tuple[str, str]]:
+    """The first and last words of a longer name, with what took their place. Alone, they may be somebody else's."""
+    ordinary = words("title") | words("common")
+    before, after = (
+        [word for word in name.split() if word.casefold().strip(".") not in ordinary] for name in (old, new)
+    )
+    if len(old.split()) < 2 or not before or not after:
+        return []
+    ends = {before[0]: after[0], before[-1]: after[-1]}
+    return [(part, instead) for part, instead in ends.items() if part[0].isupper() and part not in after]

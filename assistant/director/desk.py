@@ -66,7 +66,7 @@ class Desk:
         return self.file.spell(rules_core.view(self.file.state, seat))
 
     def apply(self, command: Command, version: int, *, follows: bool) -> list[Happening]:
-        return from_entries(self.file.apply(command, version, follows=follows), secrets=self.seat == DIRECTOR)
+        return from_entries(self.file.visible(self.file.apply(command, version, follows=follows), self.seat))
 
     @contextmanager
     def plain_refusals(self) -> Iterator[None]:

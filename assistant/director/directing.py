@@ -49,7 +49,7 @@ class Director:
         by_role: dict[str, Any] = oracle.treatment.model_dump(include={"genre", "style", "rating"})
         match decision.purpose:
             case "scene":
-                by_role = self._scene(oracle, view)
+                by_role = self._scene(oracle, desk.view(DIRECTOR))
             case "opening":
                 text, clue = scenes.opening(desk, oracle, view)
                 by_role, revealed = {"prose": text}, [clue]

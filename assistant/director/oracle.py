@@ -1,7 +1,7 @@
 """Drawing from the oracle's tables and the treatment's, without repeating."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 from zlib import crc32
@@ -43,6 +43,7 @@ class Oracle:
         self._stream = f"oracle{salt}"
         self.reveals = reveals  # whether beats may give up clues
         self.treatment = desk.treatment
+        self._ids = self.treatment.marks()
         self.limits = Limits(self.treatment)
         self.marks: dict[str, int] = {}
 
@@ -66,7 +67,7 @@ class Oracle:
         return self.use(fresh[self.roll(len(fresh))])
 
     def use(self, row: T) -> T:
-        self.marks["draws"] = self.marks[_key(row)] = self.mark("draws") + 1
+        self.marks["draws"] = self.marks[self._key(row)] = self.mark("draws") + 1
         return row
 
     def unused(self, rows: Sequence[T]) -> list[T]:
@@ -99,8 +100,7 @@ class Oracle:
         return self.marks.get(key, self._state.marks.get(key, 0))
 
     def when(self, row: object) -> int:
-        return self.mark(_key(row))
+        return self.mark(self._key(row))
 
-
-def _key(row: object) -> str:
-    return f"row/{crc32(str(row).encode()):x}"
+    def _key(self, row: object) -> str:
+        return (isinstance(row, Hashable) and self._ids.get(row)) or f"row/{crc32(str(row).encode()):x}"

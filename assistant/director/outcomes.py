@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.director.beats import Beat
 from assistant.director.desk import Desk
 from assistant.director.oracle import Oracle
@@ -13,6 +13,7 @@ from assistant.director.writing import write
 from assistant.happenings import Happening, from_entries
 from memory.story_file import Entry
 from prompts.treatment import Lore
+from rules_core.audience import EVERYONE
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_PROSE
@@ -82,6 +83,8 @@ def again(desk: Desk) -> Iterator[Happening]:
     entry = latest_outcome(desk)
     if entry is None or entry.line is None:
         raise CuecardError("Cuecard has written no outcome lately. To reword a line of your own, use /edit.")
+    if (told := desk.file.line(entry.line)) and told.edited:
+        raise CuecardError("You have reworded that outcome, so it stays. Undo your edit first, or edit it again.")
     line, oracle, view = entry.line, Oracle(desk, secrets.token_hex(4), reveals=False), desk.view(desk.writer)
     results = [Result.model_validate(each) for each in entry.data["results"]]
     if not {who for each in results for who in (each.actor, *each.targets)} <= {each.id for each in view.characters}:
@@ -92,8 +95,8 @@ def again(desk: Desk) -> Iterator[Happening]:
     for index, beat in enumerate(beats):
         if known and view.character(beat.result.actor).seat != DIRECTOR:
             beats[index], known = beat.revealing(" ".join(known)), []
-    desk.file.edit_line(line, text=(yield from tell(desk, oracle, view, beats)))
-    yield from (each for each in from_entries(desk.file.script(last=_EVENTS_BACK), secrets=False) if each.line == line)
+    desk.file.edit_line(line, text=(yield from tell(desk, oracle, view, beats)), by_person=False)
+    yield from (each for each in from_entries(desk.file.script(last=_EVENTS_BACK)) if each.line == line)
 
 
 def as_written(happenings: Iterable[Happening]) -> list[Happening]:

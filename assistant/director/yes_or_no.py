@@ -3,10 +3,11 @@
 import re
 from typing import Literal
 
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.cards.mentions import key_of
 from assistant.director.desk import Desk
 from assistant.happenings import Happening
+from rules_core.audience import EVERYONE
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR

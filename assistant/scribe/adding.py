@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.cards.gleaning import UNGLEANED
 from assistant.director.desk import Desk
 from assistant.progress import Progress, Step
@@ -23,6 +23,7 @@ from memory import corrections
 from memory.sources import RESERVED, NewLine, Source
 from memory.story_file import StoryFile
 from memory.words import Line, plain
+from rules_core.audience import EVERYONE, only
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR
 
@@ -109,9 +110,9 @@ def stem_of(path: Path) -> str:
 def _again(file: StoryFile, source: Source, secret: bool) -> Added:
     """Adding again can make a source secret, but never reveals one."""
     if secret and not source.secret:
-        file.hide_source(source.name)
+        file.set_source_audience(source.name, only())
     doubtful = [line for line in file.lines(source.name) if line.doubtful]
-    return Added(source.but(secret=secret or source.secret), new=False, doubtful=doubtful)
+    return Added(source.but(audience=only()) if secret else source, new=False, doubtful=doubtful)
 
 
 def _label_late(file: StoryFile, source: Source, parts: Sequence[Part], count: int | None, progress: Progress) -> None:

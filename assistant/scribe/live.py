@@ -17,6 +17,7 @@ from assistant.speech.wav import BYTES_A_SECOND, GrowingWav
 from memory import corrections
 from memory.sources import NewLine, Source
 from rules_core.errors import CuecardError
+from rules_core.table import DIRECTOR
 
 _LARGEST = LONGEST_HOURS * 3600 * BYTES_A_SECOND
 _LOST_AT_MOST = 60 * BYTES_A_SECOND  # what a power cut may have kept from the disk
@@ -40,7 +41,8 @@ class LiveSession:
         origin = {"heard": 0, "language": "en", "parts": [{"digest": key, "offset": 0, "tracks": [track]}]}
         with file.database.writing():
             name = free_name(date.today().isoformat(), file.sources())
-            return cls(desk, file.add_source(name, "session", key, [], origin=origin))
+            # The microphone also hears the Director's asides.
+            return cls(desk, file.add_source(name, "session", key, [], secret=desk.seat == DIRECTOR, origin=origin))
 
     @classmethod
     def unfinished(cls, desk: Desk) -> "LiveSession | None":

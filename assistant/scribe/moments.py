@@ -25,6 +25,11 @@ def tracks_of(story: Path, part: dict[str, Any]) -> list[Track]:
     return tracks
 
 
+def recordings_of(story: Path, sources: list[Source]) -> list[Path]:
+    parts = [part for each in sources for part in each.origin.get("parts", ())]
+    return list(dict.fromkeys(track.path for part in parts for track in tracks_of(story, part)))
+
+
 def moment(story: Path, source: Source, start: float, end: float) -> bytes:
     """A WAV file, with every speaker's track mixed in."""
     parts = [part for part in source.origin.get("parts", ()) if part["offset"] <= start]

@@ -56,7 +56,7 @@ def open_part(path: Path) -> Part:
         with suppress(CuecardError):
             return Part(path, tuple(find_tracks(path)))
     lines = read_file(path, "session")
-    return Part(path, lines=tuple(SpokenLine(line.speaker or None, *line[1:]) for line in lines))
+    return Part(path, lines=tuple(SpokenLine(line.speaker or None, *line[1:5]) for line in lines))
 
 
 def digest_of(content: object) -> str:

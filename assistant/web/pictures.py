@@ -69,8 +69,12 @@ def leads(story: StoryAtTable) -> list[dict[str, Any]]:
 def card(story: StoryAtTable, box: Box, each: Card, facts: int | None = None) -> dict[str, Any]:
     kept = each.facts if facts is None else [fact for fact in each.facts if fact.current][-facts:]
     return {
-        **each.model_dump(include={"id", "name", "kind", "secret", "status", "key", "aliases", "pinned"}),
-        "facts": [fact.model_dump(include={"text", "number", "current", "proposed"}) for fact in kept],
+        **each.model_dump(include={"id", "name", "kind", "status", "key", "aliases", "pinned"}),
+        "secret": each.secret,
+        "facts": [
+            fact.model_dump(include={"text", "number", "current", "proposed"}) | {"secret": fact.secret}
+            for fact in kept
+        ],
         "owner": box.owner(each.id),
         "keeper": story.keeper_of(each),
     }

@@ -8,7 +8,7 @@ from fastapi.encoders import jsonable_encoder
 
 from assistant.cards.box import Box
 from assistant.cards.mentions import key_of
-from assistant.record import STILL_HELD
+from assistant.erasing import STILL_HELD
 from assistant.web import pictures
 from assistant.web.house import TheSitting
 from assistant.web.routes_play import Words
@@ -93,13 +93,6 @@ def edit_card(
 @router.post("/ask")
 def ask(sitting: TheSitting, question: Words) -> Any:
     return sitting.story.ask(question)
-
-
-@router.post("/spelling")
-def rename_everywhere(sitting: TheSitting, old: Words, new: Words) -> dict[str, int]:
-    with sitting.alone():
-        sitting.asides.clear()
-        return {"changed": sitting.story.rename(old, new)}
 
 
 @router.post("/lines/{line}")

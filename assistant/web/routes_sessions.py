@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel
 
-from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.shapes import Sentence
 from assistant.web import pictures
 from assistant.web.chores import Chore
@@ -23,11 +22,6 @@ class Revision(BaseModel):
     sentence: Sentence
     text: str | None = None
     strike: bool = False
-
-
-class People(BaseModel):
-    names: dict[str, str]
-    cast: Cast  # by the speakers' new names
 
 
 @router.post("/files")
@@ -114,15 +108,3 @@ def make_recap(
 @router.post("/session/sentence")
 def revise(sitting: TheSitting, source: str, revision: Revision) -> None:
     sitting.story.revise_recap(revision.sentence, source, text=revision.text, strike=revision.strike)
-
-
-@router.post("/session/speakers")
-def name_speakers(sitting: TheSitting, source: str, people: People) -> None:
-    with sitting.story.together():
-        sitting.story.name_speakers(people.names, source)
-        sitting.story.set_cast(people.cast, source)
-
-
-@router.post("/session/speaker")
-def set_speaker(sitting: TheSitting, source: str, number: Annotated[int, Body()], name: Annotated[str, Body()]) -> None:
-    sitting.story.set_speaker(number, number, name, source)

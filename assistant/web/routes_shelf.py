@@ -1,18 +1,12 @@
-"""The shelf of stories: starting, renaming, deleting, exporting and importing them."""
+"""The shelf of stories: starting, renaming, deleting and importing them."""
 
-import shutil
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request
-from fastapi.responses import FileResponse
 from pydantic import BaseModel
-from starlette.background import BackgroundTask
 
 from assistant.at_table import StoryAtTable
-from assistant.scribe.exports import SUFFIXES
 from assistant.shelf import read_toml, story_path
 from assistant.web import uploads
 from assistant.web.guard import LARGEST_UPLOAD_GB
@@ -92,21 +86,6 @@ def rename(house: TheHouse, story: str, name: Annotated[str, Body(embed=True)]) 
 @router.delete("/stories/{story}")
 def delete(house: TheHouse, story: str) -> None:
     house.delete(story)
-
-
-@router.get("/stories/{story}/export")
-def export(sitting: TheSitting, format: str, players: bool = False, source: str | None = None) -> FileResponse:
-    if format not in SUFFIXES:
-        raise CuecardError(f"There is no such format. Choose from: {', '.join(SUFFIXES)}.")
-    folder = Path(tempfile.mkdtemp())
-    parts = sitting.story.name, source, "sheets" * (format == "sheets")
-    path = folder / uploads.safe_name(" - ".join(filter(None, parts)) + (SUFFIXES[format] or ".zip"))
-    try:
-        sitting.story.export(format, path, players=players, source=source)
-    except BaseException:
-        shutil.rmtree(folder)
-        raise
-    return FileResponse(path, filename=path.name, background=BackgroundTask(shutil.rmtree, folder, ignore_errors=True))
 
 
 @router.post("/imports")

@@ -47,6 +47,7 @@ class ActorEnrolled(Event):
     actor: Actor
 
     def apply(self, state: Keystone) -> Keystone:
+        state = state.with_offstage(self.actor.id, self.actor.seat)
         return state.but(actors={**state.actors, self.actor.id: self.actor}, enrolled=state.enrolled + 1)
 
     def tell(self, state: Keystone) -> str:
@@ -61,6 +62,7 @@ class RoleChanged(Event):
     def apply(self, state: Keystone) -> Keystone:
         sheet = state.actors[self.actor].sheet
         sheet = sheet.but(role=self.role, dice=None, count=1 if PARTS[self.role].dice is None else sheet.count)
+        state = state if self.seat == DIRECTOR else state.with_onstage([self.actor])
         return state.with_actor(self.actor, sheet=sheet, seat=self.seat)
 
     def tell(self, state: Keystone) -> str:
@@ -229,6 +231,7 @@ class ActorHandedOver(Event):
     seat: str
 
     def apply(self, state: Keystone) -> Keystone:
+        state = state if self.seat == DIRECTOR else state.with_onstage([self.actor])
         return state.with_actor(self.actor, seat=self.seat)
 
     def tell(self, state: Keystone) -> str:

@@ -22,6 +22,7 @@ class SceneFramed(Event, Staged):
         return self.scene.place
 
     def apply(self, state: Keystone) -> Keystone:
+        state = state.with_onstage(self.scene.cast)
         return state.but(scene=self.scene, scene_number=state.scene_number + 1, rolls={}, fixed=(), episode_over=False)
 
     def tell(self, state: Keystone) -> str:
@@ -99,7 +100,7 @@ class CastChanged(Event):
 
     def apply(self, state: Keystone) -> Keystone:
         others = tuple(who for who in state.here.cast if who != self.actor)
-        return state.with_scene(cast=(*others, self.actor) if self.enters else others)
+        return state.with_onstage([self.actor]).with_scene(cast=(*others, self.actor) if self.enters else others)
 
     def tell(self, state: Keystone) -> str:
         return f"{'Enter' if self.enters else 'Exit'} {state.name(self.actor)}."

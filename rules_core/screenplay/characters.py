@@ -32,6 +32,7 @@ class CharacterJoined(Event):
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         if any(each.status == "proposed" for each in self.character.motivations):
             state = state.but(motivation_waiting=True)
+        state = state.with_offstage(self.character.id, self.character.seat)
         return state.but(cast={**state.cast, self.character.id: self.character}, enrolled=state.enrolled + 1)
 
     def tell(self, state: ScreenPlay) -> str:

@@ -21,7 +21,7 @@ class Entered(Event):
         scene = state.here
         stance = scene.present.get(self.who, Stance()).but(spot=self.spot)
         cutaway = scene.cutaway and scene.cutaway.but(cast=tuple(dict.fromkeys((*scene.cutaway.cast, self.who))))
-        state = state.with_scene(present={**scene.present, self.who: stance}, cutaway=cutaway)
+        state = state.with_onstage([self.who]).with_scene(present={**scene.present, self.who: stance}, cutaway=cutaway)
         return state.with_character(self.who, status="active" if state.cast[self.who].stamina else "helpless")
 
     def tell(self, state: ScreenPlay) -> str:

@@ -53,7 +53,7 @@ class SceneSet(Event, Staged):
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         present = {who: Stance(spot=spot) for who, spot in self.spots.items()}
         scene = Scene(goal=self.goal, place=self.place, ending=self.ending, present=present).but(kind=self.kind)
-        return state.but(scene=scene, scene_number=state.scene_number + 1, rolls={})
+        return state.with_onstage(present).but(scene=scene, scene_number=state.scene_number + 1, rolls={})
 
     def tell(self, state: ScreenPlay) -> str:
         return f"Scene {state.scene_number + 1}: {self.place}. Goal: {self.goal}"

@@ -81,7 +81,7 @@ def test_an_excerpt_never_spans_a_secret_line(story, search):
     record(story, ["Bo: Boat ahoy.", "Cy: He lies.", "Bo: Boat away."])
     line = story.line_at("session", 2).id
     with story.database.writing() as sql:
-        sql.execute("UPDATE lines SET secret = 1 WHERE id = ?", (line,))
+        sql.execute("UPDATE lines SET audience = 'director' WHERE id = ?", (line,))
         passages.remove_lines(sql, [line])
         passages.add_lines(sql, [line])
     assert sorted(cited(search.recall("boat", "w1"))) == [("session", 1, 1), ("session", 3, 3)]

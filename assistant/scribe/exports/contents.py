@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from assistant.cards.box import EVERYONE
 from assistant.director.desk import Desk
 from assistant.happenings import from_entries
 from assistant.scribe.recap.casting import cast_of, uncast
@@ -16,6 +15,7 @@ from assistant.scribe.recap.revising import revised, revisions
 from assistant.scribe.recap.secrets import without_secrets
 from assistant.scribe.recap.shapes import Recap
 from memory.words import PLAY, Line, plain
+from rules_core.audience import EVERYONE
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR, Card
 from rules_core.views import View
@@ -100,11 +100,11 @@ class Contents:
         return next(each.name for each in self.view.seats if each.id == seat)
 
     def _lines(self, source: str) -> list[Line]:
-        return [line for line in self._file.lines(source) if self._seat == DIRECTOR or not line.secret]
+        return self._file.lines(source, seat=self._seat)
 
     def _played(self, lines: Sequence[Line]) -> list[Scene]:
         by_id, scenes = {line.id: line for line in lines}, [Scene(_UNPLACED)]
-        for each in from_entries(self._file.script(), secrets=self._seat == DIRECTOR):
+        for each in from_entries(self._file.script(seat=self._seat)):
             if each.setting:
                 scenes.append(Scene(each.setting))
             elif each.line in by_id:
@@ -125,7 +125,7 @@ class Contents:
     def _quick_recap(self, source: str) -> Recap:
         file, lines = self._file, self._lines(source)
         if source == PLAY:
-            entries = [each for each in file.script() if self._seat == DIRECTOR or not each.secret]
+            entries = file.script(seat=self._seat)
             scenes = played_scenes(entries, lines, self.cards)
         else:
             from assistant.scribe.recap.recorded import recorded_scenes  # numpy takes a while to import

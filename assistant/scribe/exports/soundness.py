@@ -44,7 +44,7 @@ class _Origin(BaseModel):
 def read_through(file: StoryFile) -> None:
     desk = Desk(file, Models("none"))
     _ = desk.treatment, desk.view(desk.seat), standing(desk), known_voices(file), rules_core.pending(file.state)
-    from_entries(file.script(), secrets=True)
+    from_entries(file.script())
     for each in file.sources():
         _Origin.model_validate(each.origin)
     opinions = TypeAdapter(dict[str, dict[str, float]])

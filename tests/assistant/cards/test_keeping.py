@@ -3,9 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from assistant import Command, Refusal, Story
-from assistant.cards.box import EVERYONE, Box
+from assistant.cards.box import Box
 from assistant.cards.continuity import by_model, by_wording
 from assistant.cards.noticing import Contradiction
+from rules_core.audience import EVERYONE
 
 
 def say(story, text):

@@ -28,9 +28,7 @@ def story():
 
 def lines(*rows):
     said = (row.split(": ", 1) for row in rows)
-    return [
-        Line(id=n, source="s", number=n, speaker=who, text=text, secret=False) for n, (who, text) in enumerate(said, 1)
-    ]
+    return [Line(id=n, source="s", number=n, speaker=who, text=text) for n, (who, text) in enumerate(said, 1)]
 
 
 def told(recap):
