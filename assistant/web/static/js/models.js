@@ -39,7 +39,7 @@ async function modelDialog(table) {
       labelled("Server", select(Object.keys(servers).map((each) => [each, SERVERS[each] ?? each]), chosen?.server ?? "ollama", { name: "server" })),
       labelled("Model’s name", h("input", { name: "name", value: kind === "server" ? name : "" })),
       labelled("Address", url, "Leave it empty for the usual one. The story’s text is sent there."),
-      labelled("Key", h("input", { name: "key", type: "password", autocomplete: "off" }), "If it needs one. It is kept in your config file, and sent to this address alone.")),
+      labelled("Key", h("input", { name: "key", type: "password", autocomplete: "off" }), "If it needs one. It is kept in your config file, and sent to no other host.")),
     file: labelled("File", h("input", { name: "file", value: kind === "file" ? name : "" }), "A path on this machine, or hf:OWNER/REPO/FILE.gguf"),
   };
   let edited = false;
