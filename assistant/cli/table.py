@@ -42,7 +42,9 @@ def table(
         if as_json:
             screen.json({"url": access.url})
         else:
-            screen.say(f"The table is at {access.url}\nEvery move is saved as it is made. Ctrl-C stops.")
+            # A line break in the address would cut its token short.
+            screen.out.print(f"The table is at {access.url}", soft_wrap=True)
+            screen.say("Every move is saved as it is made. Ctrl-C stops.")
         if no_browser:
             return
         try:
