@@ -3,18 +3,40 @@
 import hashlib
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from assistant.models.fetch import ensure_model, has_model
 from assistant.progress import Progress
 from rules_core.errors import CuecardError
 
-# For each spec: its folder, its name on the hub, and its precision.
+
+@dataclass(frozen=True)
+class _BuiltIn:
+    folder: str
+    name: str
+    repo: str
+    shards: tuple[str, ...]
+    precision: str
+
+
 _BUILT_IN = {
-    "builtin": ("smollm2-1.7b", "SmolLM2-1.7B-Instruct", "Q4_0"),
-    "tiny": ("smollm2-135m", "SmolLM2-135M-Instruct", "Q8_0"),
+    "builtin": _BuiltIn(
+        folder="granite-3.3-2b",
+        name="Granite-3.3-2B-Instruct",
+        repo="ibm-granite/granite-3.3-2b-instruct",
+        shards=("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
+        precision="Q4_0",
+    ),
+    "tiny": _BuiltIn(
+        folder="smollm2-135m",
+        name="SmolLM2-135M-Instruct",
+        repo="HuggingFaceTB/SmolLM2-135M-Instruct",
+        shards=("model.safetensors",),
+        precision="Q8_0",
+    ),
 }
-_HUB_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 _PART = r"\w[\w.+-]{0,150}"
 _REPO = r"\w[\w.-]{0,94}(?<=\w)(?<!\.git)"
 _HUB_SPEC = re.compile(rf"hf:({_REPO}/{_REPO})/((?:{_PART}/)*{_PART}\.gguf)", re.ASCII | re.IGNORECASE)
@@ -23,7 +45,7 @@ _HUB_SPEC = re.compile(rf"hf:({_REPO}/{_REPO})/((?:{_PART}/)*{_PART}\.gguf)", re
 def model_file(spec: str, progress: Progress) -> tuple[str, Path]:
     """The model's name and its file, fetched if need be."""
     if spec in _BUILT_IN:
-        name, file = _BUILT_IN[spec][1], _built_in_file(*_BUILT_IN[spec], progress)
+        name, file = _BUILT_IN[spec].name, _built_in_file(_BUILT_IN[spec], progress)
     elif spec.startswith("hf:"):
         name, file = Path(spec).stem, _hub_file(spec, progress)
     else:
@@ -37,7 +59,7 @@ def model_file(spec: str, progress: Progress) -> tuple[str, Path]:
 def is_on_this_machine(spec: str) -> bool:
     """Whether `model_file` would fetch nothing."""
     if spec in _BUILT_IN:
-        return has_model(_BUILT_IN[spec][0])
+        return has_model(_BUILT_IN[spec].folder)
     return not spec.startswith("hf:") or has_model(_hub_folder(spec))
 
 
@@ -45,13 +67,13 @@ def _hub_folder(spec: str) -> str:
     return f"{Path(spec).stem}-{hashlib.sha256(spec.encode()).hexdigest()[:8]}"
 
 
-def _built_in_file(folder: str, name: str, precision: str, progress: Progress) -> Path:
+def _built_in_file(model: _BuiltIn, progress: Progress) -> Path:
     def build(downloaded: Path, output: Path) -> None:
         from assistant.models.gguf_file import write_gguf
 
-        write_gguf(downloaded, output / "model.gguf", name, precision, progress)
+        write_gguf(downloaded, output / "model.gguf", model.name, model.precision, progress)
 
-    return ensure_model(folder, f"HuggingFaceTB/{name}", _HUB_FILES, build, progress) / "model.gguf"
+    return ensure_model(model.folder, model.repo, _SETTINGS_FILES + model.shards, build, progress) / "model.gguf"
 
 
 def _hub_file(spec: str, progress: Progress) -> Path:

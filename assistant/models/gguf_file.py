@@ -1,4 +1,4 @@
-"""Converting SmolLM2's safetensors into the GGUF file that llama.cpp runs."""
+"""Converting Granite's or SmolLM2's safetensors into the GGUF file that llama.cpp runs."""
 
 import json
 import math
@@ -14,15 +14,17 @@ from assistant.models.weights import Weights
 from assistant.progress import Progress, Step
 
 _EMBEDDINGS = "model.embed_tokens.weight"
+# llama.cpp's name for the way each architecture's built-in model splits text before merging tokens.
+_PRE_TOKENIZERS = {"granite": "refact", "llama": "smollm"}
 
 
 def write_gguf(downloaded: Path, target: Path, name: str, precision: str, progress: Progress) -> None:
     """Convert one tensor at a time. `precision` names the matrices' GGML type, such as Q4_0."""
     config = _read_json(downloaded / "config.json")
-    weights = Weights(downloaded / "model.safetensors")
+    weights = Weights(*sorted(downloaded.glob("*.safetensors")))
     gguf_names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     precisions = {tensor: _precision_of(tensor, weights.shape(tensor), Precision[precision]) for tensor in weights}
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     try:
         writer.add_name(name)
         _describe_network(writer, config)
@@ -71,15 +73,20 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_rope_freq_base(config["rope_theta"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _describe_tokenizer(writer: gguf.GGUFWriter, downloaded: Path, config: dict[str, Any]) -> None:
     tokenizer = _read_json(downloaded / "tokenizer.json")
-    vocabulary = tokenizer["model"]["vocab"]
+    vocabulary = tokenizer["model"]["vocab"] | {added["content"]: added["id"] for added in tokenizer["added_tokens"]}
     tokens = sorted(vocabulary, key=vocabulary.get)
     special = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
     writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
     writer.add_token_merges(

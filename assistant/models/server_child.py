@@ -14,7 +14,7 @@ from typing import Any
 import xllamacpp
 from filelock import FileLock, Timeout
 
-# SmolLM2-1.7B takes 0.19 MiB a token, so this keeps about 2,000 tokens of earlier prompts warm.
+# Granite 3.3 2B takes 0.08 MiB a token, so this keeps about 4,900 tokens of earlier prompts warm.
 PROMPT_CACHE_MIB = 384
 
 

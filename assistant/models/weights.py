@@ -14,15 +14,17 @@ _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 
 
 class Weights(Mapping[str, NDArray[np.float32]]):
-    """A safetensors file's tensors by name, as float32. Each look-up reads one tensor from disk."""
+    """The tensors of one safetensors file or several shards, by name, as float32. Each look-up reads from disk."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        with path.open("rb") as file:
-            header_size = int.from_bytes(file.read(8), "little")
-            self._entries: dict[str, Any] = json.loads(file.read(header_size))
-        self._entries.pop("__metadata__", None)
-        self._data_start = 8 + header_size
+    def __init__(self, *shards: Path) -> None:
+        self._entries: dict[str, Any] = {}
+        for path in shards:
+            with path.open("rb") as file:
+                header_size = int.from_bytes(file.read(8), "little")
+                header = json.loads(file.read(header_size))
+            header.pop("__metadata__", None)
+            for name, entry in header.items():
+                self._entries[name] = {**entry, "path": path, "offset": 8 + header_size + entry["data_offsets"][0]}
 
     def shape(self, name: str) -> tuple[int, ...]:
         """A tensor's shape, without reading it."""
@@ -30,8 +32,8 @@ class Weights(Mapping[str, NDArray[np.float32]]):
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         entry, shape = self._entries[name], self.shape(name)
-        offset = self._data_start + entry["data_offsets"][0]
-        stored = np.fromfile(self._path, _STORED_AS[entry["dtype"]], math.prod(shape), offset=offset).reshape(shape)
+        path, offset = entry["path"], entry["offset"]
+        stored = np.fromfile(path, _STORED_AS[entry["dtype"]], math.prod(shape), offset=offset).reshape(shape)
         if entry["dtype"] == "BF16":
             # A BF16 is the top half of a float32.
             bits = stored.astype(np.uint32)
