@@ -1,0 +1,31 @@
+"""Splitting prose into sentences and words."""
+
+import re
+
+import sentencex
+
+_STRAIGHT_QUOTES = str.maketrans("“”", '""')
+_SMALL_WORDS = re.compile(
+    "an?|and|at|by|for|from|he|her|him|his|in|into|is|its?|me|my|no|not|of|on|or|our|she|so|that|the|their|them|they"
+    "|this|to|up|we|with|your?|."
+)
+
+
+def sentences(text: str) -> list[str]:
+    """A quotation is never split. The last sentence may be unfinished."""
+    found, start = [], 0
+    # The library sees no end of a sentence before a curly closing quote.
+    for piece in sentencex.segment("en", text.translate(_STRAIGHT_QUOTES)):
+        found.append(text[start : start + len(piece)].strip())
+        start += len(piece)
+    return list(filter(None, found))
+
+
+def stems(text: str) -> set[str]:
+    """The words that carry meaning, cut short enough that their forms agree."""
+    words = (word for word in re.findall(r"[^\W\d_]+", text.casefold()) if not _SMALL_WORDS.fullmatch(word))
+    return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", word)[:6] for word in words}
+
+
+def capitalised(text: str) -> str:
+    return re.sub(r"(^|[.!?] )([a-z])", lambda start: start[1] + start[2].upper(), text)
