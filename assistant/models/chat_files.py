@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from assistant.models.fetch import ensure_model, has_model
-from assistant.progress import Progress
+from assistant.models.fetch import HubRefusalError, ensure_model, has_model
+from assistant.progress import Progress, Step
 from rules_core.errors import CuecardError
 
 
@@ -18,8 +18,20 @@ class _BuiltIn:
     repo: str
     shards: tuple[str, ...]
     precision: str
+    converted_bytes: int
+    # The repository and name of the maker's own GGUF file, which is a much smaller download.
+    ready_made: tuple[str, str] | None = None
+    chat_template: str | None = None
 
 
+# Granite's own template mentions thinking, so llama.cpp puts "<think></think>" before a prefill. It also gives
+# today's date to a prompt with no system message. This one writes the same turns without either.
+_GRANITE_TEMPLATE = (
+    "{% for message in messages %}"
+    "{{ '<|start_of_role|>' + message['role'] + '<|end_of_role|>' + message['content'] + '<|end_of_text|>\\n' }}"
+    "{% endfor %}"
+    "{% if add_generation_prompt %}{{ '<|start_of_role|>assistant<|end_of_role|>' }}{% endif %}"
+)
 _BUILT_IN = {
     "builtin": _BuiltIn(
         folder="granite-3.3-2b",
@@ -27,6 +39,9 @@ _BUILT_IN = {
         repo="ibm-granite/granite-3.3-2b-instruct",
         shards=("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
         precision="Q4_0",
+        converted_bytes=1_478_000_000,
+        ready_made=("ibm-granite/granite-3.3-2b-instruct-GGUF", "granite-3.3-2b-instruct-Q4_0.gguf"),
+        chat_template=_GRANITE_TEMPLATE,
     ),
     "tiny": _BuiltIn(
         folder="smollm2-135m",
@@ -34,6 +49,7 @@ _BUILT_IN = {
         repo="HuggingFaceTB/SmolLM2-135M-Instruct",
         shards=("model.safetensors",),
         precision="Q8_0",
+        converted_bytes=145_000_000,
     ),
 }
 _SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -63,17 +79,38 @@ def is_on_this_machine(spec: str) -> bool:
     return not spec.startswith("hf:") or has_model(_hub_folder(spec))
 
 
+def template_file(model: Path) -> Path:
+    """If this file exists, the server uses it in place of the chat template inside the model's file."""
+    return model.with_name(f"{model.name}.jinja")
+
+
 def _hub_folder(spec: str) -> str:
     return f"{Path(spec).stem}-{hashlib.sha256(spec.encode()).hexdigest()[:8]}"
 
 
 def _built_in_file(model: _BuiltIn, progress: Progress) -> Path:
-    def build(downloaded: Path, output: Path) -> None:
+    def add_template(output: Path) -> None:
+        if model.chat_template:
+            template_file(output / "model.gguf").write_text(model.chat_template, encoding="utf-8")
+
+    def keep(downloaded: Path, output: Path) -> None:
+        (downloaded / file).rename(output / "model.gguf")
+        add_template(output)
+
+    def convert(downloaded: Path, output: Path) -> None:
         from assistant.models.gguf_file import write_gguf
 
         write_gguf(downloaded, output / "model.gguf", model.name, model.precision, progress)
+        add_template(output)
 
-    return ensure_model(model.folder, model.repo, _SETTINGS_FILES + model.shards, build, progress) / "model.gguf"
+    if model.ready_made:
+        repo, file = model.ready_made
+        try:
+            return ensure_model(model.folder, repo, [file], keep, progress, kept="download") / "model.gguf"
+        except HubRefusalError:
+            progress(Step(f"The model hub would not send {file}, so it will be made from the full-size weights."))
+    files = _SETTINGS_FILES + model.shards
+    return ensure_model(model.folder, model.repo, files, convert, progress, kept=model.converted_bytes) / "model.gguf"
 
 
 def _hub_file(spec: str, progress: Progress) -> Path:
@@ -87,4 +124,4 @@ def _hub_file(spec: str, progress: Progress) -> Path:
     def keep(downloaded: Path, output: Path) -> None:
         (downloaded / file).rename(output / "model.gguf")
 
-    return ensure_model(_hub_folder(spec), repo, [file], keep, progress) / "model.gguf"
+    return ensure_model(_hub_folder(spec), repo, [file], keep, progress, kept="download") / "model.gguf"

@@ -4,9 +4,11 @@ import errno
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +18,13 @@ from rules_core.errors import CuecardError
 
 _PATIENCE_SECONDS = 30
 _SHA256_DIGITS = 64
+# The pause before each new try. The count starts again whenever a try has brought more of the file.
+RETRY_SECONDS: tuple[float, ...] = (1, 4, 15)
+_REFUSED = (401, 403, 404, 410, 451)
+
+
+class HubRefusalError(CuecardError):
+    """The hub does not have this file or will not share it, so trying again would not help."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +41,20 @@ def has_model(name: str) -> bool:
 
 
 def ensure_model(
-    name: str, repo: str, files: Sequence[str], build: Callable[[Path, Path], None], progress: Progress
+    name: str,
+    repo: str,
+    files: Sequence[str],
+    build: Callable[[Path, Path], None],
+    progress: Progress,
+    *,
+    kept: int | Literal["download"] | None = None,
 ) -> Path:
     """The model's folder. On first use, `build(downloaded, output)` fills it from the repo's `files`.
 
     An interrupted download is continued next time. The download is deleted once the model is in place.
+    `kept` is the built model's size in bytes if that is known, or "download" if `build` only moves the files.
     """
-    return ensure_built(name, lambda downloaded: _download(name, repo, files, downloaded, progress), build, progress)
+    return ensure_built(name, lambda folder: _download(name, repo, files, kept, folder, progress), build, progress)
 
 
 def ensure_built(
@@ -92,7 +108,14 @@ def _install(folder: Path, download: Callable[[Path], None], build: Callable[[Pa
     shutil.rmtree(staging, ignore_errors=True)
 
 
-def _download(name: str, repo: str, files: Sequence[str], downloaded: Path, progress: Progress) -> None:
+def _download(
+    name: str,
+    repo: str,
+    files: Sequence[str],
+    kept: int | Literal["download"] | None,
+    downloaded: Path,
+    progress: Progress,
+) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     import httpx2
@@ -104,8 +127,12 @@ def _download(name: str, repo: str, files: Sequence[str], downloaded: Path, prog
         total = sum(file.size for file in wanted)
         done = sum(_size_on_disk(downloaded / file.name) for file in wanted)
         # No converted model is larger than its download.
-        _require_space(name, downloaded, total - done + total)
-        progress(Step(f"Downloading {name} ({_in_words(total - done)}) from {repo}. This happens only once."))
+        room_to_build = 0 if kept == "download" else kept or total
+        _require_space(name, downloaded, total - done + room_to_build)
+        sizes = f"{_in_words(total - done)} left of {_in_words(total)}" if done else _in_words(total)
+        if kept:
+            sizes += f"; {_in_words(total if kept == 'download' else kept)} is kept"
+        progress(Step(f"Downloading {name} ({sizes}) from {repo}. This happens only once."))
 
         def advance(count: int) -> None:
             nonlocal done
@@ -113,11 +140,13 @@ def _download(name: str, repo: str, files: Sequence[str], downloaded: Path, prog
             progress(Step(f"Downloading {name}", done, total, "bytes"))
 
         for file in wanted:
-            _continue_download(file, downloaded / file.name, advance)
+            _download_with_retries(file, downloaded / file.name, advance, progress)
     except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
         status = error.response.status_code
-        remedy = "check that the file exists and is public" if status in (401, 403, 404) else "try again later"
-        raise CuecardError(f"The model hub would not send {repo} (HTTP {status}): {remedy}.") from error
+        problem = f"The model hub would not send {repo} (HTTP {status})"
+        if status in _REFUSED:
+            raise HubRefusalError(f"{problem}: check that the file exists and is public.") from error
+        raise CuecardError(f"{problem}: try again later.") from error
     except (httpx2.HTTPError, OfflineModeIsEnabled) as error:
         raise CuecardError(
             f"Could not download {name}, which is needed once: check your internet connection and try again."
@@ -151,6 +180,30 @@ def _require_space(name: str, folder: Path, needed: int) -> None:
             f"Preparing {name} needs {_in_words(needed)} free in {models_folder()}, which has {_in_words(free)}: "
             "free some space, or set CUECARD_CACHE to a folder on another disk."
         )
+
+
+def _download_with_retries(file: _HubFile, path: Path, advance: Callable[[int], None], progress: Progress) -> None:
+    import httpx2
+
+    failures, most = 0, _size_on_disk(path)
+    while True:
+        try:
+            _continue_download(file, path, advance)
+            return
+        except (httpx2.TransportError, httpx2.HTTPStatusError) as error:
+            if isinstance(error, httpx2.HTTPStatusError) and not _is_temporary(error.response.status_code):
+                raise
+            if _size_on_disk(path) > most:
+                failures, most = 0, _size_on_disk(path)
+            if failures == len(RETRY_SECONDS):
+                raise
+        progress(Step("The download was interrupted. Trying again from where it stopped."))
+        time.sleep(RETRY_SECONDS[failures])
+        failures += 1
+
+
+def _is_temporary(status: int) -> bool:
+    return status in (408, 429) or status >= 500
 
 
 def _continue_download(file: _HubFile, path: Path, advance: Callable[[int], None]) -> None:

@@ -14,6 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from assistant.folders import models_folder
+from assistant.models.chat_files import template_file
 from assistant.models.differences import OWN
 from rules_core.errors import CuecardError
 
@@ -34,7 +35,9 @@ class LocalServer:
     def __init__(self, model: Path, context: int = OWN.context) -> None:
         self._model = model.resolve()
         self._context = context
-        version = f"{self._model} {self._model.stat().st_mtime_ns} {context}"
+        template = template_file(self._model)
+        self._template = template.read_text(encoding="utf-8", errors="replace") if template.is_file() else ""
+        version = f"{self._model} {self._model.stat().st_mtime_ns} {context} {self._template}"
         self._record = models_folder() / "servers" / f"{hashlib.sha256(version.encode()).hexdigest()[:16]}.json"
         self._lock = self._record.with_suffix(".lock")
         self._child: subprocess.Popen[bytes] | None = None
@@ -86,6 +89,7 @@ class LocalServer:
         orders = {
             "model": str(self._model),
             "context": self._context,
+            "template": self._template,
             "key": secrets.token_urlsafe(32),
             "record": str(self._record),
             "lock": str(self._lock),

@@ -24,9 +24,11 @@ def _threads() -> int:
     return min(usable, max(4, usable // 2), 16)
 
 
-def parameters(model: str, key: str, context: int) -> Any:
+def parameters(model: str, key: str, context: int, template: str = "") -> Any:
+    """With no `template`, the one in the model's file is used."""
     params = xllamacpp.CommonParams()
     params.model.path = model
+    params.chat_template = template
     params.hostnames = ["127.0.0.1"]
     params.port = 0
     params.api_keys = [key]
@@ -71,7 +73,7 @@ def main() -> None:
     # Only the address may reach the parent's pipe, whatever llama.cpp prints.
     answer = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    server = xllamacpp.Server(parameters(orders["model"], orders["key"], orders["context"]))
+    server = xllamacpp.Server(parameters(orders["model"], orders["key"], orders["context"], orders["template"]))
     address = json.dumps({"url": f"{server.listening_address}/v1", "key": orders["key"]})
     lock = FileLock(orders["lock"])
     _offer_to_other_commands(Path(orders["record"]), lock, address)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 
 from assistant.folders import models_folder
 from assistant.models.chat import ModelError, open_chat
+from assistant.models.chat_files import _GRANITE_TEMPLATE, template_file
 from assistant.models.server import LocalServer
 from assistant.progress import quietly
 
@@ -122,3 +124,25 @@ def test_the_server_stops_when_its_program_is_killed(model, tmp_path):
     # The server holds this lock for as long as it lives.
     with FileLock(lock, timeout=20) as held:
         assert held.is_locked
+
+
+def test_granites_prompt_holds_the_messages_and_nothing_else(model, tmp_path):
+    copy = shutil.copy(model, tmp_path / "copy.gguf")
+    template_file(copy).write_text(_GRANITE_TEMPLATE, encoding="utf-8")
+    system = "<|start_of_role|>system<|end_of_role|>Narrate.<|end_of_text|>\n"
+    asked = "<|start_of_role|>user<|end_of_role|>I knock.<|end_of_text|>\n<|start_of_role|>assistant<|end_of_role|>"
+
+    with closing(LocalServer(copy)) as server:
+        address = server.address()
+
+        def prompt(**messages):
+            return httpx2.post(
+                address.url.removesuffix("/v1") + "/apply-template",
+                json={"messages": [{"role": role, "content": text} for role, text in messages.items()]},
+                headers={"Authorization": f"Bearer {address.key}"},
+                trust_env=False,
+            ).json()["prompt"]
+
+        assert prompt(user="I knock.") == asked
+        assert prompt(system="Narrate.", user="I knock.") == system + asked
+        assert prompt(system="Narrate.", user="I knock.", assistant="The door") == system + asked + "The door"
