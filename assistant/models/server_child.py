@@ -14,8 +14,8 @@ from typing import Any
 import xllamacpp
 from filelock import FileLock, Timeout
 
-# Granite 3.3 2B takes 0.08 MiB a token, so this keeps about 4,900 tokens of earlier prompts warm.
-PROMPT_CACHE_MIB = 384
+# Granite 3.3 2B takes 80 KiB a token, so this keeps about 8,000 tokens warm: a full context and several short prompts.
+PROMPT_CACHE_MIB = 640
 
 
 def _threads() -> int:
