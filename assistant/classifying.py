@@ -22,6 +22,7 @@ _PENALTY = 0.05
 _STEPS = 30
 _WORD_WEIGHT = 0.7
 _HINT_WEIGHT = 0.25
+_SETTINGS = (_PENALTY, _STEPS, _WORD_WEIGHT, _HINT_WEIGHT)
 
 
 def stem(word: str) -> str:
@@ -39,16 +40,17 @@ class Classifier:
         self.kinds = list(examples)
         self._embedder, self._hints = embedder, hints
         self._columns = {term: at for at, term in enumerate(sorted(set().union(*map(_terms, phrases))))}
-        known = self._features(phrases, _phrase_vectors(embedder, phrases) if embedder else None)
-        self._weights = _fit(
-            known, np.array([[label == kind for kind in examples] for _, label in labelled], np.float32)
-        )
+        wanted = np.array([[label == kind for kind in examples] for _, label in labelled], np.float32)
+        signs = [hints(phrase, _terms(phrase)) for phrase in phrases]
+        inputs = (embedder and embedder.name, self.kinds, labelled, list(self._columns), signs, _SETTINGS)
+        self._weights = _cached(inputs, lambda: _fit(self._features(phrases, self._vectors(phrases)), wanted))
 
     def chances(self, texts: Sequence[str], vectors: Matrix | None = None) -> Matrix:
         """A row for each text, and a column for each kind. Pass the texts' vectors if they are at hand."""
-        if vectors is None and self._embedder:
-            vectors = self._embedder.embed(texts)
-        return _chances(self._features(texts, vectors) @ self._weights)
+        return _chances(self._features(texts, self._vectors(texts) if vectors is None else vectors) @ self._weights)
+
+    def _vectors(self, texts: Sequence[str]) -> Matrix | None:
+        return self._embedder.embed(texts) if self._embedder else None
 
     def _features(self, texts: Sequence[str], vectors: Matrix | None) -> Matrix:
         words, hints = np.zeros((len(texts), len(self._columns)), np.float32), []
@@ -80,13 +82,13 @@ def _fit(known: Matrix, wanted: Matrix) -> Matrix:
     return known.T @ shares
 
 
-def _phrase_vectors(embedder: "Embeds", phrases: list[str]) -> Matrix:
-    """Kept beside the models, since embedding every phrase would hold up each sitting's first turn."""
-    digest = hashlib.sha256("\n".join([embedder.name, *phrases]).encode()).hexdigest()[:16]
-    path = models_folder() / f"phrases-{digest}.npy"
+def _cached(inputs: object, fit: Callable[[], Matrix]) -> Matrix:
+    """Weights are saved beside the models, because embedding and fitting the phrases takes seconds."""
+    path = models_folder() / f"classifier-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]}.npy"
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(path), np.float32)
-    vectors = embedder.embed(phrases)
+    weights = fit()
     with suppress(OSError):
-        np.save(path, vectors)
-    return vectors
+        path.parent.mkdir(parents=True, exist_ok=True)
+        np.save(path, weights)
+    return weights

@@ -1,0 +1,169 @@
+"""Reading a typed move without a capable model: a classifier proposes its kind, and one token confirms a doubt."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from assistant.classifying import Classifier
+from assistant.models.failures import ModelError
+from assistant.narrator.reading import ASIDES, ATTACKS, SPEECH, Kind, Person, Reading
+from assistant.narrator.targets import find_mentions, find_target, noun_classifier, without_names
+from assistant.text import sentences, stems
+from prompts.moves import move_examples
+from prompts.template import template
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
+    from memory.vectors import Embeds
+
+Chances = dict[Kind, float]
+
+LABELS = ("attack", "speech", "action", "meta")
+
+_RESISTED: tuple[Kind, ...] = ("threaten", "lie", "bargain", "persuade", "steal", "feat")
+_NEED_A_TARGET: tuple[Kind, ...] = (*ATTACKS, *SPEECH, "steal")
+# Of a line's several clauses, the one whose kind comes first here decides.
+_PRECEDENCE: tuple[Kind, ...] = (
+    *(*ATTACKS, "steal", "lie", "threaten", "bargain", "persuade", "invite", "feat", "heal", "leave", "talk"),
+    *("search", "hide", "aid", "recover", "prepare", "retreat", "approach", "other", *ASIDES),
+)
+_OUT_OF_CHARACTER = re.compile(r"^\W*ooc\b|\booc\W*$", re.I)
+_BRACKETED = re.compile(r"[(\[]+[^()\[\]]*[)\]]+\??")
+_QUOTED = re.compile(r'("[^"]*(?:"|$))')
+_JOINT = re.compile(r"[,;:]? (?:and then|and|then|but) |[,;:] (?=I |then )")
+_HINTS = [
+    re.compile(pattern, re.I)
+    for pattern in (r"^I ", r'^"', r"\?", r"\byour?\b", r"\b(?:him|her|his|them|their|em)\b", r"'ll\b|\bwill\b", "")
+]
+_LONGEST = 600
+_MOST_CLAUSES = 8
+
+# Chosen on evals/cases/play_tuning.toml and evals/cases/moves.toml.
+_WHOLE_LINE_SHARE = 0.5
+_CONFIRM_BETWEEN = (0.12, 0.85)
+_ASK_BETWEEN = (0.35, 0.6)
+_RESISTED_ABOVE = 0.5
+_MODEL_FLOOR = 0.15
+
+
+def classify_move(
+    text: str, actor: str, people: Sequence[Person], embedder: "Embeds | None", chat: "Chat | None"
+) -> Reading:
+    """What kind of move `text` is, and whom it is aimed at. List the likeliest target first in `people`."""
+    text = _in_first_person(_tidied(text), actor, people)
+    if not re.search(r"\w", text):
+        return Reading("ask_options" if "?" in text else "other")
+    mentions = find_mentions(text, people, embedder)
+    chances = _chances(without_names(text, mentions), embedder)
+    if _OUT_OF_CHARACTER.search(text) or (_BRACKETED.fullmatch(text) and _is_question(text, chances)):
+        return Reading(_likeliest(chances, ASIDES))
+    if text.startswith('"') or re.search(r'[,.:] "', text):
+        chances |= dict.fromkeys(ASIDES, 0.0)
+    kind, otherwise = _decide(text, chances, chat)
+    aimed = next((each for each in (kind, otherwise) if each in _NEED_A_TARGET), None)
+    present = any(each.fits for each in mentions) and kind not in ASIDES
+    targets = find_target(text, mentions, people, spoken=aimed in SPEECH) if aimed or present else []
+    return Reading(kind, targets[0].id if targets else None, bool(otherwise), otherwise or "other")
+
+
+def warm_up(embedder: "Embeds | None", chat: "Chat | None") -> None:
+    """Fit the classifiers, and have a local model cache the confirming prompt, ahead of the first move."""
+    _classifier(embedder)
+    noun_classifier(embedder)
+    if chat and chat.is_local:
+        with suppress(ModelError):
+            model_odds("I wait.", chat)
+
+
+def model_odds(text: str, chat: "Chat") -> dict[str, float]:
+    """The model's odds for each of LABELS, from one token."""
+    return chat.label_odds("confirm", template("confirm_move").messages(text), LABELS)
+
+
+def _decide(text: str, chances: Chances, chat: "Chat | None") -> tuple[Kind, Kind | None]:
+    """The best guess, and the other side of the doubt if the player should be asked."""
+    group, label = max((ATTACKS, "attack"), (ASIDES, "meta"), key=lambda each: _total(chances, each[0]))
+    chance = _total(chances, group)
+    if chat and _CONFIRM_BETWEEN[0] < chance < _CONFIRM_BETWEEN[1]:
+        with suppress(ModelError):
+            # The small model is overconfident, so its odds are limited.
+            vote = min(max(model_odds(text, chat)[label], _MODEL_FLOOR), 1 - _MODEL_FLOOR)
+            chance = chance * vote / (chance * vote + (1 - chance) * (1 - vote))
+    inside, outside = _likeliest(chances, group), _ordinary_kind(chances)
+    kind, other = (inside, outside) if chance > 0.5 else (outside, inside)
+    return kind, other if _ASK_BETWEEN[0] < chance < _ASK_BETWEEN[1] else None
+
+
+def _ordinary_kind(chances: Chances) -> Kind:
+    """The likeliest kind that is no attack or aside. One that is rolled must be likelier than all unrolled ones."""
+    kinds = [kind for kind in chances if kind not in (*ATTACKS, *ASIDES)]
+    if _total(chances, _RESISTED) > _RESISTED_ABOVE * _total(chances, kinds):
+        return _likeliest(chances, _RESISTED)
+    unrolled = [kind for kind in kinds if kind not in _RESISTED]
+    as_talk = chances | {"talk": _total(chances, SPEECH) - chances["invite"]}
+    return _likeliest(as_talk, unrolled)
+
+
+def _chances(text: str, embedder: "Embeds | None") -> Chances:
+    """A blend of the whole line's chances and those of its deciding clause."""
+    clauses = _clauses(text)
+    rows = _classifier(embedder).chances([text, *clauses])
+    blend = rows[0]
+    if len(clauses) > 1:
+        # Squaring keeps many slight chances of an attack from adding up to a large one.
+        sharp = rows[1:] ** 2 / (rows[1:] ** 2).sum(axis=1, keepdims=True)
+        none_earlier = np.cumsum(sharp[:, ::-1], axis=1).prod(axis=0)
+        blend = _WHOLE_LINE_SHARE * blend + (1 - _WHOLE_LINE_SHARE) * np.diff(none_earlier, prepend=0)[::-1]
+    return dict(zip(_PRECEDENCE, blend.tolist(), strict=True))
+
+
+def _clauses(text: str) -> list[str]:
+    """Quoted speech is one clause. A sentence that starts with "I" is cut where it joins one deed to the next."""
+    found = []
+    for piece in _QUOTED.split(text):
+        for sentence in [piece] if piece.startswith('"') else sentences(piece):
+            first, *rest = _JOINT.split(sentence) if re.match(r"I ", sentence, re.I) else [sentence]
+            found += [first, *(each if re.match(r"I\b", each, re.I) else f"I {each}" for each in rest)]
+    return [each for each in found if re.search(r"\w", each)][-_MOST_CLAUSES:]
+
+
+@cache
+def _classifier(embedder: "Embeds | None") -> Classifier:
+    kinds = move_examples().kinds
+    examples = {cast(str, kind): "\n".join(_variants(kinds[kind].phrases)) for kind in _PRECEDENCE}
+    return Classifier(examples, embedder, lambda text, _: [bool(hint.search(text)) for hint in _HINTS])
+
+
+def _variants(phrases: str) -> list[str]:
+    """Players often leave out quotation marks, so speech is learnt with and without them."""
+    lines = phrases.strip().splitlines()
+    return [*lines, *(line.strip('"') for line in lines if re.fullmatch(r'"[^"]*"', line))]
+
+
+def _tidied(text: str) -> str:
+    """With plain quotes and spaces. Of a very long line, the start and the end."""
+    text = " ".join(text.translate(str.maketrans("“”«»‘’", '""""\'\'')).split())
+    text = text if len(text) <= _LONGEST else f"{text[: _LONGEST // 2]} {text[-_LONGEST // 2 :]}"
+    return re.sub(r"(?<!\w)'(\w.*?)'(?!\w)", r'"\1"', text)
+
+
+def _in_first_person(text: str, actor: str, people: Sequence[Person]) -> str:
+    shared = {part for each in people for part in each.name.split()}
+    names = [re.escape(name) for name in (actor, *actor.split()) if stems(name) and name not in shared]
+    return re.sub(rf"(^|[.!?,\"] )(?:{'|'.join(names)}) ", r"\1I ", text, flags=re.I) if names else text
+
+
+def _is_question(text: str, chances: Chances) -> bool:
+    return "?" in text or _total(chances, ASIDES) > _CONFIRM_BETWEEN[0]
+
+
+def _total(chances: Mapping[Kind, float], kinds: Sequence[Kind]) -> float:
+    return sum(chances[kind] for kind in kinds)
+
+
+def _likeliest(chances: Mapping[Kind, float], kinds: Sequence[Kind]) -> Kind:
+    return max(kinds, key=chances.__getitem__)

@@ -1,0 +1,161 @@
+"""Finding the people that a typed move mentions, and the one that it is aimed at."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from rapidfuzz.distance import OSA
+
+from assistant.classifying import Classifier
+from assistant.narrator.reading import Person
+from assistant.text import stems
+from prompts.moves import move_examples
+
+if TYPE_CHECKING:
+    from memory.vectors import Embeds
+
+_WORD = re.compile(r"[^\W\d_]+")
+_PRONOUNS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she", "them": "they", "em": "they"}
+_GENDERED = ("he", "she")
+_ARTICLE = re.compile(r"\b(?:(?:the|that|those|an?|my) (?:(?!(?:of|and|at|to|in|on) )\w+ )?|(?:mrs?|ms|dr)\.? )$", re.I)
+_BYSTANDER = re.compile(r"\b(?:ignor\w+|past|behind|front of|about|while|not|protect\w*|shield\w*|leav\w+) $", re.I)
+_BEFORE_ADDRESS = re.compile(r'(?:^|[",.!?]|\b(?:hey|hi|hello|evening|morning)) ?(?:old )?$', re.I)
+_LISTENER_VERB = re.compile(
+    r"\b(?:ask|tell|call|phone|greet|(?:talk|speak|say|lie|turn|shout)s? (?:to|with))s? $", re.I
+)
+_SHORTEST_MISSPELT = 5
+_PERSON_ABOVE = 0.7
+_ALIKE_ABOVE = 0.5
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    fits: tuple[Person, ...]  # empty for somebody who is not present
+    by: Literal["name", "description", "pronoun"]
+
+
+def find_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None") -> list[Mention]:
+    """In order. A mention includes its article, and "Inspector Crale" or "the masked men" is one mention."""
+    found: list[Mention] = []
+    for mention in _word_mentions(text, people, embedder):
+        last = found[-1] if found else None
+        if last and "pronoun" not in (last.by, mention.by) and not text[last.end : mention.start].strip():
+            both = tuple(each for each in last.fits if each in mention.fits)
+            surer = last if last.by == "name" else mention
+            found[-1] = Mention(last.start, mention.end, both or surer.fits, surer.by)
+        elif mention.by != "pronoun" and (article := _ARTICLE.search(text, last.end if last else 0, mention.start)):
+            found.append(replace(mention, start=article.start()))
+        else:
+            found.append(mention)
+    return found
+
+
+def without_names(text: str, mentions: Sequence[Mention]) -> str:
+    """With pronouns for people, as in the example phrases, so that "the smugglers" does not suggest a crime."""
+    for mention in reversed(mentions):
+        if mention.by != "pronoun":
+            rest = text[mention.end :]
+            word = "his" if rest.startswith("'s") else "friend" if _is_addressed(text, mention) else "him"
+            text = text[: mention.start] + word + rest.removeprefix("'s")
+    return text
+
+
+def find_target(text: str, mentions: Sequence[Mention], people: Sequence[Person], *, spoken: bool) -> list[Person]:
+    """Who the line may be aimed at, likeliest first. If it points at nobody, that is everyone present."""
+    if addressed := [each for each in mentions if each.by != "pronoun" and _is_addressed(text, each)]:
+        if spoken:
+            return list(addressed[0].fits)
+    direct = [each for each in mentions if not _BYSTANDER.search(text, 0, each.start)]
+    # People who are only talked about are not the listener.
+    narrated = [each for each in direct if text.count('"', 0, each.start) % 2 == 0 and each not in addressed]
+    if spoken:
+        listeners = [each for each in narrated if _LISTENER_VERB.search(text, 0, each.start)]
+        is_narration = '"' in text or text.casefold().startswith("i ")
+        narrated = listeners or [each for each in narrated if is_narration and each.fits]
+    chosen = next(iter(narrated), None)
+    if chosen and chosen.by != "pronoun":
+        return list(chosen.fits)
+    named = [each for each in (*narrated, *addressed) if each.by != "pronoun"]
+    if chosen and named:
+        return [each for each in named[0].fits if each in chosen.fits] or list(chosen.fits if named[0].fits else ())
+    bystanders = {each.fits[0].id for each in mentions if each not in direct and len(each.fits) == 1}
+    return sorted(chosen.fits if chosen else people, key=lambda each: each.id in bystanders)
+
+
+def _word_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None") -> Iterator[Mention]:
+    generic = {noun: pronoun for pronoun, nouns in move_examples().people.items() for noun in nouns.split()}
+    for match in _WORD.finditer(text):
+        word, here = match[0].casefold(), Mention(*match.span(), (), "description")
+        if named := tuple(each for each in people if _is_name(word, each)):
+            yield replace(here, fits=named, by="name")
+        elif word in _PRONOUNS:
+            yield replace(here, fits=_going_by(_PRONOUNS[word], people), by="pronoun")
+        elif article := _ARTICLE.search(text, 0, match.start()):
+            if word in generic:
+                yield replace(here, fits=_best_described(text[article.start() :], _going_by(generic[word], people)))
+            elif "." in article[0] or _is_person(word, embedder):
+                yield replace(here, fits=_in_role(word, people, embedder))
+        elif _is_addressed(text, here) and word not in generic and word in move_examples().nouns["person"].split():
+            yield replace(here, fits=_in_role(word, people, embedder) or tuple(people))
+
+
+def _is_name(word: str, person: Person) -> bool:
+    parts = [part for part in _WORD.findall(person.name.casefold()) if stems(part)]
+    return any(
+        word in (part, part + "s", part.removesuffix("s"), part.replace("men", "man"))
+        or (min(len(word), len(part)) >= _SHORTEST_MISSPELT and _is_misspelling(word, part))
+        for part in parts
+    )
+
+
+def _is_misspelling(word: str, name: str) -> bool:
+    # Only a dropped, added or swapped letter: with one changed, "crate" would be Crale.
+    return OSA.distance(word, name) == 1 and (len(word) != len(name) or sorted(word) == sorted(name))
+
+
+def _is_addressed(text: str, mention: Mention) -> bool:
+    """As in "Pell, are you hurt?" and "Sit down, Steward"."""
+    return bool(_BEFORE_ADDRESS.search(text, 0, mention.start) and re.match(r'[",.!?]|$', text[mention.end :]))
+
+
+def _going_by(pronoun: str, people: Sequence[Person]) -> tuple[Person, ...]:
+    """One of a group, or somebody whose pronoun is unknown, can be "him" or "the man" too."""
+    if pronoun == "anyone":
+        return tuple(sorted(people, key=lambda each: not each.plural))
+    exact = tuple(each for each in people if ("they" if each.plural else each.pronoun) == pronoun)
+    return exact + tuple(
+        each for each in people if each not in exact and (each.plural or each.pronoun not in _GENDERED)
+    )
+
+
+def _best_described(phrase: str, people: Sequence[Person]) -> tuple[Person, ...]:
+    words = stems(" ".join(phrase.split()[:7]))
+    return tuple(sorted(people, key=lambda each: -len(words & stems(each.about))))
+
+
+def _in_role(noun: str, people: Sequence[Person], embedder: "Embeds | None") -> tuple[Person, ...]:
+    if described := tuple(each for each in people if stems(noun) & stems(each.about)):
+        return described
+    if not embedder:
+        return ()
+    likeness = {}
+    for person in people:
+        vectors = embedder.embed([noun, person.name, *_WORD.findall(person.name)])
+        likeness[person.id] = float((vectors[1:] @ vectors[0]).max())
+    return tuple(
+        sorted((each for each in people if likeness[each.id] > _ALIKE_ABOVE), key=lambda each: -likeness[each.id])
+    )
+
+
+def _is_person(noun: str, embedder: "Embeds | None") -> bool:
+    return bool(noun_classifier(embedder).chances([noun])[0, 0] > _PERSON_ABOVE)
+
+
+@cache
+def noun_classifier(embedder: "Embeds | None") -> Classifier:
+    nouns = move_examples().nouns
+    return Classifier({kind: "\n".join(nouns[kind].split()) for kind in ("person", "thing")}, embedder)
