@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from assistant.classifying import Classifier
+from assistant.classifying import Classifier, Matrix
 from assistant.models.failures import ModelError
 from assistant.narrator.reading import ASIDES, ATTACKS, SPEECH, Kind, Person, Reading
-from assistant.narrator.targets import find_mentions, find_target, noun_classifier, without_names
+from assistant.narrator.targets import Span, find_listeners, find_mentions, find_targets, noun_classifier, without_names
 from assistant.text import sentences, stems
 from prompts.moves import move_examples
 from prompts.template import template
@@ -35,6 +35,7 @@ _OUT_OF_CHARACTER = re.compile(r"^\W*ooc\b|\booc\W*$", re.I)
 _BRACKETED = re.compile(r"[(\[]+[^()\[\]]*[)\]]+\??")
 _QUOTED = re.compile(r'("[^"]*(?:"|$))')
 _JOINT = re.compile(r"[,;:]? (?:and then|and|then|but) |[,;:] (?=I |then )")
+_FIRST_PERSON = re.compile(r"I\b", re.I)
 _HINTS = [
     re.compile(pattern, re.I)
     for pattern in (r"^I ", r'^"', r"\?", r"\byour?\b", r"\b(?:him|her|his|them|their|em)\b", r"'ll\b|\bwill\b", "")
@@ -58,22 +59,34 @@ def classify_move(
     if not re.search(r"\w", text):
         return Reading("ask_options" if "?" in text else "other")
     mentions = find_mentions(text, people, embedder)
-    chances = _chances(without_names(text, mentions), embedder)
+    clauses = _clauses(text)
+    parts = [without_names(text, mentions, span) for span in ((0, len(text)), *clauses)]
+    # In "I stand and wave", the second clause is read as "I wave".
+    parts[1:] = [
+        f"I {part}" if _lacks_subject(text, span) else part for part, span in zip(parts[1:], clauses, strict=True)
+    ]
+    rows = _classifier(embedder).chances(parts if len(clauses) > 1 else parts[:1])
+    chances = _blend(rows)
     if _OUT_OF_CHARACTER.search(text) or (_BRACKETED.fullmatch(text) and _is_question(text, chances)):
         return Reading(_likeliest(chances, ASIDES))
     if text.startswith('"') or re.search(r'[,.:] "', text):
         chances |= dict.fromkeys(ASIDES, 0.0)
     kind, otherwise = _decide(text, chances, chat)
     aimed = next((each for each in (kind, otherwise) if each in _NEED_A_TARGET), None)
-    present = any(each.fits for each in mentions) and kind not in ASIDES
-    targets = find_target(text, mentions, people, spoken=aimed in SPEECH) if aimed or present else []
+    targets: Sequence[Person] = ()
+    if aimed in SPEECH and otherwise not in ATTACKS:
+        targets = find_listeners(text, mentions, people)
+    elif aimed or (kind not in ASIDES and any(each.fits for each in mentions)):
+        deciding = rows[1:, _PRECEDENCE.index(aimed or kind)].argmax() if len(clauses) > 1 else 0
+        targets = find_targets(text, mentions, people, clauses[deciding])
     return Reading(kind, targets[0].id if targets else None, bool(otherwise), otherwise or "other")
 
 
 def warm_up(embedder: "Embeds | None", chat: "Chat | None") -> None:
     """Fit the classifiers, and have a local model cache the confirming prompt, ahead of the first move."""
     _classifier(embedder)
-    noun_classifier(embedder)
+    if embedder:
+        noun_classifier(embedder)
     if chat and chat.is_local:
         with suppress(ModelError):
             model_odds("I wait.", chat)
@@ -108,12 +121,10 @@ def _ordinary_kind(chances: Chances) -> Kind:
     return _likeliest(as_talk, unrolled)
 
 
-def _chances(text: str, embedder: "Embeds | None") -> Chances:
-    """A blend of the whole line's chances and those of its deciding clause."""
-    clauses = _clauses(text)
-    rows = _classifier(embedder).chances([text, *clauses])
+def _blend(rows: Matrix) -> Chances:
+    """The chances of the whole line, in the first row, blended with those of its deciding clause."""
     blend = rows[0]
-    if len(clauses) > 1:
+    if len(rows) > 1:
         # Squaring keeps many slight chances of an attack from adding up to a large one.
         sharp = rows[1:] ** 2 / (rows[1:] ** 2).sum(axis=1, keepdims=True)
         none_earlier = np.cumsum(sharp[:, ::-1], axis=1).prod(axis=0)
@@ -121,14 +132,21 @@ def _chances(text: str, embedder: "Embeds | None") -> Chances:
     return dict(zip(_PRECEDENCE, blend.tolist(), strict=True))
 
 
-def _clauses(text: str) -> list[str]:
+def _clauses(text: str) -> list[Span]:
     """Quoted speech is one clause. A sentence that starts with "I" is cut where it joins one deed to the next."""
-    found = []
+    spans, end = [], 0
     for piece in _QUOTED.split(text):
         for sentence in [piece] if piece.startswith('"') else sentences(piece):
-            first, *rest = _JOINT.split(sentence) if re.match(r"I ", sentence, re.I) else [sentence]
-            found += [first, *(each if re.match(r"I\b", each, re.I) else f"I {each}" for each in rest)]
-    return [each for each in found if re.search(r"\w", each)][-_MOST_CLAUSES:]
+            for clause in _JOINT.split(sentence) if _FIRST_PERSON.match(sentence) else [sentence]:
+                start = text.index(clause, end)
+                end = start + len(clause)
+                if re.search(r"\w", clause):
+                    spans.append((start, end))
+    return spans[-_MOST_CLAUSES:]
+
+
+def _lacks_subject(text: str, clause: Span) -> bool:
+    return text.endswith((" and ", " then ", " but "), 0, clause[0]) and not _FIRST_PERSON.match(text, clause[0])
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from rapidfuzz.distance import OSA
@@ -16,6 +16,8 @@ from prompts.moves import move_examples
 if TYPE_CHECKING:
     from memory.vectors import Embeds
 
+Span = tuple[int, int]
+
 _WORD = re.compile(r"[^\W\d_]+")
 _PRONOUNS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she", "them": "they", "em": "they"}
 _GENDERED = ("he", "she")
@@ -27,7 +29,7 @@ _LISTENER_VERB = re.compile(
 )
 _SHORTEST_MISSPELT = 5
 _PERSON_ABOVE = 0.7
-_ALIKE_ABOVE = 0.5
+_ALIKE_ABOVE = 0.45
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def find_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None"
         last = found[-1] if found else None
         if last and "pronoun" not in (last.by, mention.by) and not text[last.end : mention.start].strip():
             both = tuple(each for each in last.fits if each in mention.fits)
-            surer = last if last.by == "name" else mention
+            surer = last if last.by == "name" or not mention.fits else mention
             found[-1] = Mention(last.start, mention.end, both or surer.fits, surer.by)
         elif mention.by != "pronoun" and (article := _ARTICLE.search(text, last.end if last else 0, mention.start)):
             found.append(replace(mention, start=article.start()))
@@ -54,36 +56,44 @@ def find_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None"
     return found
 
 
-def without_names(text: str, mentions: Sequence[Mention]) -> str:
-    """With pronouns for people, as in the example phrases, so that "the smugglers" does not suggest a crime."""
-    for mention in reversed(mentions):
-        if mention.by != "pronoun":
-            rest = text[mention.end :]
-            word = "his" if rest.startswith("'s") else "friend" if _is_addressed(text, mention) else "him"
-            text = text[: mention.start] + word + rest.removeprefix("'s")
-    return text
+def without_names(text: str, mentions: Sequence[Mention], span: Span) -> str:
+    """That part of the text with pronouns for those present, so that "the smugglers" does not suggest a crime."""
+    pieces, (at, end) = [], span
+    for mention in mentions:
+        if mention.fits and mention.by != "pronoun" and at <= mention.start and mention.end <= end:
+            owns = text.startswith("'s", mention.end)
+            pieces += [text[at : mention.start], "his" if owns else "friend" if _is_addressed(text, mention) else "him"]
+            at = mention.end + 2 * owns
+    return "".join([*pieces, text[at:end]])
 
 
-def find_target(text: str, mentions: Sequence[Mention], people: Sequence[Person], *, spoken: bool) -> list[Person]:
-    """Who the line may be aimed at, likeliest first. If it points at nobody, that is everyone present."""
+def find_listeners(text: str, mentions: Sequence[Mention], people: Sequence[Person]) -> Sequence[Person]:
+    """Who may be spoken to, likeliest first. Somebody who is only talked about is not the listener."""
     if addressed := [each for each in mentions if each.by != "pronoun" and _is_addressed(text, each)]:
-        if spoken:
-            return list(addressed[0].fits)
+        return addressed[0].fits
+    narrated = [each for each in mentions if text.count('"', 0, each.start) % 2 == 0]
+    if asked := next((each for each in narrated if _LISTENER_VERB.search(text, 0, each.start)), None):
+        earlier = [each for each in narrated if each.start < asked.start]
+        return find_targets(text, [*earlier, asked], people) if asked.by == "pronoun" else asked.fits
+    if '"' in text:
+        return find_targets(text, [each for each in narrated if each.fits or each.by != "pronoun"], people)
+    return find_targets(text, [each for each in narrated if each.fits] if re.match("[Ii] ", text) else [], people)
+
+
+def find_targets(
+    text: str, mentions: Sequence[Mention], people: Sequence[Person], clause: Span = (0, 0)
+) -> Sequence[Person]:
+    """Who may be acted on, likeliest first. Mentions in `clause` count most; with no mention it may be anyone."""
     direct = [each for each in mentions if not _BYSTANDER.search(text, 0, each.start)]
-    # People who are only talked about are not the listener.
-    narrated = [each for each in direct if text.count('"', 0, each.start) % 2 == 0 and each not in addressed]
-    if spoken:
-        listeners = [each for each in narrated if _LISTENER_VERB.search(text, 0, each.start)]
-        is_narration = '"' in text or text.casefold().startswith("i ")
-        narrated = listeners or [each for each in narrated if is_narration and each.fits]
-    chosen = next(iter(narrated), None)
-    if chosen and chosen.by != "pronoun":
-        return list(chosen.fits)
-    named = [each for each in (*narrated, *addressed) if each.by != "pronoun"]
-    if chosen and named:
-        return [each for each in named[0].fits if each in chosen.fits] or list(chosen.fits if named[0].fits else ())
-    bystanders = {each.fits[0].id for each in mentions if each not in direct and len(each.fits) == 1}
-    return sorted(chosen.fits if chosen else people, key=lambda each: each.id in bystanders)
+    direct.sort(key=lambda each: not clause[0] <= each.start < clause[1])
+    pronoun = next((each for each in direct if each.by == "pronoun" and each.fits), None)
+    for mention in direct:
+        if mention.by != "pronoun":
+            explains_pronoun = not pronoun or not mention.fits or set(mention.fits) & set(pronoun.fits)
+            if explains_pronoun or clause[0] <= mention.start < clause[1]:
+                return mention.fits
+    bystanders = {each.fits[0] for each in mentions if each not in direct and len(each.fits) == 1}
+    return sorted(pronoun.fits if pronoun else people, key=bystanders.__contains__)
 
 
 def _word_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None") -> Iterator[Mention]:
@@ -99,7 +109,7 @@ def _word_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None
                 yield replace(here, fits=_best_described(text[article.start() :], _going_by(generic[word], people)))
             elif "." in article[0] or _is_person(word, embedder):
                 yield replace(here, fits=_in_role(word, people, embedder))
-        elif _is_addressed(text, here) and word not in generic and word in move_examples().nouns["person"].split():
+        elif _is_addressed(text, here) and word in move_examples().nouns["person"].split():
             yield replace(here, fits=_in_role(word, people, embedder) or tuple(people))
 
 
@@ -142,20 +152,22 @@ def _in_role(noun: str, people: Sequence[Person], embedder: "Embeds | None") -> 
         return described
     if not embedder:
         return ()
-    likeness = {}
-    for person in people:
-        vectors = embedder.embed([noun, person.name, *_WORD.findall(person.name)])
-        likeness[person.id] = float((vectors[1:] @ vectors[0]).max())
-    return tuple(
-        sorted((each for each in people if likeness[each.id] > _ALIKE_ABOVE), key=lambda each: -likeness[each.id])
-    )
+    labels = [(each, word) for each in people for word in (each.name, *_WORD.findall(each.name)) if stems(word)]
+    vectors = embedder.embed([noun, *(word for _, word in labels)])
+    likeness = vectors[1:] @ vectors[0]
+    return tuple(labels[at][0] for at in likeness.argsort()[-1:] if likeness[at] > _ALIKE_ABOVE)
 
 
-def _is_person(noun: str, embedder: "Embeds | None") -> bool:
-    return bool(noun_classifier(embedder).chances([noun])[0, 0] > _PERSON_ABOVE)
+@lru_cache(maxsize=1024)
+def _is_person(word: str, embedder: "Embeds | None") -> bool:
+    if not stems(word):
+        return False
+    if embedder is None:
+        return word in move_examples().nouns["person"].split()
+    return bool(noun_classifier(embedder).chances([word])[0, 0] > _PERSON_ABOVE)
 
 
 @cache
-def noun_classifier(embedder: "Embeds | None") -> Classifier:
+def noun_classifier(embedder: "Embeds") -> Classifier:
     nouns = move_examples().nouns
     return Classifier({kind: "\n".join(nouns[kind].split()) for kind in ("person", "thing")}, embedder)
