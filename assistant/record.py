@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from assistant.cards.box import Box
-from assistant.cards.gleaning import UNGLEANED, from_notes, from_session
+from assistant.cards.gleaning import UNGLEANED, proposals
 from assistant.director.desk import Desk
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
@@ -111,6 +110,7 @@ class Record:
     ) -> "Added":
         """Remember a file as a session or as lore, and propose cards for what it introduces.
 
+        A changed version of a file that the story has is merged into it, and `undo` takes the merge back.
         `more` are a session's later parts. A recording is heard with `names` and the story's own, and its speakers
         are told apart given their number, a sample of each of their `voices`, or voices that the story remembers.
         """
@@ -120,7 +120,7 @@ class Record:
         if notes and more:
             raise CuecardError("Only a session can be in parts. Add each file of notes by itself.")
         if notes:
-            added = add_notes(self._file, path, secret=secret)
+            added = add_notes(self._desk, path, secret=secret)
         else:
             listening = Listening(names, language, speakers, voices or {})
             added = add_session(self._desk, [path, *more], listening, secret=secret)
@@ -179,8 +179,7 @@ class Record:
         return found
 
     def _glean(self, source: Source) -> None:
-        glean = from_notes if source.kind == "notes" else from_session
-        commands = list(glean(Box(self._desk, DIRECTOR), self._file.lines(source.name)))
+        commands = proposals(self._desk, source)
         # Under the lock, because play may be going on, or another program adding the same file.
         with self._file.database.writing():
             if source.origin in (each.origin for each in self._file.sources() if each.name == source.name):

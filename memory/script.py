@@ -14,11 +14,11 @@ Scores = NDArray[np.float64]
 REACHES = (30, 100, 300)  # words to each side of a line: an exchange, a moment, a scene
 
 _ROW = np.dtype(
-    [(field, np.int64) for field in ("passage", "line", "source", "speaker", "seat", "audience", "words", "asks")]
+    [(field, np.int64) for field in ("passage", "number", "source", "speaker", "seat", "audience", "words", "asks")]
 )
 # Counting spaces is near enough, and the texts never leave SQLite.
 _NEWER = """
-SELECT passages.id, line, source, name, passages.seat, passages.audience,
+SELECT passages.id, number, source, name, passages.seat, passages.audience,
     length(passages.text) - length(replace(passages.text, ' ', '')) + 2, instr(passages.text, '?') > 0
 FROM passages NOT INDEXED CROSS JOIN lines ON lines.id = line WHERE passages.id > ? AND card IS NULL
 """
@@ -28,7 +28,7 @@ class Script:
     """The lines that one seat may see, source by source. The others leave no gap, and count in no statistic."""
 
     def __init__(self, rows: NDArray[np.void], labels: dict[str | None, int]) -> None:
-        rows = rows[np.lexsort((rows["line"], rows["source"]))]
+        rows = rows[np.lexsort((rows["number"], rows["source"]))]
         self.passages: Ints = rows["passage"].copy()
         self.words: Ints = rows["words"].copy()
         self.recorded: NDArray[np.bool_] = rows["seat"] == labels[None]
@@ -71,6 +71,7 @@ class Scripts:
         self._labels: dict[str | None, int] = {None: 0}
         self._audiences: dict[str, int] = {}
         self._newest = self._count = 0
+        self._digests: dict[str, str] = {}
         self._by_seat: dict[str, Script] = {}
 
     def of(self, sql: Connection, seat: str) -> Script:
@@ -82,6 +83,11 @@ class Scripts:
         return self._by_seat[seat]
 
     def _catch_up(self, sql: Connection) -> None:
+        digests = dict(sql.execute("SELECT name, digest FROM sources"))
+        if any(self._digests.get(name, digest) != digest for name, digest in digests.items()):
+            # A merge, or its undoing, numbers lines again and leaves their passages as they are.
+            self._rows, self._newest, self._count, self._by_seat = np.empty(0, _ROW), 0, 0, {}
+        self._digests = digests
         newest, count, added = sql.execute(
             "SELECT (SELECT coalesce(max(id), 0) FROM passages), (SELECT count(*) FROM passages), "
             "(SELECT count(*) FROM passages WHERE id > ?)",
@@ -96,14 +102,14 @@ class Scripts:
         new = (
             (
                 passage,
-                line,
+                number,
                 label(source),
                 label(name),
                 label(seat),
                 self._audiences.setdefault(audience, len(self._audiences)),
                 *rest,
             )
-            for passage, line, source, name, seat, audience, *rest in sql.execute(_NEWER, (self._newest,))
+            for passage, number, source, name, seat, audience, *rest in sql.execute(_NEWER, (self._newest,))
         )
         self._rows = np.concatenate((rows, np.fromiter(new, _ROW)))
         self._newest, self._count, self._by_seat = newest, count, {}

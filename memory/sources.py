@@ -1,6 +1,5 @@
 """Recorded sessions and notes: lines that come from outside the log."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
@@ -8,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import computed_field
 
+from memory.fingerprints import Fingerprint
 from memory.words import PLAY, audience_text, plain, read_audience, read_line
 from rules_core.audience import PUBLIC, Audience, narrowest, only
 from rules_core.errors import CuecardError
@@ -26,11 +26,26 @@ class NewLine(NamedTuple):
     end: float | None = None
     doubtful: bool = False
     secret: bool = False  # the Director's alone, whoever may see the rest of its source
+    continues: bool = False  # it is the secret part of the paragraph that the line before came from
+    original: tuple[str, str] | None = None  # the file's speaker and text, if a name in them has been changed
+    filed: Fingerprint | None = None  # saves working it out again
+
+    @property
+    def words_in_file(self) -> tuple[str, str]:
+        return self.original or (self.speaker, self.text)
+
+    @property
+    def fingerprint(self) -> Fingerprint:
+        """Recognises this line when its file is added again, even if it has since been edited or struck."""
+        return self.filed or Fingerprint.of(*self.words_in_file, self.secret)
 
     @property
     def digest(self) -> str:
-        """Recognises this line when its file is added again, even if it has since been edited or struck."""
-        return hashlib.sha256(f"{plain(self.speaker)}\n{plain(self.text)}".encode()).hexdigest()[:16]
+        return self.fingerprint.digest
+
+    def renamed(self, speaker: str, text: str) -> "NewLine":
+        """In other words, but still recognised by the file's."""
+        return self._replace(speaker=speaker, text=text, original=self.words_in_file, filed=self.fingerprint)
 
 
 class Source(Frozen):
@@ -99,17 +114,25 @@ def extend(sql: Connection, name: str, lines: Sequence[NewLine], origin: Mapping
 
 
 def _insert(sql: Connection, source: Source, lines: Sequence[NewLine], first: int) -> set[int]:
-    for number, line in enumerate(lines, first):
-        own = only() if line.secret else PUBLIC
-        audiences = audience_text(narrowest(source.audience, own)), audience_text(own)
-        said = plain(line.speaker), plain(line.text), line.digest
-        sql.execute(
-            "INSERT INTO lines (source, number, audience, own_audience, speaker, text, digest, starts, ends, doubtful) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (source.name, number, *audiences, *said, line.start, line.end, line.doubtful),
-        )
-    added = sql.execute("SELECT id FROM lines WHERE source = ? AND number >= ?", (source.name, first))
-    return {line for (line,) in added}
+    return {
+        insert_line(sql, source, number, line, only() if line.secret else PUBLIC)
+        for number, line in enumerate(lines, first)
+    }
+
+
+def insert_line(
+    sql: Connection, source: Source, number: int, line: NewLine, own: Audience, *, struck: bool = False
+) -> int:
+    """Returns its id. Of a struck line, only the fingerprint is saved."""
+    audiences = audience_text(narrowest(source.audience, own)), audience_text(own)
+    said = ("", "") if struck else (plain(line.speaker), plain(line.text))
+    row = sql.execute(
+        "INSERT INTO lines (source, number, audience, own_audience, speaker, text, digest, starts, ends, doubtful, "
+        "live, struck) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (source.name, number, *audiences, *said, line.digest, line.start, line.end, line.doubtful, not struck, struck),
+    ).lastrowid
+    assert row is not None
+    return row
 
 
 def remove(sql: Connection, name: str) -> set[int]:

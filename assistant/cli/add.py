@@ -23,13 +23,13 @@ from assistant.cli.options import (
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Progress, Step
-from assistant.scribe.readers import read_file
+from assistant.scribe.readers import notes_in, read_file
 from assistant.scribe.reporting import doubts, in_words
 from assistant.shelf import story_path
 from assistant.speech.lines import Gap
 from assistant.speech.listening import Listening
 from assistant.story import Story
-from rules_core.errors import CuecardError
+from memory.secret_labels import is_label
 
 if TYPE_CHECKING:
     from assistant.scribe.adding import Added
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 def add(
     name: NewStoryName,
     files: Files,
-    notes: Annotated[bool, typer.Option("--notes", help="The files are lore, in Markdown.")] = False,
+    notes: Annotated[bool, typer.Option("--notes", help="The files are lore, in Markdown, or folders of it.")] = False,
     secret: Annotated[bool, typer.Option("--secret", help="Only the Director may find them.")] = False,
     parts: Parts = False,
     names: Names = "",
@@ -70,6 +70,9 @@ def add_files(
     report: "Callable[[Added], None] | None" = None,
 ) -> "list[Added]":
     """Add to a story, which is made if need be. Without `report`, each addition is told as progress."""
+    hidden: set[Path] = set()
+    if notes:
+        files, hidden = _with_folders_opened(files)
     sessions = [files] if parts else [[path] for path in files]
     _check(sessions, listening, notes)
     made = not Story.exists(name)
@@ -77,7 +80,7 @@ def add_files(
     story = Story.open_or_start(name, models)
     try:
         for paths in sessions:
-            added.append(story.add(*paths, notes=notes, secret=secret, **vars(listening)))
+            added.append(story.add(*paths, notes=notes, secret=secret or paths[0] in hidden, **vars(listening)))
             if report:
                 report(added[-1])
             else:
@@ -99,21 +102,28 @@ def list_doubts(progress: Progress, gaps: Sequence[Gap], doubtful: Sequence[tupl
         progress(Step(doubt))
 
 
+def _with_folders_opened(given: Sequence[Path]) -> tuple[list[Path], set[Path]]:
+    """The files, and those of them that are in a folder with a name such as "GM only"."""
+    files, hidden = [], set()
+    for each in given:
+        found = notes_in(each) if each.is_dir() else []
+        files += found or [each]
+        for path in found:
+            if any(map(is_label, (each.resolve().name, *path.relative_to(each).parts[:-1]))):
+                hidden.add(path)
+    return files, hidden
+
+
 def _check(sessions: Sequence[Sequence[Path]], listening: Listening, notes: bool) -> None:
     """One bad file stops them all, before the story is touched."""
-    from assistant.scribe.adding import stem_of
     from assistant.speech.session import Session
 
     listening.check()
-    seen: dict[str, Path] = {}
     for paths in sessions:
-        if not notes:
+        if notes:
+            read_file(paths[0], "notes")
+        else:
             Session(paths)
-            continue
-        read_file(path := paths[0], "notes")
-        first = seen.setdefault(stem_of(path), path)
-        if not first.samefile(path):
-            raise CuecardError(f"{path} would replace {first}, since notes go by their name. Rename one of them.")
 
 
 def _report(screen: Screen, added: "Added") -> None:
@@ -122,6 +132,7 @@ def _report(screen: Screen, added: "Added") -> None:
         about = {"source": source.name, "kind": source.kind, "lines": source.count, "secret": source.secret}
         unsure = {"gaps": [asdict(gap) for gap in added.gaps], "doubtful": [line.number for line in added.doubtful]}
         screen.end_progress()
-        screen.json({**about, "new": added.new, "replaced": added.replaced, **unsure})
+        merged = asdict(added.merged) if added.merged else None
+        screen.json({**about, "new": added.new, "replaced": added.replaced, **unsure, "merged": merged})
     else:
         screen.say(in_words(added))

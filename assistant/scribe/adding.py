@@ -9,17 +9,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from assistant.cards.box import Box
-from assistant.cards.gleaning import UNGLEANED
+from assistant.cards.gleaning import UNGLEANED, proposals
 from assistant.director.desk import Desk
 from assistant.progress import Progress, Step
 from assistant.scribe.readers import read_file
+from assistant.scribe.recognising import earlier_version, is_another_file, is_opening_of
 from assistant.scribe.voices import enrol, known_voices, remember_voices
+from assistant.shelf import media_folder
 from assistant.speech.lines import Gap, SpokenLine
 from assistant.speech.listening import Listening
 from assistant.speech.parts import Part, digest_of
 from assistant.speech.session import Session, nothing_heard
 from assistant.speech.voices import label_speakers, voiceprint_of
 from memory import corrections
+from memory.format_1_lines import note_unchanged_file
+from memory.merging import Merged, merge
+from memory.secret_labels import is_label
 from memory.sources import RESERVED, NewLine, Source
 from memory.story_file import StoryFile
 from memory.words import Line, plain
@@ -33,68 +38,89 @@ _LONGEST_NAME_WORDS = 4
 class Added(NamedTuple):
     source: Source
     new: bool  # False if the story had these lines already
-    replaced: bool = False  # whether older notes of this name made way
+    replaced: bool = False  # whether they were merged into an earlier version
     doubtful: Sequence[Line] = ()
+    merged: Merged | None = None
+    secret_lines: int = 0  # how many of new notes' lines are marked as the Director's
 
     @property
     def gaps(self) -> list[Gap]:
         return [Gap(**gap) for gap in self.source.origin.get("gaps", ())]
 
 
-def add_notes(file: StoryFile, path: Path, *, secret: bool) -> Added:
+def add_notes(desk: Desk, path: Path, *, secret: bool) -> Added:
+    file, stem = desk.file, stem_of(path)
     lines = read_file(path, "notes")
     # Of the lines, not the bytes, so that saving a file again with other line ends makes nothing new.
-    digest = digest_of([line[:2] for line in lines])
-    stem = stem_of(path)
-    with file.database.writing():
+    digest = digest_of([(*line[:2], "secret") if line.secret else line[:2] for line in lines])
+    secret = secret or is_label(stem) or all(line.secret for line in lines)
+    place = _place_of(file, path)
+    origin = {"stem": stem, **({"path": str(place)} if place else {})}
+    lines = _renamed(lines, renames := names_to_hear(desk, (), secret=secret)[0])
+    with file.database.writing() as sql:
         notes = [source for source in file.sources() if source.kind == "notes"]
-        old = next((each for each in notes if each.origin.get("stem") == stem), None)
         same = next((each for each in notes if each.digest == digest), None)
-        if same and old in (None, same):
+        old = same if same and not is_another_file(same, place) else earlier_version(file, notes, lines, stem, place)
+        if old and old.digest != digest:
+            return _merge(desk, old.but(digest=digest, origin=old.origin | origin), lines, renames, secret)
+        if same := old or same:
+            if place and not is_another_file(same, place) and same.origin | origin != same.origin:
+                file.extend_source(same.name, [], same.origin | origin)
+            note_unchanged_file(sql, same.name, lines)
             return _again(file, same, secret)
-        if old:
-            file.remove_source(old.name)
-        name = old.name if old else free_name(stem, file.sources())
-        secret = secret or bool(old and old.secret)
-        source = file.add_source(name, "notes", digest, lines, secret=secret, origin={"stem": stem, UNGLEANED: True})
-        return Added(source, new=True, replaced=old is not None)
+        name = free_name(stem, file.sources())
+        source = file.add_source(name, "notes", digest, lines, secret=secret, origin=origin | {UNGLEANED: True})
+        return Added(source, new=True, secret_lines=sum(line.secret for line in lines))
 
 
 def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secret: bool) -> Added:
     """A session that the story has is not transcribed again. The story is free for others until the lines are ready."""
     file, progress = desk.file, desk.models.progress
     listening.check()
-    session = Session(paths)
-    same = _holding(file, session.parts)
+    session = Session(paths, file.path)
+    written = not any(part.tracks for part in session.parts)
+    same = _holding(file, session.parts, may_grow=written)
     for name, sample in listening.voices.items():
         enrol(file, name, voiceprint_of(sample, progress))
     if same:
         if listening.speakers or listening.voices:
             _label_late(file, same, session.parts, listening.speakers, progress)
+        if written and len(same.origin.get("parts", ())) == 1:
+            lines = [NewLine(line.speaker or "", line.text) for line in session.parts[0].lines]
+            with file.database.writing() as sql:
+                note_unchanged_file(sql, same.name, _renamed(lines, names_to_hear(desk, (), secret=secret)[0]))
         return _again(file, same, secret)
     renamed, names = names_to_hear(desk, listening.names, secret=secret)
-    heard = session.transcribe(
-        desk.models, replace(listening, names=names), known_voices(file), corrections.corrector(renamed)
-    )
+    # A transcript is renamed afterwards, so that its lines are recognised by the words that the file has.
+    correct = corrections.corrector({} if written else renamed)
+    heard = session.transcribe(desk.models, replace(listening, names=names), known_voices(file), correct)
     if not heard.lines:
         session.finish()
         raise nothing_heard(paths)
     lines = [NewLine(line.speaker or "", line.text, line.start, line.end, line.doubtful) for line in heard.lines]
+    lines = _renamed(lines, renamed if written else {})
+    stem, place = stem_of(paths[0]), _place_of(file, paths[0])
     origin = {
-        "stem": stem_of(paths[0]),
-        UNGLEANED: True,
+        "stem": stem,
+        **({"path": str(place)} if place and written else {}),
         "language": listening.language,
         "parts": [part_origin(part, offset) for part, offset in zip(session.parts, heard.offsets, strict=True)],
         "gaps": [asdict(gap) for gap in heard.gaps],
     }
     digests = [part.digest for part in session.parts]
+    digest = digest_of(digests) if len(digests) > 1 else digests[0]
     with file.database.writing():
-        if same := _holding(file, session.parts):
+        if same := _holding(file, session.parts, may_grow=written):
             added = _again(file, same, secret)
+        elif written and (old := earlier_version(file, _transcripts(file, len(digests)), lines, stem, place)):
+            if old.origin.get("path") != origin.get("path", "") and is_opening_of(file, old, lines):
+                added = _again(file, old, secret)
+            else:
+                added = _merge(desk, old.but(digest=digest, origin=old.origin | origin), lines, renamed, secret)
         else:
-            name = free_name(stem_of(paths[0]), file.sources())
-            digest = digest_of(digests) if len(digests) > 1 else digests[0]
-            source = file.add_source(name, "session", digest, lines, secret=secret, origin=origin)
+            _holding(file, session.parts, may_grow=False)
+            name = free_name(stem, file.sources())
+            source = file.add_source(name, "session", digest, lines, secret=secret, origin=origin | {UNGLEANED: True})
             if heard.prints:
                 remember_voices(file, name, heard.prints)
             added = Added(source, new=True, doubtful=[line for line in file.lines(name) if line.doubtful])
@@ -105,6 +131,40 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
 def stem_of(path: Path) -> str:
     stem = path.resolve().name if path.is_dir() else path.stem
     return " ".join(plain(unicodedata.normalize("NFC", stem)).split()) or "untitled"
+
+
+def _place_of(file: StoryFile, path: Path) -> Path | None:
+    """None for an upload, which is a copy from a folder that is not known."""
+    place = path.resolve()
+    return None if place.is_relative_to(media_folder(file.path).resolve()) else place
+
+
+def _renamed(lines: Sequence[NewLine], renames: dict[str, str]) -> list[NewLine]:
+    correct = corrections.corrector(renames)
+    return [line.renamed(*map(correct, line.words_in_file)) for line in lines]
+
+
+def _transcripts(file: StoryFile, most_parts: int) -> list[Source]:
+    """The sessions that came from text. One part alone is no new version of a session that has several."""
+    return [
+        source
+        for source in file.sources()
+        if source.kind == "session"
+        and 0 < len(parts := source.origin.get("parts", ())) <= most_parts
+        and not any(part["tracks"] for part in parts)
+    ]
+
+
+def _merge(desk: Desk, source: Source, lines: Sequence[NewLine], renames: dict[str, str], secret: bool) -> Added:
+    file = desk.file
+    if source.secret:
+        renames = names_to_hear(desk, (), secret=True)[0]
+        lines = _renamed(lines, renames)
+    _again(file, source, secret)
+    merged = merge(file, source, lines, renames)
+    source = next(each for each in file.sources() if each.name == source.name)
+    file.apply_all(proposals(desk, source, {*merged.added, *merged.changed}), file.version)
+    return Added(source, new=True, replaced=True, merged=merged)
 
 
 def _again(file: StoryFile, source: Source, secret: bool) -> Added:
@@ -139,14 +199,14 @@ def _label_late(file: StoryFile, source: Source, parts: Sequence[Part], count: i
     progress(Step(f"Found speakers for {changed:,} unlabelled lines of {source.name}."))
 
 
-def _holding(file: StoryFile, parts: Sequence[Part]) -> Source | None:
-    """The session that has all of these parts."""
+def _holding(file: StoryFile, parts: Sequence[Part], *, may_grow: bool) -> Source | None:
+    """The session that has all of these parts. One that has only some is an error, unless it `may_grow`."""
     for source in file.sources():
         held = {source.digest, *(part["digest"] for part in source.origin.get("parts", ()))}
         found = [part for part in parts if part.digest in held and source.kind == "session"]
         if len(found) == len(parts):
             return source
-        if found:
+        if found and not may_grow:
             raise CuecardError(f"The story has {found[0].path.name!r} already, in {source.name}. Leave that part out.")
     return None
 

@@ -7,15 +7,39 @@ from assistant.speech.lines import Gap, clock
 
 if TYPE_CHECKING:
     from assistant.scribe.adding import Added
+    from memory.merging import Merged
 
 _MOST_LISTED = 12
 
 
 def in_words(added: "Added") -> str:
     source = added.source
-    verb = "Replaced" if added.replaced else "Added" if added.new else "The story already has"
-    size = f"{source.count:,} line{'' if source.count == 1 else 's'}"
-    return f"{verb} {source.name} ({'secret ' if source.secret else ''}{source.kind}, {size})."
+    verb = "Updated" if added.merged else "Added" if added.new else "The story already has"
+    size = _lines(source.count)
+    told = f"{verb} {source.name} ({'secret ' if source.secret else ''}{source.kind}, {size})."
+    if added.secret_lines and not source.secret:
+        told += f" Marked as secret in the file: {_lines(added.secret_lines)}."
+    return " ".join((told, *_merge_in_words(added.merged))) if added.merged else told
+
+
+def _merge_in_words(merged: "Merged") -> Iterator[str]:
+    counts = {"added": len(merged.added), "changed": len(merged.changed), "removed": merged.removed}
+    if any(counts.values()):
+        yield ", ".join(f"{_lines(count)} {what}" for what, count in counts.items() if count) + "."
+    listed = {
+        "Changed both here and in the file, so yours is kept and the file's follows it": merged.conflicts,
+        "Gone from the file, but kept because you edited or used it": merged.kept,
+        "Struck, so left out": merged.struck,
+        "Now secret": merged.hidden,
+    }
+    for what, numbers in listed.items():
+        if numbers:
+            shown = [str(number) for number in numbers[:_MOST_LISTED]]
+            yield f"{what}: line{'s' * (len(numbers) > 1)} {_some(shown, len(numbers))}"
+
+
+def _lines(count: int) -> str:
+    return f"{count:,} line{'' if count == 1 else 's'}"
 
 
 def doubts(gaps: Sequence[Gap], doubtful: Sequence[tuple[int, float | None]]) -> Iterator[str]:

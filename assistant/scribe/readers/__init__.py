@@ -25,6 +25,10 @@ _NOT_TEXT = "It is not UTF-8 text, or is damaged. Save it again as UTF-8."
 _OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
+class _NoText(CuecardError):
+    pass
+
+
 class _Format(NamedTuple):
     read: Callable[[Path], list[NewLine]]
     largest: int
@@ -68,6 +72,32 @@ def is_transcript(path: Path) -> bool:
     return path.suffix.lower() in _FORMATS["session"]
 
 
+def notes_in(folder: Path) -> list[Path]:
+    """The notes in a folder and below it, but for hidden ones, such as Obsidian's .trash, and empty ones."""
+    suffixes = set(_FORMATS["notes"]) - {""}
+    found = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in suffixes
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+        and _has_text(path)
+    ]
+    if not found:
+        raise CuecardError(f"There are no .md or .txt notes in {one_row(str(folder))[-200:]}. Check the folder.")
+    return found
+
+
+def _has_text(path: Path) -> bool:
+    try:
+        read_file(path, "notes")
+    except CuecardError as error:
+        if not isinstance(error.__cause__, _NoText):
+            raise
+        return False
+    return True
+
+
 def read_file(path: Path, kind: SourceKind) -> list[NewLine]:
     """At least one line, or an error that names the file."""
     try:
@@ -92,7 +122,7 @@ def _read(path: Path, kind: SourceKind) -> list[NewLine]:
     except UnicodeDecodeError as error:
         raise CuecardError(_NOT_TEXT) from error
     if not any(line.text for line in lines):
-        raise CuecardError("There is no text in it. Check that this is the right file.")
+        raise _NoText("There is no text in it. Check that this is the right file.")
     check_count(len(lines), MOST_LINES, "lines")
     for number, line in enumerate(lines, 1):
         if len(line.speaker) + len(line.text) > LONGEST_LINE:

@@ -38,7 +38,7 @@ def test_the_same_lines_are_added_once_and_other_lines_get_another_name(cuecard,
     ]
 
 
-def test_changed_notes_replace_the_old_and_stay_secret(cuecard, write):
+def test_changed_notes_are_updated_and_stay_secret(cuecard, write):
     cuecard("add", "tale", write("lore.txt", "Ann: Hi"))
     cuecard("add", "tale", write("lore.md", "the mill is haunted."), "--notes", "--secret")
     (added,) = cuecard("add", "tale", write("lore.md", "the mill is burnt."), "--notes", "--json").json
@@ -55,9 +55,29 @@ def test_notes_added_again_as_secret_leave_a_writers_search(cuecard, write, star
     assert "poisons" not in recalled(cuecard, "cistern", "solo")
 
 
-def test_two_notes_of_one_name_cannot_replace_each_other_in_one_command(cuecard, write):
-    run = cuecard("add", "tale", write("a/index.md", "One"), write("b/index.md", "Two"), "--notes")
-    assert run.status == 2 and "Rename one" in run.err
+def test_a_folder_is_taken_whole_and_notes_of_one_name_are_both_kept(cuecard, write, tmp_path):
+    write("a/index.md", "# Fen\n\nEels are farmed here.")
+    write("b/index.md", "# Port\n\nShips dock here.")
+    write("GM only/plot.md", "The mayor lies.")
+    write(".trash/old.md", "Thrown away.")
+    write("a/empty.md", "")
+    write("a/map.png", "no text")
+    added = cuecard("add", "tale", tmp_path, "--notes", "--json").json
+    assert [(each["source"], each["secret"]) for each in added] == [
+        ("plot", True),
+        ("index", False),
+        ("index-2", False),
+    ]
+    write("b/index.md", "# Port\n\nShips dock here.\n\nGulls nest here.")
+    assert cuecard("add", "tale", tmp_path, "--notes").out.splitlines()[1:] == [
+        "The story already has index (notes, 1 line).",
+        "Updated index-2 (notes, 2 lines). 1 line added.",
+    ]
+
+
+def test_a_folder_with_no_notes_is_refused(cuecard, tmp_path):
+    run = cuecard("add", "tale", tmp_path, "--notes")
+    assert run.status == 2 and "There are no .md or .txt notes" in run.err
 
 
 def test_a_bad_file_leaves_no_new_story(cuecard, write, tmp_path):
