@@ -11,6 +11,7 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 import rules_core
+from assistant.backups import Backups
 from assistant.cards.keeping import Keeper
 from assistant.director.casting import Extra, cast_extra
 from assistant.director.directing import Director
@@ -73,7 +74,7 @@ def _plan(
     return treatment_from(premise, models, seed)
 
 
-class Story(Exporting, Recapping, Renaming, Erasing):
+class Story(Exporting, Recapping, Renaming, Erasing, Backups):
     """One story. Methods that play are generators: nothing happens until they are iterated.
 
     Each move is saved before it is yielded, so stopping at any point loses nothing; `resume` carries on from there.

@@ -23,7 +23,7 @@ from rules_core.table import DIRECTOR
 LARGEST_DUMP = 200_000_000
 
 # Search and snapshots are rebuilt, the history of edits stays behind, and SQLite keeps its own tables.
-_DERIVED = re.compile(r"snapshots|edits|passages|vectors|(line|card)_keywords.*|sqlite_.*")
+_DERIVED = re.compile(r"snapshots|edits|writes|passages|vectors|(line|card)_keywords.*|sqlite_.*")
 _HOLDS_JSON = {
     "story.seed",
     "settings.value",

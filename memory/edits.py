@@ -25,7 +25,7 @@ class Undone(NamedTuple):
 @contextmanager
 def recording(sql: Connection, label: str, action: int) -> Iterator[None]:
     """Keep what a block changes as one edit, made when `action` was the latest. Inner blocks join the outer one."""
-    if sql.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'changed_rows'").fetchone():
+    if is_recording(sql):
         yield
         return
     sql.execute("PRAGMA recursive_triggers = ON")  # Without it, REPLACE deletes a row unseen.
@@ -43,6 +43,10 @@ def recording(sql: Connection, label: str, action: int) -> Iterator[None]:
         sql.execute("DELETE FROM edits WHERE id <= ? - ?", (edit, MOST_KEPT))
 
 
+def is_recording(sql: Connection) -> bool:
+    return sql.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'changed_rows'").fetchone() is not None
+
+
 def undo(sql: Connection, action: int) -> Undone | None:
     """Take back the latest edit, unless `action` began after it. A value that has changed again since is left."""
     row = sql.execute("SELECT id, action, label, changes FROM edits ORDER BY id DESC LIMIT 1").fetchone()
@@ -58,6 +62,13 @@ def undo(sql: Connection, action: int) -> Undone | None:
     speakers = sql.execute("SELECT id, speaker FROM lines WHERE source = ?", (words.PLAY,)) if changed["names"] else ()
     renamed = {line for line, speaker in speakers if words.names_in(speaker) & changed["names"]}
     return Undone(row[2], changed["lines"] | renamed)
+
+
+def wordings(sql: Connection, lines: set[int]) -> set[str]:
+    """What these lines said before and after each of their edits."""
+    changes = (change for (saved,) in sql.execute("SELECT changes FROM edits") for change in json.loads(saved))
+    rows = (json.loads(image) for table, *images in changes if table == "lines" for image in images if image)
+    return {row["text"] for row in rows if row["id"] in lines}
 
 
 def clear(sql: Connection) -> None:

@@ -70,6 +70,10 @@ ALTER TABLE sources ADD COLUMN audience TEXT NOT NULL DEFAULT '';
 ALTER TABLE passages ADD COLUMN audience TEXT NOT NULL DEFAULT '';
 CREATE TABLE readings (line INTEGER PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE edits (id INTEGER PRIMARY KEY, action INTEGER NOT NULL, label TEXT NOT NULL, changes TEXT NOT NULL);
+-- The highest line id when each scene was set, which tells a branch what came later.
+CREATE TABLE scene_starts (scene INTEGER PRIMARY KEY, last_line INTEGER NOT NULL);
+-- The latest write of each connection, by which an open story notices that another file was copied over it.
+CREATE TABLE writes (number INTEGER PRIMARY KEY AUTOINCREMENT, writer TEXT NOT NULL UNIQUE);
 DELETE FROM snapshots
 """
 

@@ -1,14 +1,16 @@
 """A story: one SQLite file, which is the only truth about it."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self, TypeVar
 
 from memory import (
+    backups,
     edits,
     event_log,
     facts,
@@ -21,12 +23,14 @@ from memory import (
     visibility,
     words,
 )
+from memory.backup_erasing import erase_from_backups
 from memory.database import Database, Unreadable
 from memory.event_log import SETUP, Entry
 from memory.sources import NewLine, Source, SourceKind
 from memory.words import PLAY, Line
 from rules_core import decide, decision_for, view
 from rules_core.audience import DIRECTOR, PUBLIC, Audience, only
+from rules_core.card_edits import StrikeCard
 from rules_core.decisions import Command, Text
 from rules_core.dice import Dice, SeededDice
 from rules_core.errors import CuecardError
@@ -52,6 +56,8 @@ class StoryFile:
         self.database = database
         self.path = database.path
         self._standing = facts.Standing()
+        database.erase_backups = partial(erase_from_backups, self.path, database)
+        database.erase_index = partial(_discard_index, self.path)
         with database.reading() as sql:
             seed = sql.execute("SELECT seed FROM story").fetchone()
             self.dice: Dice = SeededDice(_from_json(seed[0] if seed else ""))
@@ -71,12 +77,20 @@ class StoryFile:
         return cls.open(path)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
-        """Never creates a file, and never writes to one that is damaged, foreign or of a newer format."""
+    def open(cls, path: Path, *, back_up: bool = True) -> Self:
+        """Never creates a story, and never writes to one that is damaged, foreign or of a newer format.
+
+        It is backed up if it has changed since its last backup. Pass `back_up=False` for a mere look, as in a list.
+        """
         database = Database.open(path)
         try:
             file = cls(database)
-            file._index_cards_if_missing()
+            file._index_if_missing()
+            with suppress(CuecardError, OSError):  # A story that cannot be written to can still be read.
+                database.finish_erasing()
+                if back_up and not backups.is_up_to_date(path):
+                    file._skip_ids_of_backups()
+                    database.back_up("opening")
             return file
         except BaseException:
             database.close()
@@ -116,6 +130,10 @@ class StoryFile:
                 logged, after = self._play(sql, after, words.rewrite(command, words.plain), action)
                 entries += logged
             passages.follow_cards(sql, before, after)
+            self._follow_scenes(sql, before, after)
+            for command in commands:
+                if command.move == StrikeCard.name:
+                    self._erase(after, striking.of_card(sql, after, command.values["card"]))
             snapshots.save_if_due(sql, after)
             spelt = self.spell(entries)
         self._known = expected + len(entries), after
@@ -140,8 +158,15 @@ class StoryFile:
     @contextmanager
     def editing(self, label: str) -> Iterator[Connection]:
         """A write that changes words, and that `undo_edit` can take back. The label must quote nothing."""
-        with self.database.writing() as sql, edits.recording(sql, label, event_log.latest_action(sql)):
-            yield sql
+        with self.database.writing() as sql:
+            if not edits.is_recording(sql):
+                self._back_up_or_warn("edit")
+            with edits.recording(sql, label, event_log.latest_action(sql)):
+                yield sql
+
+    def back_up(self) -> None:
+        """Call before a change that could lose words. Inside a write, it keeps the story as it was before the write."""
+        self.database.back_up("edit")
 
     def undo_edit(self, expected: int) -> str | None:
         """Take back the latest edit and return its label, unless a move has been made since."""
@@ -219,9 +244,9 @@ class StoryFile:
             passages.add_lines(sql, sources.extend(sql, name, lines, origin))
 
     def remove_source(self, name: str) -> None:
-        """Its lines go, and with them the facts that they established."""
+        """Erase a session or notes for good, with the facts that they established and the voices heard in them."""
         with self.database.writing() as sql:
-            self.follow_lines(sql, self.state, sources.remove(sql, name))
+            self._erase(self.state, striking.of_source(sql, name))
 
     def set_source_audience(self, name: str, audience: Audience) -> None:
         """Its lines follow, and so do the cards and facts that were derived from them."""
@@ -265,14 +290,16 @@ class StoryFile:
         return count
 
     def strike_line(self, line_id: int) -> None:
-        """Erase a line for good, with the facts that it established and the exchanges that quote either."""
-        with self._erasing() as sql:
-            striking.strike_line(sql, self.state, line_id)
+        """Erase a line for good, with its earlier wordings and the facts that it established."""
+        with self.database.writing() as sql:
+            self._erase(self.state, striking.of_line(sql, line_id))
 
     def strike_card(self, card_id: str) -> None:
         """Erase a card's words for good, but for a name that something else also has. The lines that it cites stay."""
-        with self._erasing() as sql:
-            striking.strike_card(sql, self.state, card_id)
+        with self.database.writing() as sql:
+            erasure = striking.of_card(sql, self.state, card_id)
+            if self.state.cards[card_id].status != "struck":  # The move that strikes a card also erases it.
+                self._erase(self.state, erasure)
 
     def spell(self, value: T) -> T:
         """A string, a record, or a list, tuple or dict of them, with words in place of references."""
@@ -324,14 +351,35 @@ class StoryFile:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @contextmanager
-    def _erasing(self) -> Iterator[Connection]:
-        from memory.chroma_index import discard  # Not at the top: it needs numpy, which is slow to load.
-
+    def _erase(self, state: Table, erasure: striking.Erasure) -> None:
         with self.database.erasing() as sql:
-            yield sql
+            self.database.erasures.append(striking.erase(sql, state, erasure))
+            passages.refresh_cards(sql, state)
+            passages.purge(sql)
             self._standing.forget()
-        discard(self.path)
+
+    def _back_up_or_warn(self, reason: str) -> None:
+        """Play and edits go on without their backup: both can be undone."""
+        try:
+            self.database.back_up(reason)
+        except CuecardError as error:
+            logging.getLogger(__name__).warning("No backup was made. %s", error)
+
+    def _skip_ids_of_backups(self) -> None:
+        """An older copy that was put back by hand must not give out ids that mean other words in its backups."""
+        for newest in backups.listed(self.path)[:1]:
+            given, held = backups.last_ids(newest.path), backups.last_ids(self.path)
+            if any(last > held.get(table, 0) for table, last in given.items()):
+                with self.database.writing() as sql:
+                    backups.raise_last_ids(sql, given)
+
+    def _follow_scenes(self, sql: Connection, before: Table, after: Table) -> None:
+        began = after.scene_number > before.scene_number
+        if began:
+            last_line = "(SELECT coalesce(max(id), 0) FROM lines)"
+            sql.execute(f"REPLACE INTO scene_starts VALUES (?, {last_line})", (after.scene_number,))
+        if getattr(before, "scene", None) and (began or not getattr(after, "scene", None)):
+            self.database.after_commit(partial(self._back_up_or_warn, "cut"))
 
     def follow_lines(self, sql: Connection, state: Table, lines: set[int]) -> None:
         """Make search and the cards agree with lines that have changed, come or gone."""
@@ -340,11 +388,16 @@ class StoryFile:
         passages.add_lines(sql, lines)
         passages.refresh_cards(sql, state, [card.id for card in facts.cards_resting_on(state, lines)])
 
-    def _index_cards_if_missing(self) -> None:
+    def _index_if_missing(self) -> None:
+        """A backup has no search tables, and a migration may empty them."""
         with self.database.reading() as sql:
-            missing = not passages.any_on(sql, "card") and self.cards(DIRECTOR)
+            unindexed = (
+                [] if passages.any_on(sql, "line") else sql.execute("SELECT id FROM lines WHERE live").fetchall()
+            )
+            missing = unindexed or (not passages.any_on(sql, "card") and self.cards(DIRECTOR))
         if missing:
             with self.database.writing() as sql:
+                self.follow_lines(sql, self.state, {line for (line,) in unindexed})
                 passages.refresh_cards(sql, self.state)
 
     def _state_at(self, expected: int) -> Table:
@@ -382,6 +435,12 @@ class StoryFile:
             words.retract_lines(sql, retracted, action)
             self.follow_lines(sql, after, retracted)
         return entries, after
+
+
+def _discard_index(story: Path) -> None:
+    from memory.chroma_index import discard  # Not at the top: it needs numpy, which is slow to load.
+
+    discard(story)
 
 
 def _speaker(state: Table, command: Command) -> str:

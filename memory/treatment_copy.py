@@ -21,4 +21,5 @@ def rewrite(sql: Connection, change: Callable[[str], str]) -> None:
         return key if key.isidentifier() and key.islower() else change(key)
 
     for (value,) in sql.execute("SELECT value FROM settings WHERE key = 'treatment'").fetchall():
-        sql.execute("UPDATE settings SET value = ? WHERE key = 'treatment'", (json.dumps(walk(json.loads(value))),))
+        if (changed := json.dumps(walk(json.loads(value)))) != value:
+            sql.execute("UPDATE settings SET value = ? WHERE key = 'treatment'", (changed,))

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from assistant.cli.add import add
+from assistant.cli.backups import backups, branch, restore
 from assistant.cli.doctor import doctor
 from assistant.cli.exchanges import exchanges
 from assistant.cli.export import export, import_story
@@ -46,6 +47,9 @@ app.command()(exchanges)
 app.command()(doctor)
 app.command()(export)
 app.command("import")(import_story)
+app.command()(backups)
+app.command()(restore)
+app.command()(branch)
 
 
 @app.command()

@@ -1,12 +1,13 @@
 """Slash commands for the story's memory."""
 
 import re
+from collections.abc import Callable
 from typing import ClassVar
 
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_cards, show_hits
-from assistant.erasing import STILL_HELD
+from assistant.erasing import CANNOT_BE_UNDONE, STILL_HELD
 from assistant.story import Story
 from memory.words import PLAY, Line
 from rules_core.errors import CuecardError
@@ -15,7 +16,8 @@ _CITATION = re.compile(r"(?:(?P<source>.+?),? )??(?:line )?(?P<number>[0-9]{1,9}
 
 
 class MemorySlash:
-    NAMES: ClassVar = ("cards", "recall", "ask", "edit", "strike")
+    NAMES: ClassVar = ("cards", "recall", "ask", "edit", "strike", "strike_card")
+    _move: Callable[[str, str], None]  # makes one of the rules' moves
 
     def __init__(self, story: Story, screen: Screen, questions: Questions) -> None:
         self._story = story
@@ -70,11 +72,21 @@ class MemorySlash:
         """[[SOURCE] LINE]: erase the last line, or another, for good."""
         line = self._line("" if rest.casefold() == "that" else rest)
         self._screen.say(line.text, "dim")
-        if self._questions.line("Erase this line? It cannot be undone (yes or no)").casefold() in ("y", "yes"):
+        if self._agrees("Erase this line?"):
             self._story.strike_line(line.id)
             self._screen.say(STILL_HELD)
-        else:
+
+    def strike_card(self, rest: str) -> None:
+        """[NAME]: erase a card's name and facts for good."""
+        if self._agrees("Erase the card's name and facts?"):
+            self._move("strike_card", rest)
+
+    def _agrees(self, question: str) -> bool:
+        self._screen.say(CANNOT_BE_UNDONE, "yellow")
+        agrees = self._questions.line(f"{question} (yes or no)").casefold() in ("y", "yes")
+        if not agrees:
             self._screen.say("Kept.")
+        return agrees
 
     def _line(self, cited: str) -> Line:
         if not cited:

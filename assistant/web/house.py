@@ -10,11 +10,13 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from assistant.at_table import StoryAtTable
+from assistant.backups import Restored
 from assistant.models.loaded import Models
 from assistant.models.warming import WarmingModels
 from assistant.shelf import check_new_name, delete_story, rename_story, story_names, story_path
 from assistant.web.jobs import Jobs
 from assistant.web.sitting import Sitting
+from memory.story_file import StoryFile
 from rules_core.errors import CuecardError
 
 
@@ -32,7 +34,7 @@ class House:
     def sitting(self, name: str) -> Sitting:
         name = story_path(name).stem
         with self._door:
-            if (old := self._sittings.get(name)) and not old.is_current:
+            if (old := self._sittings.get(name)) and (not old.is_current or old.story.replaced):
                 self._sittings.pop(name).close(name if story_path(name).exists() else "")
             if name not in self._sittings:
                 if not StoryAtTable.exists(name):
@@ -46,7 +48,7 @@ class House:
         for name in story_names():
             with suppress(OSError, CuecardError):  # It has just gone, or has a name that no story can.
                 found = story_path(name).stat()
-                listed.append({"name": name, "saved": found.st_mtime, **_about(story_path(name), found.st_mtime_ns)})
+                listed.append({"name": name, "saved": found.st_mtime, **_about(story_path(name), found.st_ctime_ns)})
         return listed
 
     def rename(self, name: str, new: str) -> None:
@@ -60,6 +62,13 @@ class House:
             if sitting := self._sittings.get(story_path(name).stem):
                 self._put_away(sitting, "")
             delete_story(name)
+
+    def restore(self, name: str, backup: str | None) -> Restored:
+        """Its windows stay, and open it again."""
+        with self._door:
+            if sitting := self._sittings.get(story_path(name).stem):
+                self._put_away(sitting, sitting.story.name)
+            return StoryAtTable.restore_backup(name, backup)
 
     def close(self) -> None:
         self.jobs.close()
@@ -78,7 +87,7 @@ class House:
 @lru_cache(maxsize=1000)
 def _about(path: Path, saved: int) -> dict[str, Any]:
     try:
-        with StoryAtTable.open(path.stem, Models("none")) as story:
+        with StoryAtTable(path.stem, StoryFile.open(path, back_up=False), Models("none")) as story:
             view = story.view()
             return {
                 "title": story.treatment.title,

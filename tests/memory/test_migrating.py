@@ -1,5 +1,7 @@
 """A made-up format 2 stands in for whichever comes first."""
 
+import shutil
+
 import pytest
 
 from memory import database, schema
@@ -28,9 +30,9 @@ def test_a_story_is_backed_up_before_it_is_migrated(story, play):
         for _ in range(2):
             with StoryFile.open(story.path) as migrated:
                 assert migrated.lines()[0].text == "FOG"
-    (backup,) = backups(story).iterdir()
-    with StoryFile.open(backup) as old:
-        assert (backup.name, old.lines()[0].text) == (f"format-{schema.FORMAT}.cuecard", "Fog")
+    (backup,) = backups(story).glob("*-migration.cuecard")
+    with StoryFile.open(backup, back_up=False) as old:
+        assert old.lines()[0].text == "Fog"
     with pytest.raises(CuecardError, match="newer Cuecard"):
         play("narrate", text="An older program that still has it open")
 
@@ -43,6 +45,7 @@ def test_a_migration_that_fails_or_cannot_be_backed_up_changes_nothing(story, pl
     play("narrate", text="Fog")
     before = story.path.read_bytes()
     upgrade(monkeypatch, half)
+    shutil.rmtree(backups(story))
     backups(story).touch()
     with pytest.raises(CuecardError, match="backups"):
         StoryFile.open(story.path)

@@ -189,7 +189,7 @@ def test_struck_text_is_in_no_byte_of_the_story_or_its_index(story, play, embedd
         for trace in (b"zqwombat", b"xylophon", b"qvoic", b"sings at dusk"):
             assert trace not in on_disk(story)
         assert "zqwombat" not in str(search.recall("zqwombat sings", "w1", 5)).lower()
-    assert story.exchanges(9) == [{"reply": "Unrelated"}]
+    assert story.exchanges(9) == []
     assert story.setting("treatment") == {"opening": "Night falls."}
 
 

@@ -154,7 +154,7 @@ def test_threads_on_two_connections_lose_no_move(story):
 
 
 def test_creating_never_overwrites_and_leaves_nothing_when_it_fails(story):
-    before = story.path.read_bytes()
+    before = list(story.path.parent.iterdir()), story.path.read_bytes()
     with pytest.raises(CuecardError, match="already a story"):
         StoryFile.create(story.path, 1, {})
     with pytest.raises(Refusal):
@@ -163,7 +163,7 @@ def test_creating_never_overwrites_and_leaves_nothing_when_it_fails(story):
         StoryFile.open(story.path.with_name("new"))
     with pytest.raises(CuecardError, match="Choose another"):
         StoryFile.create(story.path / "inside", 1, {})
-    assert (list(story.path.parent.iterdir()), story.path.read_bytes()) == ([story.path], before)
+    assert (list(story.path.parent.iterdir()), story.path.read_bytes()) == before
 
 
 @pytest.mark.parametrize(
@@ -172,7 +172,7 @@ def test_creating_never_overwrites_and_leaves_nothing_when_it_fails(story):
         (lambda path: path.write_bytes(b""), "not a Cuecard story"),
         (lambda path: path.write_text("Dear diary\n" * 99), "not a Cuecard story"),
         (lambda path: tamper(path, "PRAGMA application_id = 1"), "not a Cuecard story"),
-        (lambda path: tamper(path, "PRAGMA user_version = 2"), "newer Cuecard"),
+        (lambda path: tamper(path, "PRAGMA user_version = 99"), "newer Cuecard"),
         (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:-4096] + b"\xff" * 4096), "damaged"),
         (lambda path: tamper(path, "UPDATE events SET data = '{}'"), "damaged"),

@@ -1,5 +1,6 @@
 // Which screen is shown, and the bar above it.
 
+import { withRestore } from "./backups.js";
 import { cardsScreen } from "./cards.js";
 import { directorScreen } from "./director.js";
 import { button, fill, h, region } from "./dom.js";
@@ -83,7 +84,7 @@ const drawTop = region(document.getElementById("top"), (story, tab, players, rec
 
 const drawBanners = region(document.getElementById("banners"), (offline, trouble, models) => [
   offline && h("p.banner.bad", "The connection to Cuecard is lost. Everything is saved, and this page will carry on when it is back."),
-  trouble && h("p.banner.bad", trouble, " ", !table.players && h("a", { href: "#/" }, "All stories")),
+  trouble && h("p.banner.bad", table.players ? trouble : withRestore(trouble, table.name), " ", !table.players && h("a", { href: "#/" }, "All stories")),
   !offline && models && modelBanner(models),
 ]);
 

@@ -1,7 +1,8 @@
 // The shelf of stories.
 
 import { server, storyRoutes, upload } from "./api.js";
-import { confirmFirst, formDialog, report } from "./dialogs.js";
+import { backupsDialog, branchDialog, withRestore } from "./backups.js";
+import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, counted, h, labelled, region } from "./dom.js";
 import { setupDialog } from "./setup.js";
 import { address } from "./table.js";
@@ -53,7 +54,7 @@ function storyCard(story, games, refresh) {
     await refresh();
   });
   const remove = () => confirmFirst(`Delete ${story.name}?`,
-    "The story, its cards and the recordings that it keeps will be erased from this machine. This cannot be undone.",
+    "The story, its cards, its backups and the recordings that it keeps will be erased from this machine. This cannot be undone.",
     "Delete for good", async () => {
       await api.delete("");
       await refresh();
@@ -61,10 +62,13 @@ function storyCard(story, games, refresh) {
   const size = [story.scenes && counted(story.scenes, "scene"), story.sessions && counted(story.sessions, "recording")];
   return h("li.card",
     h("h3", h("a.cover", { href: address(story.name) }, story.name)),
-    story.error ? h("p.bad", story.error) : [
+    story.error ? h("p.bad", withRestore(story.error, story.name, refresh)) : [
       h("p", [story.title !== story.name && story.title, games[story.game]].filter(Boolean).join(" · ") || "No game chosen"),
       story.leads.length > 0 && h("p", `With ${story.leads.join(", ")}`),
       h("p", size.filter(Boolean).join(", ") || "Not begun"),
+      h("p.row",
+        button("link", "Backups", attempt(() => backupsDialog(story.name, refresh)), { "aria-label": `Backups of ${story.name}` }),
+        button("link", "Branch", () => branchDialog(story.name, story.scenes), { "aria-label": `Branch ${story.name}` })),
     ],
     h("footer",
       h("span", new Date(story.saved * 1000).toLocaleDateString(undefined, { dateStyle: "medium" })),

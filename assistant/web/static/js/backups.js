@@ -1,0 +1,41 @@
+// Going back to a backup, and branching a story.
+
+import { storyRoutes } from "./api.js";
+import { attempt, dialog, formDialog, toast } from "./dialogs.js";
+import { button, counted, h, labelled, radios, select } from "./dom.js";
+import { address } from "./table.js";
+
+const RESTORE_COMMAND = / Run: cuecard restore .*$/;
+
+const when = (made) => new Date(made).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export async function backupsDialog(name, after) {
+  const api = storyRoutes(name);
+  const sound = (await api.get("/backups")).backups.filter((each) => each.events !== null);
+  if (!sound.length) return dialog(`Backups of ${name}`, h("p", "There is no sound backup yet."));
+  formDialog(`Backups of ${name}`, [
+    h("p", "The story as it is now is kept as another backup, so you can come back to it."),
+    radios("Go back to", "backup", sound.map((each) => [each.id, when(each.made), `Backup ${each.id} · ${counted(each.events, "event")} · ${each.reason}`]), sound[0].id),
+  ], "Restore", async ({ backup }) => {
+    toast((await api.post("/restore", { backup })).notice);
+    await after?.();
+  });
+}
+
+export function branchDialog(name, scenes) {
+  const starts = Array.from({ length: scenes }, (_, at) => [String(scenes - at), `The start of scene ${scenes - at}`]);
+  formDialog(`Branch ${name}`, [
+    h("p", "A branch is a copy to play on. This story stays as it is."),
+    labelled("Name", h("input", { name: "name", required: true, maxlength: 60 })),
+    labelled("From", select([["", "Now"], ...starts], "", { name: "scene" })),
+  ], "Branch", async (given) => {
+    const made = await storyRoutes(name).post("/branch", { name: given.name.trim(), scene: Number(given.scene) || null });
+    location.hash = address(made.name);
+  });
+}
+
+/** A story's error, with a button in place of the terminal's command if it offers a backup. */
+export const withRestore = (message, name, after) => [
+  message.replace(RESTORE_COMMAND, " "),
+  RESTORE_COMMAND.test(message) && button("link", "Restore…", attempt(() => backupsDialog(name, after)), { "aria-label": `Restore ${name}` }),
+];
