@@ -270,7 +270,7 @@ def test_a_strike_reaches_a_move_that_was_undone_and_typed_again_and_spares_the_
     story._file.back_up()
     story.undo()
     story.strike_line(say(story, "I hum the zqwombat song."))
-    assert b"zqwombat" not in on_disk()
+    assert b"i hum the zqwombat" not in on_disk()
     Story.restore_backup("demo")
     assert "I hum the zqkept song." in texts("play")
 

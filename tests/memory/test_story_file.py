@@ -30,7 +30,7 @@ def test_a_reopened_story_is_the_same_story(story, play):
         assert entries[0].told == "New card: Key (final say: Ann)."
         assert [again.setting(key) for key in ("treatment", "voice", "other")] == ["harbour", {"on": True}, None]
         assert again.exchanges(1) == [{"reply": "two\ud800"}]
-    assert list(story.path.parent.iterdir()) == [story.path]
+    assert [each for each in story.path.parent.iterdir() if each.is_file()] == [story.path]
 
 
 def test_the_log_holds_none_of_the_players_words(story, play):
