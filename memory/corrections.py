@@ -6,8 +6,7 @@ from collections.abc import Callable
 from functools import reduce
 from sqlite3 import Connection
 
-from memory import words
-from memory.renaming import changer
+from memory.name_matching import NameChange, stands_in, tidy
 
 # Next time this will be somebody else.
 _NUMBERED = re.compile(r"(?i)(?:unknown )?(?:speaker|track)[ _]?\d+")
@@ -20,15 +19,15 @@ def read(sql: Connection) -> dict[str, str]:
 
 
 def remember(sql: Connection, old: str, new: str) -> None:
-    old, new = (" ".join(words.plain(name).split()) for name in (old, new))
-    change = changer(old, new)
+    old, new = tidy(old), tidy(new)
+    change = NameChange.typed(old, new).apply
     known = {was: change(now) for was, now in read(sql).items() if was not in (old, new)}
     _save(sql, known if _NUMBERED.fullmatch(old) or old == new else {**known, old: new})
 
 
 def corrector(corrections: dict[str, str]) -> Callable[[str], str]:
-    """The longest names go first, so that Ida Marsh is not taken for Ida."""
-    changes = [changer(old, corrections[old]) for old in sorted(corrections, key=len, reverse=True)]
+    """Only sure places change. The longest names go first, so that Ida Marsh is not taken for Ida."""
+    changes = [NameChange.typed(old, corrections[old]).apply for old in sorted(corrections, key=len, reverse=True)]
     return lambda text: reduce(lambda changed, change: change(changed), changes, text)
 
 
@@ -37,7 +36,7 @@ def forget_unused(sql: Connection) -> None:
     if known := read(sql):
         rows = sql.execute("SELECT speaker || ': ' || text FROM lines WHERE live UNION ALL SELECT text FROM names")
         story = "\n".join(text for (text,) in rows).casefold()
-        used = {new for new in known.values() if re.search(rf"(?<!\w){re.escape(new.casefold())}(?!\w)", story)}
+        used = {new for new in known.values() if stands_in(new.casefold(), story)}
         _save(sql, {old: new for old, new in known.items() if new in used})
 
 

@@ -1,15 +1,11 @@
 """Which of a card's facts still stand. The core never reads words, so it cannot know that a fact's line has gone."""
 
-from difflib import SequenceMatcher
 from sqlite3 import Connection
 
-from memory import words
+from memory import introducers, rewording, words
+from memory.name_matching import same_name, stands_in
 from rules_core.audience import Audience, can_see, narrowest
 from rules_core.table import Card, Fact, Table
-
-# Shares of the characters that two wordings have in common.
-_SAME_STATEMENT = 0.7
-_SMALL_CORRECTION = 0.95
 
 
 def standing(sql: Connection, card: Card) -> Card | None:
@@ -19,7 +15,8 @@ def standing(sql: Connection, card: Card) -> Card | None:
     if not card.name or (card.status == "proposed" and not facts):
         return None
     facts = [fact.but(audience=audience_of(sql, fact)) for fact in facts]
-    return card.keeping(facts).but(aliases=tuple(filter(None, card.aliases)), audience=audience_of(sql, card))
+    aliases = tuple(alias for alias in dict.fromkeys(card.aliases) if alias and alias != card.name)
+    return card.keeping(facts).but(aliases=aliases, audience=audience_of(sql, card), voice=introducers.of(sql, card))
 
 
 def audience_of(sql: Connection, held: Card | Fact) -> Audience:
@@ -77,39 +74,52 @@ def cards_resting_on(state: Table, lines: set[int]) -> list[Card]:
 
 
 def follow_rewording(sql: Connection, state: Table, before: words.Line, text: str) -> None:
-    """The facts that were only proposed from a line take its new wording. They go if what they said is gone."""
-    cited = [fact for card in cards_citing(state, {before.id}) for fact in card.facts if fact.line == before.id]
+    """What was only proposed from a line takes its new wording. A fact goes if what it said is gone."""
+    if text == before.text:
+        return
+    cards = cards_citing(state, {before.id})
+    for card in state.cards.values():
+        if card.status == "proposed" and (card in cards or not before.audience):
+            _respell(sql, state, card, before, text)
+    cited = [(card, fact) for card in cards for fact in card.facts if fact.line == before.id]
     # A merged card keeps its own copy of a fact, which stays proposed when the other is confirmed.
-    confirmed = words.names_in([fact.text for fact in cited if not fact.proposed])
-    for name in words.names_in([fact.text for fact in cited]) - confirmed:
-        (fact,) = sql.execute("SELECT text FROM names WHERE id = ?", (name,)).fetchone()
-        sql.execute("UPDATE names SET text = ? WHERE id = ?", (_reworded(fact, before, text), name))
+    done = words.names_in([fact.text for _, fact in cited if not fact.proposed])
+    for card, fact in cited:
+        if (rows := words.names_in(fact.text) - done) and (said := words.spell(sql, fact.text)):
+            _set_text(sql, rows, rewording.fact_after(said, words.spell(sql, card.name), before, text))
+            done |= rows
 
 
-def _reworded(fact: str, before: words.Line, text: str) -> str:
-    quoted = fact.removeprefix(f"{before.speaker}: ")
-    if quoted in text:
-        return fact
-    if (start := before.text.find(quoted)) < 0:  # a model's own wording, which a small correction leaves true
-        return fact if SequenceMatcher(None, before.text, text, autojunk=False).ratio() >= _SMALL_CORRECTION else ""
-    end, kept = start + len(quoted), []
-    for _, first, last, new_first, new_last in SequenceMatcher(None, before.text, text, autojunk=False).get_opcodes():
-        if before.text[first:last] == text[new_first:new_last]:
-            kept.append(before.text[max(first, start) : min(last, end)])
-        elif start <= first and last <= end:
-            kept.append(text[new_first:new_last])
-    now = "".join(kept).strip()
-    alike = now in text and SequenceMatcher(None, quoted, now, autojunk=False).ratio() >= _SAME_STATEMENT
-    return fact.removesuffix(quoted) + now if alike else ""
+def _respell(sql: Connection, state: Table, card: Card, before: words.Line, text: str) -> None:
+    """A proposed card that was named after a typo takes the corrected name, once no line has the typo."""
+    name = words.spell(sql, card.name)
+    if not name or name not in before.text or (corrected := rewording.name_after(name, before.text, text)) == name:
+        return
+    rows = sql.execute("SELECT text FROM lines WHERE live AND instr(text, ?)", (name,)).fetchall()
+    if any(stands_in(name, other) for (other,) in rows):
+        return
+    others = {id_: each for id_, each in state.cards.items() if id_ != card.id and each.status != "struck"}
+    if words.names_in(card.name) & words.names_in(state.but(cards=others)):
+        return  # Something else has that name too.
+    twins = (standing(sql, each) for each in others.values() if same_name(words.spell(sql, each.name), corrected))
+    if any(twin and twin.audience in ((), audience_of(sql, card)) for twin in twins):
+        if all(fact.proposed for fact in card.facts):  # The right name has its card already.
+            _set_text(sql, words.names_in([fact.text for fact in card.facts]), "")
+    else:
+        _set_text(sql, words.names_in(card.name), corrected)
+
+
+def _set_text(sql: Connection, rows: set[int], text: str) -> None:
+    sql.executemany("UPDATE names SET text = ? WHERE id = ?", [(text, row) for row in rows])
 
 
 def follow_speakers(sql: Connection, state: Table, formerly: dict[int, str]) -> None:
-    """A fact that quotes one of these lines under its former speaker's name takes the present one."""
+    """The facts that quote these lines, and the cards that they introduced, take their present speakers' names."""
+    introducers.follow(sql, state, formerly)
     for card in cards_citing(state, set(formerly)):
         for fact in card.facts:
             if fact.line in formerly and (line := words.read_line(sql, fact.line)):
                 text, label = words.spell(sql, fact.text), f"{formerly[line.id]}: "
                 if text.startswith(label):
-                    quoted = f"{line.speaker}: {text.removeprefix(label)}"
-                    for name in words.names_in(fact.text):
-                        sql.execute("UPDATE names SET text = ? WHERE id = ?", (quoted, name))
+                    quoted = ": ".join(filter(None, (line.speaker, text.removeprefix(label))))
+                    _set_text(sql, words.names_in(fact.text), quoted)

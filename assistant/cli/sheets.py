@@ -56,6 +56,7 @@ def show_cards(screen: Screen, view: View, cards: Sequence[Card]) -> None:
         screen.say(f"{' / '.join([card.name, *card.aliases])} ({', '.join(about)})", "bold")
         for fact in card.facts:
             note = " (no longer so)" if not fact.current else " (proposed)" * (fact.proposed and not flags["proposed"])
+            note += " (secret)" * (fact.secret and not card.secret)
             screen.say(f"  {fact.number}. {fact.text}{note}", "" if fact.current else "dim")
     if not cards:
         screen.say("No cards yet. Name a person, place or thing in a description, or use /add_card.")

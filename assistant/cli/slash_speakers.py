@@ -1,9 +1,14 @@
-"""Slash commands for who spoke in a recorded session."""
+"""Slash commands for names, and for who spoke in a recorded session."""
 
 import re
+import sys
+from collections.abc import Sequence
 from typing import ClassVar
 
+from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
+from assistant.name_search import Doubt
+from assistant.renaming import NameTaken
 from assistant.speech.lines import clock
 from assistant.story import Story
 from prompts.lexicon import words
@@ -11,24 +16,33 @@ from rules_core.errors import CuecardError
 
 _LINES = re.compile(r"(?:lines? )?([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 160
+_MOST_LISTED = 20
 _USAGE = "Say who is who, as in /speakers Speaker 1 = Ann, Speaker 2 = Raj. For single lines: /speakers 12-15 = Ann."
 
 
 class SpeakersSlash:
-    SPEAKER_COMMANDS: ClassVar = ("rename", "speakers", "voices")
+    SPEAKER_COMMANDS: ClassVar = ("rename", "merge_names", "speakers", "voices")
 
     _story: Story
     _screen: Screen
+    _questions: Questions
 
     def rename(self, rest: str) -> None:
-        """OLD = NEW: correct a name everywhere."""
-        old, _, new = (part.strip().strip('"') for part in rest.partition("="))
-        if not (old and new):
-            raise CuecardError("Give both names, as in /rename Thomas = Tomas.")
-        count = self._story.rename(old, new)
-        self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
-        for part, instead in _parts_left(old, new) if count else ():
-            self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
+        """OLD = NEW: correct a name everywhere, and be asked about doubtful places."""
+        old, new = _two_names(rest, "/rename Thomas = Tomas")
+        try:
+            self._rename(old, new, merge=False)
+        except NameTaken as taken:
+            if not self._attended:
+                raise
+            if self._agrees(f"{taken.question} Merge them"):
+                self._rename(old, new, merge=True)
+            else:
+                self._screen.say("Nothing was changed. Choose another name.")
+
+    def merge_names(self, rest: str) -> None:
+        """OLD = NEW: rename, where NEW is already the name of the same speaker or card."""
+        self._rename(*_two_names(rest, "/merge_names ann_b = Ann"), merge=True)
 
     def speakers(self, rest: str) -> None:
         """[WHO = NAME]: list the last session's speakers, or relabel one, or lines. Or name a session first."""
@@ -47,9 +61,13 @@ class SpeakersSlash:
             self._screen.say(f"  {text}  [{sample.source}, line {sample.number}{time}]")
 
     def voices(self, rest: str) -> None:
-        """[forget [NAME]]: list the voices that the story remembers, or erase them."""
+        """[forget [NAME]]: list the voices that the story remembers, or erase them, which cannot be undone."""
         verb, _, name = rest.partition(" ")
         if verb.casefold() == "forget":
+            self._screen.say("Forgetting a voice cannot be undone, and the edits made before it can no longer be.")
+            if self._attended and not self._agrees("Go ahead"):
+                self._screen.say("Kept.")
+                return
             gone = self._story.forget_voices(_bare(name) or None)
             self._screen.say(f"Forgotten: {', '.join(gone) or 'none'}. Their lines keep their names.")
         elif rest:
@@ -58,6 +76,54 @@ class SpeakersSlash:
             self._screen.json({"type": "voices", "voices": self._story.voices()})
         else:
             self._screen.say(f"Voices remembered: {', '.join(self._story.voices()) or 'none'}.")
+
+    @property
+    def _attended(self) -> bool:
+        """Piped input is never asked, because its next line is meant for something else."""
+        return sys.stdin.isatty() and not self._screen.as_json
+
+    def _agrees(self, question: str) -> bool:
+        return self._questions.line(f"{question}? (yes or no)").casefold() in ("y", "yes")
+
+    def _rename(self, old: str, new: str, *, merge: bool) -> None:
+        left: list[Doubt] = []
+
+        def review(doubts: Sequence[Doubt]) -> list[Doubt]:
+            chosen = self._choose(doubts) if self._attended else []
+            left.extend(each for each in doubts if each not in chosen)
+            return chosen
+
+        count = self._story.rename(old, new, review=review, merge=merge)
+        self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
+        if left and not self._attended:
+            self._screen.say(f"Left {len(left):,} that may not be the name. To be asked, run this in a terminal.")
+            for each in left[:_MOST_LISTED]:
+                self._screen.say(f"  {_quoted(each)}")
+            if len(left) > _MOST_LISTED:
+                self._screen.say(f"  And {len(left) - _MOST_LISTED:,} more.")
+        for part, instead in _parts_left(old, new) if count else ():
+            self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
+
+    def _choose(self, doubts: Sequence[Doubt]) -> list[Doubt]:
+        chosen = []
+        for at, each in enumerate(doubts):
+            self._screen.say(f"{at + 1} of {len(doubts):,}: {_quoted(each)}")
+            question = f"Change it to {each.new}? (yes, no, all or none; Enter is no)"
+            while (answer := self._questions.line(question).casefold()) not in (
+                "y",
+                "yes",
+                "n",
+                "no",
+                "",
+                "all",
+                "none",
+            ):
+                self._screen.say("Type yes or no for this place, or all or none for this one and the rest.")
+            if answer in ("all", "none"):
+                return [*chosen, *doubts[at:]] if answer == "all" else chosen
+            if answer in ("y", "yes"):
+                chosen.append(each)
+        return chosen
 
     def _session_in(self, typed: str) -> tuple[str | None, str]:
         """The session that is named first, if one is, and the rest."""
@@ -84,7 +150,20 @@ class SpeakersSlash:
             voices = {name.casefold(): name for name in self._story.voices() if name not in left}
             for who, new in pairs.items():
                 if old := voices.get(who.casefold()):
-                    self._screen.say(f"{old} is still a voice of its own. If that is {new} too: /rename {old} = {new}")
+                    self._screen.say(
+                        f"{old} is still a voice of its own. If that is {new} too: /merge_names {old} = {new}"
+                    )
+
+
+def _two_names(typed: str, example: str) -> tuple[str, str]:
+    old, _, new = map(_bare, typed.partition("="))
+    if not (old and new):
+        raise CuecardError(f"Give both names, as in {example}.")
+    return old, new
+
+
+def _quoted(doubt: Doubt) -> str:
+    return " ".join(f"{doubt.before}«{doubt.found}»{doubt.after}".split()) + f"  [{doubt.where}]"
 
 
 def _pairs(typed: str) -> dict[str, str]:

@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from assistant.scribe.voices import is_unnamed, speaker_name
+from assistant.scribe.recap.casting import cast_of, rename_cast
+from assistant.scribe.recap.kept_names import agreed, has_kept_sentences, rename_in_kept
+from assistant.scribe.voices import is_unnamed, rename_samples, sample_names, speaker_name
+from memory import introducers
+from memory.name_matching import spelt_alike
 from memory.story_file import Line, StoryFile
 from rules_core.errors import CuecardError
 
@@ -45,12 +49,7 @@ def name_speakers(file: StoryFile, lines: Sequence[Line], names: Mapping[str, st
             raise CuecardError(f"Nobody in that session is called {typed[:60]!r}. Its speakers are: {listed}.")
         changes[old] = _spelt(speaker_name(new), (other for other in present if other != old))
     changed = {line.id: changes[speaker] for line in lines if (speaker := line.speaker or NOBODY) in changes}
-    count = file.relabel_lines(changed)
-    # Cards note whose idea they were. A number that nobody has any more can mean only this person.
-    for old, new in changes.items():
-        if is_unnamed(old) and not _speaks(file, old):
-            file.rename(old, new)
-    return count
+    return _relabel(file, lines, changed)
 
 
 def set_speaker(file: StoryFile, lines: Sequence[Line], first: int, last: int, name: str) -> int:
@@ -60,7 +59,39 @@ def set_speaker(file: StoryFile, lines: Sequence[Line], first: int, last: int, n
     if not chosen or first < 1 or last > end:
         raise CuecardError(f"Give a line of that session, or a range such as 12-15. Its last line is {end:,}.")
     name = _spelt(speaker_name(name), (line.speaker for line in lines))
-    return file.relabel_lines({line.id: name for line in chosen})
+    return _relabel(file, lines, {line.id: name for line in chosen})
+
+
+def _relabel(file: StoryFile, lines: Sequence[Line], speakers: Mapping[int, str]) -> int:
+    """Give lines of one session, by id, to other speakers, with everything that names who spoke them."""
+    moves = {line.id: (line.speaker, speakers.get(line.id, line.speaker)) for line in lines}
+    if all(old == new for old, new in moves.values()):
+        return 0
+    source, renamed = lines[0].source, agreed(list(dict.fromkeys(moves.values())))
+    with file.editing("the change of speakers") as sql:
+        before = cast_of(file, source) if has_kept_sentences(sql, source) else None
+        count = file.relabel_lines(speakers)
+        rename_cast(file, source, renamed)
+        if before:
+            after = cast_of(file, source)
+
+            def renames_for(cited: list[int]) -> dict[str, str]:
+                pairs = [moves[line] for line in cited if line in moves]
+                parts = [(before.character(old), after.character(new) or new) for old, new in pairs if old != new]
+                return renamed | agreed([*pairs, *parts])
+
+            rename_in_kept(sql, source, renames_for)
+        gone = {old: new for old, new in renamed.items() if old and not _speaks(file, old)}
+        # Two people who each gave a sample were mistaken for each other, and keep their own.
+        sampled = sample_names(file)
+        follows = {old: new for old, new in gone.items() if new not in sampled or spelt_alike(old, new)}
+        rename_samples(file, lambda name: follows.get(name, name))
+        for old, new in gone.items():
+            if is_unnamed(old):  # A number that nobody has any more can mean only this person.
+                file.rename(old, new)
+            else:
+                introducers.rename(sql, file.state, old, new)
+    return count
 
 
 def _spelt(typed: str, names: Iterable[str]) -> str:

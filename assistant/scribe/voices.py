@@ -6,11 +6,11 @@ labelled now. So it follows every correction, and is forgotten with its session.
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import hypot
 
-from memory import words
-from memory.renaming import LONGEST_NEW_NAME, changer
+from memory import edits, words
+from memory.name_matching import LONGEST_NEW_NAME
 from memory.story_file import StoryFile
 from rules_core.errors import CuecardError
 from rules_core.frozen import Frozen
@@ -66,25 +66,28 @@ def enrol(file: StoryFile, name: str, print: Sequence[float]) -> None:
 
 def forget_voices(file: StoryFile, name: str | None = None) -> list[str]:
     """Erase one voice, or all of them, and return their names. No line changes."""
-    with file.database.erasing():
+    with file.database.erasing() as sql:
         named = _named(file)
         gone = {known: None for known, _ in named if name is None or known.casefold() == name.casefold()}
         if name is not None and not gone:
             known = ", ".join(dict(named)) or "none"
             raise CuecardError(f"No voice of that name is remembered. The story remembers: {known}.")
         _save(file, [hearing for known, hearing in named if known not in gone])
+        if gone:
+            edits.clear(sql)  # An earlier edit may hold a copy of the prints.
     return list(gone)
 
 
-def rename_samples(file: StoryFile, old: str, new: str) -> int:
-    """Samples have no lines to follow, so a rename is made on their names too. Returns how many changed."""
-    change = changer(*(" ".join(words.plain(name).split()) for name in (old, new)))
+def sample_names(file: StoryFile) -> list[str]:
+    return [hearing.name for hearing in _load(file) if hearing.name]
+
+
+def rename_samples(file: StoryFile, change: Callable[[str], str]) -> None:
+    """Samples have no lines to follow, so a rename is made on their names too."""
     with file.database.writing():
         before = _load(file)
-        after = [hearing.but(name=change(hearing.name)) for hearing in before]
-        if after != before:
+        if (after := [hearing.but(name=change(hearing.name)) for hearing in before]) != before:
             _save(file, after)
-    return sum(was != now for was, now in zip(before, after, strict=True))
 
 
 def speaker_name(typed: str) -> str:

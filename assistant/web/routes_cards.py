@@ -13,6 +13,7 @@ from assistant.web import pictures
 from assistant.web.house import TheSitting
 from assistant.web.routes_play import Words
 from assistant.web.sitting import Sitting
+from memory.name_matching import same_name
 from memory.story_file import StaleMove
 from rules_core.errors import CuecardError
 from rules_core.table import Card
@@ -87,6 +88,7 @@ def edit_card(
     with sitting.alone():
         if jsonable_encoder(_shown(sitting, sitting.story.box(), card)) != was:
             raise StaleMove("That card has been changed meanwhile. Open it again, then repeat your edit.")
+        _check_names_are_free(sitting.story.box(), card, edits)
         sitting.story.change_card(card, edits)
 
 
@@ -109,6 +111,18 @@ def strike_line(sitting: TheSitting, line: int) -> dict[str, str]:
         sitting.story.strike_line(line)
         sitting.asides.clear()
     return {"notice": STILL_HELD}
+
+
+def _check_names_are_free(box: Box, card: str, edits: list[tuple[str, dict[str, Any]]]) -> None:
+    merged = [values.get("into") for move, values in edits if move == "merge_cards"]
+    names = [str(values.get(field, "")) for move, values in edits if move == "edit_card" for field in ("name", "alias")]
+    for other in box.cards.values():
+        taken = any(same_name(name, known) for name in names for known in (other.name, *other.aliases))
+        if taken and other.id not in (card, *merged):
+            raise CuecardError(
+                f"The card {other.name} already has that name. Choose another, or merge the two under "
+                "“Other names and cards”."
+            )
 
 
 def _shown(sitting: Sitting, box: Box, card: str) -> dict[str, Any]:

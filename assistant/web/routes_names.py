@@ -1,10 +1,13 @@
 """Correcting names and speakers."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
+from assistant.name_search import Doubt
+from assistant.renaming import NameTaken
 from assistant.scribe.recap.cast import Cast
 from assistant.web.house import TheSitting
 from assistant.web.routes_play import Words
@@ -19,9 +22,7 @@ class People(BaseModel):
 
 @router.post("/session/speakers")
 def name_speakers(sitting: TheSitting, source: str, people: People) -> None:
-    with sitting.story.together():
-        sitting.story.name_speakers(people.names, source)
-        sitting.story.set_cast(people.cast, source)
+    sitting.story.name_speakers(people.names, source, cast=people.cast)
 
 
 @router.post("/session/speaker")
@@ -30,7 +31,27 @@ def set_speaker(sitting: TheSitting, source: str, number: Annotated[int, Body()]
 
 
 @router.post("/spelling")
-def rename_everywhere(sitting: TheSitting, old: Words, new: Words) -> dict[str, int]:
+def rename_everywhere(
+    sitting: TheSitting,
+    old: Words,
+    new: Words,
+    merge: Annotated[bool, Body()] = False,
+    accepted: Annotated[list[str] | None, Body()] = None,
+) -> dict[str, Any]:
+    """Nothing changes while there is something to ask: a name that is `taken`, or `doubts` with none `accepted` yet."""
+    unanswered: list[Doubt] = []
+
+    def review(doubts: Sequence[Doubt]) -> list[Doubt] | None:
+        if accepted is None:
+            unanswered.extend(doubts)
+            return None
+        return [each for each in doubts if each.key in accepted]
+
     with sitting.alone():
-        sitting.asides.clear()
-        return {"changed": sitting.story.rename(old, new)}
+        try:
+            changed = sitting.story.rename(old, new, review=review, merge=merge)
+        except NameTaken as taken:
+            return {"taken": taken.question}
+        if changed:
+            sitting.asides.clear()
+    return {"doubts": [each._asdict() for each in unanswered]} if unanswered else {"changed": changed}

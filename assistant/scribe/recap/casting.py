@@ -1,6 +1,9 @@
 """The story's memory of who directs and who plays whom."""
 
+from collections.abc import Mapping
+
 from assistant.scribe.recap.cast import Cast, guess_cast, speakers_of
+from assistant.scribe.recap.kept_names import agreed, has_kept_sentences, rename_in_kept
 from memory import recaps
 from memory.story_file import StoryFile
 from rules_core.errors import CuecardError
@@ -26,8 +29,33 @@ def set_cast(file: StoryFile, source: str, cast: Cast) -> None:
             )
     if any(len(name) > LONGEST_NAME for _, name in cast.plays):
         raise CuecardError(f"A character's name is too long. Cut it to {LONGEST_NAME} characters or fewer.")
-    with file.database.writing() as sql:
+    with file.editing("the change of who plays whom") as sql:
+        before = cast_of(file, source) if has_kept_sentences(sql, source) else None
         recaps.write(sql, source, "cast", cast.model_dump())
+        if before:
+            parts = {
+                line.id: (before.character(line.speaker) or line.speaker, cast.character(line.speaker) or line.speaker)
+                for line in file.lines(source)
+            }
+            rename_in_kept(sql, source, lambda cited: agreed([parts[line] for line in cited if line in parts]))
+
+
+def rename_cast(file: StoryFile, source: str, renamed: Mapping[str, str]) -> None:
+    """Speakers who have just been renamed keep their parts. In a merge, the part of the one who stays wins."""
+    known, present = _known(file, source), speakers_of(file.lines(source))
+    if not any(map(known.knows, filter(None, renamed))):
+        return
+    director, plays = "", []
+    for speaker in present:
+        formerly = [speaker] * (speaker not in renamed) + [
+            old for old, new in renamed.items() if old and new == speaker
+        ]
+        if any(map(known.directs, formerly)):
+            director = speaker
+        elif any(map(known.knows, formerly)):
+            plays.append((speaker, next(filter(None, map(known.character, formerly)), "")))
+    with file.database.writing() as sql:
+        recaps.write(sql, source, "cast", Cast(director=director, plays=tuple(plays)).model_dump())
 
 
 def _known(file: StoryFile, source: str) -> Cast:
@@ -36,4 +64,6 @@ def _known(file: StoryFile, source: str) -> Cast:
         names = [source, *(each.name for each in reversed(file.sources()))]
         casts = [Cast.model_validate(kept) for name in names if (kept := recaps.read(sql, name, "cast"))]
     director = casts[0].director if casts else ""
-    return Cast(director=director, plays=tuple(each for cast in casts for each in cast.plays))
+    # After a merge, a cast can list one speaker both with a character and without.
+    plays = (each for cast in casts for each in sorted(cast.plays, key=lambda each: not each[1]))
+    return Cast(director=director, plays=tuple(plays))

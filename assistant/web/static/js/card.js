@@ -10,10 +10,12 @@ const change = (table, card, move, values = {}) => table.move({ seat: card.keepe
 export const isProposed = (card) => card.status === "proposed" || card.facts.some((fact) => fact.proposed);
 
 const strike = (table, card, after) => confirmFirst(`Strike out ${card.name}?`,
-  "Its name and facts are erased for good. The lines of the script stay.", "Strike it out", async () => {
+  "Its name and facts are erased for good, and this cannot be undone. The lines of the script stay.", "Strike it out", async () => {
     await change(table, card, "strike_card");
     after?.();
   });
+
+const secretStamp = (card, fact) => fact.secret && !card.secret && [" ", h("span.stamp", "secret")];
 
 export function indexCard(table, card, { tools = false } = {}) {
   const pin = attempt(() => change(table, card, "pin_card", { pinned: card.pinned ? "no" : "yes" }));
@@ -22,7 +24,7 @@ export function indexCard(table, card, { tools = false } = {}) {
     h("h3", { dir: "auto" }, table.players ? card.name : button("cover", card.name, attempt(() => cardDialog(table, card.id)), { "aria-label": `Edit ${card.name}` })),
     h("div.facts",
       card.aliases.length > 0 && h("p", h("i", `Also ${card.aliases.join(", ")}`)),
-      card.facts.filter((fact) => fact.current).map((fact) => h("p", { dir: "auto" }, fact.text))),
+      card.facts.filter((fact) => fact.current).map((fact) => h("p", { dir: "auto" }, fact.text, secretStamp(card, fact)))),
     h("footer",
       h("span", { title: "Its kind, and who has the final say" }, `${card.kind} · ${card.owner}`),
       card.secret && h("span.stamp", "secret"),
@@ -37,13 +39,16 @@ export function indexCard(table, card, { tools = false } = {}) {
 export async function cardDialog(table, id) {
   const { card, others } = await table.api.get(`/cards/${id}`);
   const facts = card.facts.filter((fact) => fact.current);
+  const hidesFacts = table.story.directed && !card.secret && card.keeper === "director";
   const pickOther = (label, name) => others.length > 0 && labelled(label, select([["", "No card"], ...others], "", { name }));
   const box = formDialog("Index card", [
     h("div.pair",
       labelled("Name", h("input", { name: "name", value: card.name, required: true })),
       labelled("Kind", select(KINDS, card.kind, { name: "kind" }))),
-    facts.map((fact, at) => labelled(`Fact ${at + 1}`, h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text }),
-      at === facts.length - 1 && "Empty a fact to retire it.")),
+    facts.map((fact, at) => h("div",
+      labelled([`Fact ${at + 1}`, secretStamp(card, fact)], h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text }),
+        at === facts.length - 1 && "Empty a fact to retire it."),
+      hidesFacts && ticked("Hide it from the players", h("input", { type: "checkbox", name: `hide ${fact.number}`, checked: fact.secret, "aria-label": `Hide fact ${at + 1} from the players` })))),
     labelled("A new fact", h("input", { name: "new" })),
     h("details", h("summary", "Other names and cards"), h("div.stack",
       labelled("Another name for it", h("input", { name: "alias" })),
@@ -56,6 +61,8 @@ export async function cardDialog(table, id) {
     const yes = (name) => (given[name] ? "yes" : "no");
     const [name, alias] = [given.name.trim(), given.alias.trim()];
     const edits = [
+      // First, because a reworded fact takes the secrecy of the one that it replaces.
+      ...facts.map(({ number, secret }) => hidesFacts && Boolean(given[`hide ${number}`]) !== secret && ["hide_fact", { number, secret: yes(`hide ${number}`) }]),
       ...facts.map(({ number, text }) => given[`fact ${number}`].trim() !== text && ["edit_fact", { number, fact: given[`fact ${number}`] }]),
       given.new.trim() && ["add_fact", { fact: given.new }],
       (name !== card.name || given.kind !== card.kind || alias)

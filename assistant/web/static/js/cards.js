@@ -1,9 +1,12 @@
 // Every card: searching them, asking the story, and the map.
 
 import { indexCard, newCardDialog } from "./card.js";
-import { attempt, formDialog, report, toast } from "./dialogs.js";
-import { button, counted, fill, h, labelled, region, select } from "./dom.js";
+import { attempt, report, toast } from "./dialogs.js";
+import { button, counted, fill, h, icon, region, select } from "./dom.js";
 import { cardMap } from "./map.js";
+import { spellingDialog } from "./spelling.js";
+
+export { spellingDialog };
 
 const FILTERS = [["all", "All cards"], ["person", "People"], ["place", "Places"], ["thing", "Things"], ["fact", "Facts"], ["pinned", "Pinned"], ["proposed", "Proposed"]];
 const A_PAGE = 60;
@@ -62,6 +65,7 @@ export function cardsScreen(table) {
         h("form.row.grow", { role: "search", onsubmit: ask }, query, h("button.plain", "Ask")),
         only, h("div.turns", { role: "group", "aria-label": "View" }, views),
         button("plain", "Fix a name", () => spellingDialog(table)),
+        undoButton(table),
         button("primary", "New card", () => newCardDialog(table))),
       answer, found)),
     update() {
@@ -72,14 +76,5 @@ export function cardsScreen(table) {
   };
 }
 
-export function spellingDialog(table, after) {
-  formDialog("Fix a name everywhere", [
-    h("div.pair", labelled("It is written", h("input", { name: "old", required: true })), labelled("It should be", h("input", { name: "new", required: true }))),
-    h("p.hint", "It changes in the script, the recordings and the cards, and in sessions that are added later."),
-  ], "Fix it", async (given) => {
-    const { changed } = await table.api.post("/spelling", given);
-    if (!changed) throw new Error(`Nothing in the story says “${given.old}”. Check its spelling.`);
-    toast(`Changed in ${counted(changed, "place")}.`);
-    await after?.();
-  });
-}
+export const undoButton = (table) =>
+  button("plain", [icon("undo"), "Undo"], attempt(async () => toast(`Taken back: ${(await table.send("/undo")).text}`)));

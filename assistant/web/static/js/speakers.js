@@ -7,7 +7,7 @@ export function speakersDialog({ speakers, cast, sound }, api, remake, hear) {
   const plays = new Map(cast.plays);
   const isPerson = ({ name }) => name === cast.director || plays.has(name);
   formDialog("Who spoke", [
-    h("p.hint", "Give two speakers the same name to merge them. Later sessions follow these parts."),
+    h("p.hint", "Give two speakers the same name to merge them. Later sessions follow these parts. Undo takes it all back."),
     speakers.map((speaker, at) => h("fieldset.speaker",
       h("legend.label", `${speaker.name}, ${counted(speaker.lines, "line")}`),
       h("p.written", sound && iconButton("play", `Hear ${speaker.name}`, attempt(() => hear(speaker.sample.number, speaker.sample.number))), `“${speaker.sample.text.slice(0, 140)}”`),
