@@ -49,10 +49,10 @@ class NameSearch:
             for each in self._holders
             if not each.card or (each.card.kind == "person" and each.card.status == "confirmed")
         }
-        names = {each.name for each in self._holders} if is_unspaced(change.old[0]) else people
-        longer = {name for name in names if change.old in name and not {"'", "’"} & set(name)} - {change.old}
         # Beside an Ann, Ann Lee may be somebody else.
         distinct = change.old in people or is_unspaced(change.old[0])
+        names = {each.name for each in self._holders} if distinct else people
+        longer = {name for name in names if change.old in name and not {"'", "’"} & set(name)} - {change.old}
         lower = change.old.lower()
         self.change = replace(
             change,

@@ -105,7 +105,7 @@ class SpeakersSlash:
             self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
 
     def _choose(self, doubts: Sequence[Doubt]) -> list[Doubt]:
-        chosen = []
+        chosen: list[Doubt] = []
         for at, each in enumerate(doubts):
             self._screen.say(f"{at + 1} of {len(doubts):,}: {_quoted(each)}")
             question = f"Change it to {each.new}? (yes, no, all or none; Enter is no)"

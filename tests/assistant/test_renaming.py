@@ -223,3 +223,11 @@ def test_forgetting_a_voice_warns_first_and_no_edit_keeps_its_print(story, cueca
     assert story.voices() == ["Anne"]
     story.forget_voices()
     assert b"0.123456789" not in story._file.path.read_bytes()
+
+
+def test_a_longer_name_beside_a_speakers_is_asked_about(story):
+    asked = []
+    story.name_speakers({"Ben": "Tobble"})
+    story.rename("Tobble", "Tom", review=lambda doubts: asked.extend(doubts) or ())
+    assert "Old Tobble" in texts(story)[3] and "pier, line 4" in [each.where for each in asked]
+    assert story.line(5, "pier").speaker == "Tom"
