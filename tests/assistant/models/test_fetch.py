@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import gguf
+import huggingface_hub.constants  # noqa: F401  (imported later, it would keep a scripted hub as its default)
 import numpy as np
 import pytest
 
