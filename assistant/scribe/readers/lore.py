@@ -30,7 +30,7 @@ _BELOW_HEADINGS = 7  # the level of a label that stands alone, which any heading
 
 
 def read_lore(text: str) -> list[NewLine]:
-    text = unicodedata.normalize("NFC", plain(text.expandtabs(4)))
+    text = unicodedata.normalize("NFC", plain(text.expandtabs(4).replace("\xa0", " ")))
     front = found[0] if (found := _FRONT_MATTER.match(text)) else ""
     tokens = MarkdownIt("commonmark").enable("table").parse(mark_secrets(text[len(front) :]))
     reader = _Reader()

@@ -13,6 +13,7 @@ MARKED = [
     "> **GM:** zz one\n>\n> zz two",
     "## GM Notes\nzz one\n### zz deeper\nzz two\n## Open",
     "## 🔒 DM's eyes only\nzz one\n## Open",
+    "##\xa0GM\xa0Notes\nzz one\n## Open",
     "## zz Mara (secret)\nzz one\n## Open",
     "## Secrets & clues\n| a | b |\n|-|-|\n| zz | zz |\n# Open",
     "Spoilers\n--------\nzz one\n## Open",
