@@ -60,8 +60,8 @@ def test_the_director_reveals_a_card_from_a_secret_session_and_hides_one_fact(st
     page = window("story/demo/cards")
     change("Secret", False)
     assert (town().secret, town().facts[0].secret) == (False, False)
-    change("Hide fact 1 from the players", True)
+    change("Hide it from the players", True)
     assert (town().secret, town().facts[0].secret) == (False, True)
     expect(page.locator(".facts .stamp")).to_have_text("secret")
-    change("Hide fact 1 from the players", False)
+    change("Hide it from the players", False)
     assert not town().facts[0].secret

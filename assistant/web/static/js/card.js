@@ -48,7 +48,7 @@ export async function cardDialog(table, id) {
     facts.map((fact, at) => h("div",
       labelled([`Fact ${at + 1}`, secretStamp(card, fact)], h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text }),
         at === facts.length - 1 && "Empty a fact to retire it."),
-      hidesFacts && ticked("Hide it from the players", h("input", { type: "checkbox", name: `hide ${fact.number}`, checked: fact.secret, "aria-label": `Hide fact ${at + 1} from the players` })))),
+      hidesFacts && ticked("Hide it from the players", h("input", { type: "checkbox", name: `hide ${fact.number}`, checked: fact.secret })))),
     labelled("A new fact", h("input", { name: "new" })),
     h("details", h("summary", "Other names and cards"), h("div.stack",
       labelled("Another name for it", h("input", { name: "alias" })),
