@@ -82,7 +82,9 @@ def hide_marked_notes(sql: Connection, name: str | None = None) -> set[int]:
         elif in_comment or under_label or is_secret_heading(heading) or shows_mark(heading):
             marked.add(line)
         in_comment ^= text.count("%%") % 2 == 1
-    sql.executemany("UPDATE lines SET audience = ?1, own_audience = ?1 WHERE id = ?2", [(DIRECTOR, n) for n in marked])
+    hidden = [(DIRECTOR, line) for line in marked]
+    sql.executemany("UPDATE lines SET audience = ?1, own_audience = ?1 WHERE id = ?2", hidden)
+    sql.executemany("UPDATE passages SET audience = ? WHERE card IS NULL AND line = ?", hidden)
     return marked
 
 

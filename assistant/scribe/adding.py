@@ -157,6 +157,7 @@ def _transcripts(file: StoryFile, most_parts: int) -> list[Source]:
 
 def _merge(desk: Desk, source: Source, lines: Sequence[NewLine], renames: dict[str, str], secret: bool) -> Added:
     file = desk.file
+    file.back_up()
     if source.secret:
         renames = names_to_hear(desk, (), secret=True)[0]
         lines = _renamed(lines, renames)

@@ -118,6 +118,13 @@ def test_format_1_notes_are_hidden_where_their_marks_show(table):
     assert table.texts(seat=EVERYONE) == ["Open.", "Open too.", "Open again."]
 
 
+def test_a_merge_is_backed_up_first(table):
+    table.add(MILL, MARA)
+    table.add(MILL, EELS)
+    copies = table.file.path.with_name(f"{table.file.path.name}.backups").glob("*.cuecard")
+    assert any(MARA.encode() in copy.read_bytes() for copy in copies)
+
+
 def test_when_both_changed_a_line_both_wordings_stay_once(table):
     table.add(MILL, MARA)
     table.story.edit_line(table.id(1), "The mill stands.")
