@@ -37,6 +37,7 @@ class _Story:
     def __init__(self, sql: Connection) -> None:
         self._sql = sql
         self.seed = sql.execute("SELECT seed FROM story").fetchall()
+        self.struck_names = sql.execute("SELECT value FROM settings WHERE key = 'struck names'").fetchall()
         self.voiceprints = [voice["print"] for voice in striking.voices(sql)]
 
     @cached_property
@@ -52,9 +53,12 @@ def _rewrite(path: Path, story: _Story, erasures: Sequence[Erasure]) -> None:
     with closing(backups.load(path)) as copy:
         copy.execute("BEGIN")
         for erasure in erasures:
-            striking.erase(copy, snapshots.restore(copy), _as_held_in(copy, story, erasure))
+            striking.erase(copy, snapshots.restore(copy), _as_held_in(copy, story, erasure), in_backup=True)
         if not erasures:  # Only voices were erased.
             striking.forget_voices(copy, lambda voice: voice["print"] not in story.voiceprints)
+        for (value,) in story.struck_names:
+            if not copy.execute("SELECT 1 FROM settings WHERE key = 'struck names' AND value = ?", (value,)).fetchone():
+                copy.execute("REPLACE INTO settings VALUES ('struck names', ?)", (value,))
         copy.execute("COMMIT")
         if copy.total_changes:
             with backups.replacing(path) as draft:
@@ -74,6 +78,7 @@ def _as_held_in(copy: Connection, story: _Story, erasure: Erasure) -> Erasure:
             sources.add(source)
         elif text != now and not repeats(now) and (repeats(text) or (text in erasure.texts and not erasure.sources)):
             lines.add(line)
+            sources |= {source} & erasure.sources  # It was added again after a restore.
     held = {name for (name,) in copy.execute("SELECT name FROM sources")}
     gone = erasure.texts - story.names
     names = {name for name, text in copy.execute("SELECT id, text FROM names") if text in gone}

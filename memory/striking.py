@@ -54,7 +54,7 @@ def card_keys(sql: Connection) -> dict[str, str]:
     return {card: f"{seq} {card} {name}" for seq, card, name in rows}
 
 
-def erase(sql: Connection, state: Table, erasure: Erasure) -> Erasure:
+def erase(sql: Connection, state: Table, erasure: Erasure, *, in_backup: bool = False) -> Erasure:
     """Erase from one file, and return all that went. The caller refreshes the cards' passages."""
     lines = erasure.lines.union(*(_lines_of(sql, name) for name in erasure.sources))
     log = _Log(sql)
@@ -77,7 +77,11 @@ def erase(sql: Connection, state: Table, erasure: Erasure) -> Erasure:
     blank_the_undone(sql, log.names)
     forget_voices(sql, lambda voice: voice["lines"] and not any(_is_kept(sql, line) for line in voice["lines"]))
     if texts:
-        _erase_copies(sql, texts, of_a_source=bool(erasure.sources))
+        quotes = _erase_copies(sql, texts, of_a_source=bool(erasure.sources))
+        if in_backup:  # Pruning a draft reads every line, which is too slow to do in each backup.
+            sql.execute("DELETE FROM recaps WHERE kind LIKE '%draft'")
+        if not in_backup or _touches_a_revision(sql, lines, quotes):
+            recaps.erase(sql, quotes)
     return replace(erasure, lines=lines, names=names, texts=texts)
 
 
@@ -173,7 +177,8 @@ def _own_names(sql: Connection, state: Table, log: _Log, cards: list[Card]) -> s
     return (own - kept) | (words.names_in([card.facts for card in cards]) - on_others - shared)
 
 
-def _erase_copies(sql: Connection, texts: set[str], *, of_a_source: bool) -> None:
+def _erase_copies(sql: Connection, texts: set[str], *, of_a_source: bool) -> Callable[[str], bool]:
+    """Returns the test of whether a text quotes the erased ones."""
     sentences = quotations.sentences_of(texts)
     if of_a_source:
         # A whole session has every short sentence in it, and may have the Director reading the treatment aloud.
@@ -185,5 +190,10 @@ def _erase_copies(sql: Connection, texts: set[str], *, of_a_source: bool) -> Non
     _blank_lines(sql, [line for line, text in retracted if quotes(text)])
     edits.clear(sql)
     sql.execute("DELETE FROM exchanges")  # All of them: a model's paraphrase cannot be recognised.
-    recaps.erase(sql, quotes)
     corrections.forget_unused(sql)
+    return quotes
+
+
+def _touches_a_revision(sql: Connection, lines: set[int], quotes: Callable[[str], bool]) -> bool:
+    parts = sql.execute("SELECT atom FROM recaps, json_tree(recaps.value) WHERE kind = 'revisions'").fetchall()
+    return any(quotes(part) if isinstance(part, str) else part in lines for (part,) in parts)
