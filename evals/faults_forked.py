@@ -60,6 +60,8 @@ class Trial:
         notes.write_text("".join(f"Ann: we row past {self._word()} today.\n" for _ in range(30)), encoding="utf-8")
         with Story.open(_NAME, models) as story:
             story.add(notes)
+            shutil.rmtree(backups.folder_of(self.path))  # so that every backup has lines to edit
+            story._file.back_up()
 
     def play(self) -> _Case:
         def run() -> Iterator[Any]:

@@ -1,7 +1,7 @@
 """Everything that the server holds: the models, the open stories and the queue of slow work."""
 
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,8 +80,15 @@ class House:
     def _put_away(self, sitting: Sitting, new_name: str) -> None:
         if any(job.active for job in self.jobs.of(sitting.story)) or (sitting.ear and sitting.ear.on):
             raise CuecardError("Cuecard is still working on that story's recordings. Wait, or stop that first.")
-        with sitting.alone():
+        with sitting.alone() if _is_readable(sitting) else nullcontext():
             self._sittings.pop(sitting.story.name).close(new_name)
+
+
+def _is_readable(sitting: Sitting) -> bool:
+    """A story that is damaged or replaced takes no moves, so there is none to wait for."""
+    with suppress(CuecardError):
+        return sitting.story.version >= 0
+    return False
 
 
 @lru_cache(maxsize=1000)

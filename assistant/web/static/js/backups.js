@@ -34,8 +34,10 @@ export function branchDialog(name, scenes) {
   });
 }
 
+export const withoutCommand = (message) => message.replace(RESTORE_COMMAND, " ");
+
 /** A story's error, with a button in place of the terminal's command if it offers a backup. */
-export const withRestore = (message, name, after) => [
-  message.replace(RESTORE_COMMAND, " "),
-  RESTORE_COMMAND.test(message) && button("link", "Restore…", attempt(() => backupsDialog(name, after)), { "aria-label": `Restore ${name}` }),
+export const withRestore = (message, name) => [
+  withoutCommand(message),
+  RESTORE_COMMAND.test(message) && button("link", "Restore…", attempt(() => backupsDialog(name)), { "aria-label": `Restore ${name}` }),
 ];

@@ -1,7 +1,7 @@
 // The shelf of stories.
 
 import { server, storyRoutes, upload } from "./api.js";
-import { backupsDialog, branchDialog, withRestore } from "./backups.js";
+import { backupsDialog, branchDialog, withoutCommand } from "./backups.js";
 import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, counted, h, labelled, region } from "./dom.js";
 import { setupDialog } from "./setup.js";
@@ -62,16 +62,15 @@ function storyCard(story, games, refresh) {
   const size = [story.scenes && counted(story.scenes, "scene"), story.sessions && counted(story.sessions, "recording")];
   return h("li.card",
     h("h3", h("a.cover", { href: address(story.name) }, story.name)),
-    story.error ? h("p.bad", withRestore(story.error, story.name, refresh)) : [
+    story.error ? h("p.bad", withoutCommand(story.error)) : [
       h("p", [story.title !== story.name && story.title, games[story.game]].filter(Boolean).join(" · ") || "No game chosen"),
       story.leads.length > 0 && h("p", `With ${story.leads.join(", ")}`),
       h("p", size.filter(Boolean).join(", ") || "Not begun"),
-      h("p.row",
-        button("link", "Backups", attempt(() => backupsDialog(story.name, refresh)), { "aria-label": `Backups of ${story.name}` }),
-        button("link", "Branch", () => branchDialog(story.name, story.scenes), { "aria-label": `Branch ${story.name}` })),
     ],
     h("footer",
       h("span", new Date(story.saved * 1000).toLocaleDateString(undefined, { dateStyle: "medium" })),
+      button("link", story.error ? "Restore" : "Backups", attempt(() => backupsDialog(story.name, refresh)), { "aria-label": `Backups of ${story.name}` }),
+      !story.error && button("link", "Branch", () => branchDialog(story.name, story.scenes), { "aria-label": `Branch ${story.name}` }),
       !story.error && button("link", "Rename", rename, { "aria-label": `Rename ${story.name}` }),
       button("link", "Delete", remove, { "aria-label": `Delete ${story.name}` })));
 }

@@ -25,8 +25,10 @@ export class Table {
 
   #watch() {
     this.#watching = watch({ story: this.name, players: this.players, last: this.#last }, (news, first) => {
+      // The stamp's first word changes when the server opens the story again, as after a restore.
+      const reopened = news.stamp && news.stamp.split(" ")[0] !== this.stamp?.split(" ")[0];
       Object.assign(this, news);
-      if (first && news.story) this.api.post("/resume").catch(() => {});
+      if ((first || reopened) && news.story) this.api.post("/resume").catch(() => {});
       this.changed();
     });
   }
