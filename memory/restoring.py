@@ -24,6 +24,8 @@ class Restored(NamedTuple):
 
 def restore(path: Path, backup_id: str | None = None) -> Restored:
     """Go back to a backup, by default the newest sound one. What has been made secret since stays secret."""
+    from memory.chroma_index import discard  # Not at the top: it needs numpy, which is slow to load.
+
     with ExitStack() as stack, explained(path):
         present = _locked_copy(path, stack)
         backup, copy = stack.enter_context(_chosen(path, backup_id))
@@ -34,6 +36,8 @@ def restore(path: Path, backup_id: str | None = None) -> Restored:
         # In the backups' folder, where an erasure clears away whatever a kill leaves.
         draft = stack.enter_context(drafting(backups.folder_of(path)))
         events = copying.write_story(copy, draft, path, secrets_of=latest, vectors_of=path if present else None)
+        if present is None:
+            discard(path)  # The passages' ids start again, so the index would name the wrong ones.
         journals.journal_of(path).unlink(missing_ok=True)
         draft.replace(path)
         sync_folder(path.parent)

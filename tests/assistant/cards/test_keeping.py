@@ -168,7 +168,7 @@ def test_a_recorded_story_can_be_tended_and_then_played(cuecard, tmp_path):
     cuecard("do", "group", "rename", "Aldous = Aldus")
     cuecard("do", "group", "confirm_card", "aldus")
     assert "Aldus (person, Ana)" in cuecard("do", "group", "cards").out
-    assert "Backups" in cuecard("do", "group", "strike one 2", lines=["yes"]).out
+    assert "and its backups" in cuecard("do", "group", "strike one 2", lines=["yes"]).out
     assert "Nothing" in cuecard("recall", "group", "swordfish").out
     assert "--game" in cuecard("play", "group").err
     assert cuecard("play", "group", "--game", "keystone", "--auto", "--json").texts("opening")
