@@ -47,7 +47,9 @@ class Classifier:
 
     def chances(self, texts: Sequence[str], vectors: Matrix | None = None) -> Matrix:
         """A row for each text, and a column for each kind. Pass the texts' vectors if they are at hand."""
-        return _chances(self._features(texts, self._vectors(texts) if vectors is None else vectors) @ self._weights)
+        features = self._features(texts, self._vectors(texts) if vectors is None else vectors)
+        # Unlike @, einsum uses one thread, so it does not stall while a chat model has the cores.
+        return _chances(np.einsum("tf,fk->tk", features, self._weights))
 
     def _vectors(self, texts: Sequence[str]) -> Matrix | None:
         return self._embedder.embed(texts) if self._embedder else None

@@ -1,116 +1,123 @@
-"""Is a description read rightly: roll or not, target, and potential or Aptitude?"""
+"""How typed moves are read: by the classifier, by the classifier with the model, and by the model's label alone."""
 
-import os
-import tempfile
+import argparse
+import statistics
+import time
 import tomllib
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel
 
-from assistant import Models, Story
-from assistant.director.reading import read, reading_line
+from assistant import CuecardError, Models
+from assistant.narrator.classifier import classify_move, model_odds, warm_up
+from assistant.narrator.reading import ASIDES, ATTACKS, Kind, Person, Reading
 from assistant.shelf import find_treatment
-from prompts.template import Message
-from rules_core.decisions import Choice, Choices, Command, Decision, Option, Role
+from evals import RUNS
+from prompts.treatment import CastMember
 
 CASES = Path(__file__).parent / "cases"
 
+_KIND_OF_LABEL: dict[str, Kind] = {"attack": "attack", "speech": "talk", "action": "other", "meta": "ask_rules"}
 
-class Case(BaseModel):
-    treatment: str
-    foes: list[str]
+
+class Move(BaseModel):
+    """Labelled with the `kinds` that would be right, or else only as an `attack` or an `aside`."""
+
     text: str
-    roll: bool
-    target: str = ""
-    approach: list[str] = []
+    kinds: list[Kind] = []
+    attack: bool = False
+    aside: bool = False
+    spoken_to: str = ""
 
 
-def load(name: str) -> list[Case]:
-    rows = tomllib.loads((CASES / f"{name}.toml").read_text(encoding="utf-8"))["case"]
-    return [Case.model_validate(row) for row in rows]
+@dataclass(frozen=True)
+class Case:
+    move: Move
+    actor: str
+    people: list[Person]
+
+    @property
+    def attack(self) -> bool:
+        return self.move.attack or any(kind in ATTACKS for kind in self.move.kinds)
+
+    @property
+    def aside(self) -> bool:
+        return self.move.aside or any(kind in ASIDES for kind in self.move.kinds)
 
 
-@contextmanager
-def staged(case: Case, models: Models, seed: int = 1) -> Iterator[tuple[Story, Decision]]:
-    """A throwaway story at the lead's first description, with just the case's foes present. No model is called."""
-    plan = find_treatment(case.treatment, None)
-    scene = next((each for each in plan.scenes if case.foes[0] in each.cast), plan.scenes[0])
-    plan = plan.model_copy(update={"scenes": (scene.model_copy(update={"cast": tuple(case.foes)}), *plan.scenes[1:])})
-    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, CUECARD_HOME=home):
-        with closing(Story.create("case", Models("none"), treatment=case.treatment, seed=seed)) as story:
-            story._file.set_setting("treatment", plan.model_dump())
-            list(story.resume())
-            list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
-            list(story.resume())
-            while story.pending()[0].purpose != "describe":
-                list(story.delegate(story.pending()[0]))
-        with closing(Story.open("case", models)) as story:
-            yield story, story.pending()[0]
+def load(path: Path) -> Iterator[Case]:
+    for scene in tomllib.loads(path.read_text(encoding="utf-8"))["scene"]:
+        plan = find_treatment(scene["treatment"], None)
+        people = [_person(member) for name in plan.scenes[scene["scene"] - 1].cast if (member := plan.member(name))]
+        for move in scene["moves"]:
+            yield Case(Move.model_validate(move), plan.leads[scene["lead"] - 1].name, people)
 
 
-def right(case: Case, story: Story, decision: Decision, command: Command) -> dict[str, bool]:
-    rolled = any(option.tag != "none" for option in _picked(decision, command, "stakes"))
-    targets = [story.view().character(option.value).name for option in _picked(decision, command, "target")]
-    approaches = [option.label.partition(" (")[0] for option in _picked(decision, command, "approach")]
-    return _score(case, rolled, targets, approaches)
+def _person(member: CastMember) -> Person:
+    about = ", ".join([*member.traits, *member.gear])
+    return Person(member.name, member.name, member.pronoun, member.count > 1, about, True, member.peaceful)
 
 
-def _score(case: Case, rolled: bool, targets: list[str], approaches: list[str]) -> dict[str, bool]:
-    """The approach counts only if the case has a roll. So does the target, unless the case names one."""
+def marks(case: Case, reading: Reading) -> dict[str, bool | None]:
+    """Whether each fault happened, or None where it could not. A doubtful line is put to the player."""
+    sure, attack, aside = not reading.doubtful, reading.kind in ATTACKS, reading.kind in ASIDES
     return {
-        "roll": rolled == case.roll,
-        "target": targets == [case.target] if case.target else not (rolled and targets),
-        "approach": not case.roll or any(each in case.approach for each in approaches),
+        "attacks not meant": sure and attack and not case.attack,
+        "attacks missed": sure and not attack if case.attack else None,
+        "moves taken for asides": sure and aside and not case.aside,
+        "asides missed": sure and not aside if case.aside else None,
+        "player asked": reading.doubtful,
+        "wrong kind": reading.kind not in case.move.kinds if case.move.kinds else None,
+        "wrong listener": reading.target != case.move.spoken_to if case.move.spoken_to else None,
     }
 
 
-def _picked(decision: Decision, command: Command, role: Role) -> list[Option]:
-    field = decision.field(role)
-    if not isinstance(field, Choice | Choices):
-        return []
-    picked = decision.with_defaults(command.values)[field.name]
-    return [option for option in field.options if option.value in ([picked] if isinstance(picked, str) else picked)]
+def report(name: str, read: Callable[[Case], Reading], cases: Sequence[Case], faults: int | None = None) -> list[str]:
+    """Print a reader's first few `faults`, or all of them. Returns a line for each move that had one."""
+    rows, seconds, misread = [], [], []
+    for case in cases:
+        began = time.perf_counter()
+        reading = read(case)
+        seconds.append(time.perf_counter() - began)
+        rows.append(dict(list(marks(case, reading).items())[:faults]))
+        if found := [fault for fault, happened in rows[-1].items() if happened]:
+            misread.append(f"{name}: {', '.join(found)}: {reading.kind}: {case.move.text}\n")
+    print(f"{name}: median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+    for fault in rows[0]:
+        if counted := [bool(row[fault]) for row in rows if row[fault] is not None]:
+            print(f"  {fault}: {sum(counted)}/{len(counted)}", flush=True)
+    return misread
 
 
-def report(cases: Sequence[Case], models: Models, folder: Path) -> None:
-    scores: dict[str, list[dict[str, bool]]] = {"Cuecard": [], "plain": []}
-    misread = []
-    # Reading changes nothing, so cases with the same foes share a story.
-    for _, group in groupby(cases, key=lambda case: (case.treatment, case.foes)):
-        alike = list(group)
-        with staged(alike[0], models) as (story, decision):
-            for case in alike:
-                command = read(story._desk, decision, case.text)
-                scores["Cuecard"].append(right(case, story, decision, command))
-                scores["plain"].append(_score(case, *_read_plainly(case, story, decision)))
-                if not all(scores["Cuecard"][-1].values()):
-                    misread.append(f"{case.text}\n    {reading_line(decision, command)}\n")
-    (folder / "misread.txt").write_text("".join(misread), encoding="utf-8")
-    for reader, marks in scores.items():
-        parts = ", ".join(f"{part} {sum(each[part] for each in marks)}" for part in marks[0])
-        whole = sum(all(each.values()) for each in marks)
-        print(f"{reader}: {whole}/{len(marks)} wholly right, {whole / len(marks):.1%} ({parts}), model-labelled")
+def compare(cases: Sequence[Case], models: Models) -> list[str]:
+    embedder, chat = models.embedder, models.chat
+    warm_up(embedder, chat)
+    misread = report("classifier", lambda c: classify_move(c.move.text, c.actor, c.people, embedder, None), cases)
+    if chat is None:
+        return misread
+
+    def label_alone(case: Case) -> Reading:
+        odds = model_odds(case.move.text, chat)
+        return Reading(_KIND_OF_LABEL[max(odds, key=odds.__getitem__)])
+
+    misread += report("with the model", lambda c: classify_move(c.move.text, c.actor, c.people, embedder, chat), cases)
+    # Its four labels say only whether a line is an attack or an aside.
+    return misread + report("the model's label alone", label_alone, cases, faults=4)
 
 
-def _read_plainly(case: Case, story: Story, decision: Decision) -> tuple[bool, list[str], list[str]]:
-    field, chat = decision.field("approach"), story._desk.chat
-    assert chat is not None and isinstance(field, Choice)
-    traits = {each.label.partition(" (")[0]: each.note for each in field.options if each.tag != "none"}
-    reply = create_model(
-        "Reading",
-        roll=(bool, ...),
-        target=(str, Field(json_schema_extra={"enum": [*case.foes, "nobody"]})),
-        trait=(str, Field(json_schema_extra={"enum": [*traits]})),
-    )
-    prompt = (
-        "You are the game master of a story game. An action needs a roll only if it attacks, tricks, pressures or robs "
-        'somebody. Reply in JSON with "roll" (true or false), "target" and the player\'s best "trait" for the action.\n'
-        f"Present: {', '.join(case.foes)}.\nTraits: {'; '.join(f'{name} ({note})' for name, note in traits.items())}."
-    )
-    messages: list[Message] = [("system", prompt), ("user", case.text)]
-    said = chat.structured("plain", messages, reply, max_tokens=80, temperature=0).model_dump()
-    return said["roll"], [said["target"]] * (said["target"] != "nobody"), [said["trait"]]
+def main(argv: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="python -m evals reading", description=__doc__)
+    parser.add_argument("--cases", type=Path, default=CASES / "moves.toml", help="a file of labelled scenes")
+    parser.add_argument("--model", default="builtin", help="with none, only the classifier is measured")
+    options = parser.parse_args(argv)
+    try:
+        cases = list(load(options.cases))
+        with Models(options.model) as models:
+            misread = compare(cases, models)
+    except (CuecardError, OSError, ValueError) as error:
+        parser.error(str(error))
+    RUNS.mkdir(exist_ok=True)
+    (RUNS / "misread.txt").write_text("".join(misread), encoding="utf-8")
+    print(f"The labels are model-labelled. Misread moves are in {RUNS / 'misread.txt'}.")

@@ -11,7 +11,15 @@ import numpy as np
 from assistant.classifying import Classifier, Matrix
 from assistant.models.failures import ModelError
 from assistant.narrator.reading import ASIDES, ATTACKS, SPEECH, Kind, Person, Reading
-from assistant.narrator.targets import Span, find_listeners, find_mentions, find_targets, noun_classifier, without_names
+from assistant.narrator.targets import (
+    Span,
+    addresses_someone,
+    find_listeners,
+    find_mentions,
+    find_targets,
+    noun_classifier,
+    without_names,
+)
 from assistant.text import sentences, stems
 from prompts.moves import move_examples
 from prompts.template import template
@@ -45,10 +53,10 @@ _MOST_CLAUSES = 8
 
 # Chosen on evals/cases/play_tuning.toml and evals/cases/moves.toml.
 _WHOLE_LINE_SHARE = 0.5
-_CONFIRM_BETWEEN = (0.12, 0.85)
-_ASK_BETWEEN = (0.35, 0.6)
+_CONFIRM_BETWEEN = (0.17, 0.88)
+_ASK_BETWEEN = (0.42, 0.66)
 _RESISTED_ABOVE = 0.5
-_MODEL_FLOOR = 0.15
+_VOTE_BETWEEN = (0.08, 0.78)  # the small model is overconfident, and its "attack" is wrong more often than its "no"
 
 
 def classify_move(
@@ -69,7 +77,7 @@ def classify_move(
     chances = _blend(rows)
     if _OUT_OF_CHARACTER.search(text) or (_BRACKETED.fullmatch(text) and _is_question(text, chances)):
         return Reading(_likeliest(chances, ASIDES))
-    if text.startswith('"') or re.search(r'[,.:] "', text):
+    if text.startswith('"') or re.search(r'[,.:] "', text) or addresses_someone(text, mentions):
         chances |= dict.fromkeys(ASIDES, 0.0)
     kind, otherwise = _decide(text, chances, chat)
     aimed = next((each for each in (kind, otherwise) if each in _NEED_A_TARGET), None)
@@ -103,8 +111,7 @@ def _decide(text: str, chances: Chances, chat: "Chat | None") -> tuple[Kind, Kin
     chance = _total(chances, group)
     if chat and _CONFIRM_BETWEEN[0] < chance < _CONFIRM_BETWEEN[1]:
         with suppress(ModelError):
-            # The small model is overconfident, so its odds are limited.
-            vote = min(max(model_odds(text, chat)[label], _MODEL_FLOOR), 1 - _MODEL_FLOOR)
+            vote = min(max(model_odds(text, chat)[label], _VOTE_BETWEEN[0]), _VOTE_BETWEEN[1])
             chance = chance * vote / (chance * vote + (1 - chance) * (1 - vote))
     inside, outside = _likeliest(chances, group), _ordinary_kind(chances)
     kind, other = (inside, outside) if chance > 0.5 else (outside, inside)
@@ -114,7 +121,7 @@ def _decide(text: str, chances: Chances, chat: "Chat | None") -> tuple[Kind, Kin
 def _ordinary_kind(chances: Chances) -> Kind:
     """The likeliest kind that is no attack or aside. One that is rolled must be likelier than all unrolled ones."""
     kinds = [kind for kind in chances if kind not in (*ATTACKS, *ASIDES)]
-    if _total(chances, _RESISTED) > _RESISTED_ABOVE * _total(chances, kinds):
+    if _total(chances, _RESISTED) > _RESISTED_ABOVE * _total(chances, (*kinds, *ASIDES)):
         return _likeliest(chances, _RESISTED)
     unrolled = [kind for kind in kinds if kind not in _RESISTED]
     as_talk = chances | {"talk": _total(chances, SPEECH) - chances["invite"]}
@@ -164,6 +171,7 @@ def _variants(phrases: str) -> list[str]:
 
 def _tidied(text: str) -> str:
     """With plain quotes and spaces. Of a very long line, the start and the end."""
+    text = text.encode(errors="replace").decode()  # a terminal makes lone surrogates of stray bytes
     text = " ".join(text.translate(str.maketrans("“”«»‘’", '""""\'\'')).split())
     text = text if len(text) <= _LONGEST else f"{text[: _LONGEST // 2]} {text[-_LONGEST // 2 :]}"
     return re.sub(r"(?<!\w)'(\w.*?)'(?!\w)", r'"\1"', text)

@@ -28,7 +28,7 @@ _LISTENER_VERB = re.compile(
     r"\b(?:ask|tell|call|phone|greet|(?:talk|speak|say|lie|turn|shout)s? (?:to|with))s? $", re.I
 )
 _SHORTEST_MISSPELT = 5
-_PERSON_ABOVE = 0.7
+_NOUN_ABOVE = 0.65
 _ALIKE_ABOVE = 0.45
 
 
@@ -65,6 +65,10 @@ def without_names(text: str, mentions: Sequence[Mention], span: Span) -> str:
             pieces += [text[at : mention.start], "his" if owns else "friend" if _is_addressed(text, mention) else "him"]
             at = mention.end + 2 * owns
     return "".join([*pieces, text[at:end]])
+
+
+def addresses_someone(text: str, mentions: Sequence[Mention]) -> bool:
+    return any(each.by != "pronoun" and _is_addressed(text, each) for each in mentions)
 
 
 def find_listeners(text: str, mentions: Sequence[Mention], people: Sequence[Person]) -> Sequence[Person]:
@@ -107,10 +111,16 @@ def _word_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None
         elif article := _ARTICLE.search(text, 0, match.start()):
             if word in generic:
                 yield replace(here, fits=_best_described(text[article.start() :], _going_by(generic[word], people)))
-            elif "." in article[0] or _is_person(word, embedder):
+            elif "." in article[0] or _noun_kind(word, embedder) == "person":
                 yield replace(here, fits=_in_role(word, people, embedder))
-        elif _is_addressed(text, here) and word in move_examples().nouns["person"].split():
-            yield replace(here, fits=_in_role(word, people, embedder) or tuple(people))
+        elif _is_addressed(text, here):
+            # "Doctor" or "lads" may be said to anyone present, but a stranger's name is not.
+            if word in generic or word in move_examples().nouns["person"].split():
+                yield replace(here, fits=_in_role(word, people, embedder) or _going_by(generic.get(word, ""), people))
+            elif _noun_kind(word, embedder) == "name":
+                yield here
+        elif _LISTENER_VERB.search(text, 0, match.start()) and match[0].istitle():
+            yield here
 
 
 def _is_name(word: str, person: Person) -> bool:
@@ -134,6 +144,8 @@ def _is_addressed(text: str, mention: Mention) -> bool:
 
 def _going_by(pronoun: str, people: Sequence[Person]) -> tuple[Person, ...]:
     """One of a group, or somebody whose pronoun is unknown, can be "him" or "the man" too."""
+    if not pronoun:
+        return tuple(people)
     if pronoun == "anyone":
         return tuple(sorted(people, key=lambda each: not each.plural))
     exact = tuple(each for each in people if ("they" if each.plural else each.pronoun) == pronoun)
@@ -159,15 +171,16 @@ def _in_role(noun: str, people: Sequence[Person], embedder: "Embeds | None") -> 
 
 
 @lru_cache(maxsize=1024)
-def _is_person(word: str, embedder: "Embeds | None") -> bool:
-    if not stems(word):
-        return False
-    if embedder is None:
-        return word in move_examples().nouns["person"].split()
-    return bool(noun_classifier(embedder).chances([word])[0, 0] > _PERSON_ABOVE)
+def _noun_kind(word: str, embedder: "Embeds | None") -> str:
+    """Whether a word is a person, a name or a thing. Without an embedder only the examples are known."""
+    listed = next((kind for kind, words in move_examples().nouns.items() if word in words.split()), None)
+    if listed or embedder is None or not stems(word):
+        return listed or "thing"
+    classifier = noun_classifier(embedder)
+    chances = classifier.chances([word])[0]
+    return classifier.kinds[chances.argmax()] if chances.max() > _NOUN_ABOVE else "thing"
 
 
 @cache
 def noun_classifier(embedder: "Embeds") -> Classifier:
-    nouns = move_examples().nouns
-    return Classifier({kind: "\n".join(nouns[kind].split()) for kind in ("person", "thing")}, embedder)
+    return Classifier({kind: "\n".join(words.split()) for kind, words in move_examples().nouns.items()}, embedder)
