@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -56,7 +55,9 @@ _WHOLE_LINE_SHARE = 0.5
 _CONFIRM_BETWEEN = (0.17, 0.88)
 _ASK_BETWEEN = (0.42, 0.66)
 _RESISTED_ABOVE = 0.5
-_VOTE_BETWEEN = (0.08, 0.78)  # the small model is overconfident, and its "attack" is wrong more often than its "no"
+_VOTE_BETWEEN = (0.15, 0.75)  # the small model is overconfident, and its "attack" is wrong more often than its "no"
+
+_FITTED: dict[str, Classifier] = {}  # by embedder
 
 
 def classify_move(
@@ -124,7 +125,7 @@ def _ordinary_kind(chances: Chances) -> Kind:
     if _total(chances, _RESISTED) > _RESISTED_ABOVE * _total(chances, (*kinds, *ASIDES)):
         return _likeliest(chances, _RESISTED)
     unrolled = [kind for kind in kinds if kind not in _RESISTED]
-    as_talk = chances | {"talk": _total(chances, SPEECH) - chances["invite"]}
+    as_talk: Chances = {**chances, "talk": _total(chances, SPEECH) - chances["invite"]}
     return _likeliest(as_talk, unrolled)
 
 
@@ -156,11 +157,13 @@ def _lacks_subject(text: str, clause: Span) -> bool:
     return text.endswith((" and ", " then ", " but "), 0, clause[0]) and not _FIRST_PERSON.match(text, clause[0])
 
 
-@cache
 def _classifier(embedder: "Embeds | None") -> Classifier:
-    kinds = move_examples().kinds
-    examples = {cast(str, kind): "\n".join(_variants(kinds[kind].phrases)) for kind in _PRECEDENCE}
-    return Classifier(examples, embedder, lambda text, _: [bool(hint.search(text)) for hint in _HINTS])
+    name = embedder.name if embedder else ""
+    if name not in _FITTED:
+        kinds = move_examples().kinds
+        examples: dict[str, str] = {kind: "\n".join(_variants(kinds[kind].phrases)) for kind in _PRECEDENCE}
+        _FITTED[name] = Classifier(examples, embedder, lambda text, _: [bool(hint.search(text)) for hint in _HINTS])
+    return _FITTED[name]
 
 
 def _variants(phrases: str) -> list[str]:

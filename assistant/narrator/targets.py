@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from rapidfuzz.distance import OSA
@@ -29,7 +28,8 @@ _LISTENER_VERB = re.compile(
 )
 _SHORTEST_MISSPELT = 5
 _NOUN_ABOVE = 0.65
-_ALIKE_ABOVE = 0.45
+
+_FITTED: dict[str, Classifier] = {}  # by embedder
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ def find_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None"
 
 
 def without_names(text: str, mentions: Sequence[Mention], span: Span) -> str:
-    """That part of the text with pronouns for those present, so that "the smugglers" does not suggest a crime."""
+    """That part of the text with pronouns for people, so that "the smugglers" does not suggest a crime."""
     pieces, (at, end) = [], span
     for mention in mentions:
-        if mention.fits and mention.by != "pronoun" and at <= mention.start and mention.end <= end:
+        if mention.by != "pronoun" and at <= mention.start and mention.end <= end:
             owns = text.startswith("'s", mention.end)
             pieces += [text[at : mention.start], "his" if owns else "friend" if _is_addressed(text, mention) else "him"]
             at = mention.end + 2 * owns
@@ -112,11 +112,11 @@ def _word_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None
             if word in generic:
                 yield replace(here, fits=_best_described(text[article.start() :], _going_by(generic[word], people)))
             elif "." in article[0] or _noun_kind(word, embedder) == "person":
-                yield replace(here, fits=_in_role(word, people, embedder))
+                yield replace(here, fits=_in_role(word, people))
         elif _is_addressed(text, here):
             # "Doctor" or "lads" may be said to anyone present, but a stranger's name is not.
             if word in generic or word in move_examples().nouns["person"].split():
-                yield replace(here, fits=_in_role(word, people, embedder) or _going_by(generic.get(word, ""), people))
+                yield replace(here, fits=_in_role(word, people) or _going_by(generic.get(word, ""), people))
             elif _noun_kind(word, embedder) == "name":
                 yield here
         elif _LISTENER_VERB.search(text, 0, match.start()) and match[0].istitle():
@@ -159,18 +159,11 @@ def _best_described(phrase: str, people: Sequence[Person]) -> tuple[Person, ...]
     return tuple(sorted(people, key=lambda each: -len(words & stems(each.about))))
 
 
-def _in_role(noun: str, people: Sequence[Person], embedder: "Embeds | None") -> tuple[Person, ...]:
-    if described := tuple(each for each in people if stems(noun) & stems(each.about)):
-        return described
-    if not embedder:
-        return ()
-    labels = [(each, word) for each in people for word in (each.name, *_WORD.findall(each.name)) if stems(word)]
-    vectors = embedder.embed([noun, *(word for _, word in labels)])
-    likeness = vectors[1:] @ vectors[0]
-    return tuple(labels[at][0] for at in likeness.argsort()[-1:] if likeness[at] > _ALIKE_ABOVE)
+def _in_role(noun: str, people: Sequence[Person]) -> tuple[Person, ...]:
+    # By shared words only: to the embedder, "doctor" is nearer to "Father" than "priest" is.
+    return tuple(each for each in people if stems(noun) & stems(each.about))
 
 
-@lru_cache(maxsize=1024)
 def _noun_kind(word: str, embedder: "Embeds | None") -> str:
     """Whether a word is a person, a name or a thing. Without an embedder only the examples are known."""
     listed = next((kind for kind, words in move_examples().nouns.items() if word in words.split()), None)
@@ -181,6 +174,8 @@ def _noun_kind(word: str, embedder: "Embeds | None") -> str:
     return classifier.kinds[chances.argmax()] if chances.max() > _NOUN_ABOVE else "thing"
 
 
-@cache
 def noun_classifier(embedder: "Embeds") -> Classifier:
-    return Classifier({kind: "\n".join(words.split()) for kind, words in move_examples().nouns.items()}, embedder)
+    if embedder.name not in _FITTED:
+        examples = {kind: "\n".join(words.split()) for kind, words in move_examples().nouns.items()}
+        _FITTED[embedder.name] = Classifier(examples, embedder)
+    return _FITTED[embedder.name]
