@@ -1,25 +1,38 @@
 """The part of the Story API that takes a story elsewhere, and brings one back."""
 
+import zipfile
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
 from assistant.models.loaded import Models
 from assistant.progress import Step
-from assistant.record import Record
+from assistant.reviewing import Reviewing
 from assistant.scribe.exports import SUFFIXES
 from assistant.shelf import story_path
 from rules_core.errors import CuecardError
 
 _SCRIPTS = ("fountain", "pdf", "markdown")
-_MOST_NAMED = 5
 
 
-class Exporting(Record):
-    def export(self, format: str, path: Path, *, players: bool = False, source: str | None = None) -> Path:
+class Exporting(Reviewing):
+    def export(
+        self,
+        format: str,
+        path: Path,
+        *,
+        players: bool | None = None,
+        source: str | None = None,
+        sound: bool = False,
+        overwrite: bool = False,
+    ) -> Path:
         """Write the story in one of `SUFFIXES`' formats. No model is started, and the story does not change.
 
-        With `players`, and always in a solo story, the Director's secrets are left out of everything but JSON.
+        The Director's secrets are left out unless `players` is False and a person directs. JSON is always whole, and
+        with `sound` it is a zip that also holds the recordings.
         `source` limits a script to one session, or "play". A vault is a folder, or a zip if `path` ends in .zip.
+        Without `overwrite`, only this story's own unchanged export is replaced: anything else raises `WouldOverwrite`.
         Whatever could not be written as it stands is told to the models' `progress`.
         """
         from assistant.scribe.exports.saving import save_file
@@ -28,31 +41,51 @@ class Exporting(Record):
             raise CuecardError(f"There is no such format. Choose from: {', '.join(SUFFIXES)}.")
         if source is not None and format not in _SCRIPTS:
             raise CuecardError(f"Only a script can be of one session. Choose from: {', '.join(_SCRIPTS)}.")
-        path = Path(path)
+        if sound and format != "json":
+            raise CuecardError("Sound goes only with JSON, which is the whole story, secrets and all.")
+        if players and format == "json":
+            raise CuecardError("JSON is the whole story, secrets and all. Choose another format for the players.")
+        path, players = Path(path), players is not False
         if format == "obsidian":
-            self._export_vault(path, players)
+            self._export_vault(path, players, overwrite)
+        elif sound:
+            from assistant.scribe.exports.archive import write_archive
+
+            archive = partial(write_archive, self._file, self._dumped(), self._warn)
+            save_file(path, self.name, archive, overwrite=overwrite)
         else:
-            save_file(path, self._dumped(players) if format == "json" else self._document(format, players, source))
+            content = self._dumped() if format == "json" else self._document(format, players, source)
+            save_file(path, self.name, content, overwrite=overwrite)
         return path
 
     @classmethod
     def restore(cls, path: Path, name: str | None = None, models: Models | None = None) -> Self:
-        """A new story from a JSON export, under the name that it had unless it is given another."""
+        """A new story from a JSON export or its zip, under the name that it had unless it is given another."""
+        from assistant.scribe.exports.archive import read_json, unpack_sound
         from assistant.scribe.exports.soundness import read_through
         from memory.dump import read_dump, restore
 
-        dumped = read_dump(path := Path(path))
+        path = Path(path)
+        has_sound = path.is_file() and zipfile.is_zipfile(path)
+        with TemporaryDirectory() as folder:
+            dumped = read_dump(read_json(path, Path(folder)) if has_sound else path)
         name = dumped.name if name is None else name
         if cls.exists(name):
             raise CuecardError(f"There is already a story called {name}. Give a new name: cuecard import FILE STORY")
         restore(dumped, path, story_path(name), read_through)
-        return cls.open(name, models)
+        story = cls.open(name, models)
+        try:
+            if has_sound:
+                unpack_sound(path, story._file)
+        except BaseException:
+            story.close()
+            story_path(name).unlink()
+            raise
+        return story
 
-    def _dumped(self, players: bool) -> bytes:
+    def _dumped(self) -> bytes:
         from memory.dump import LARGEST_DUMP, dump
 
-        if players:
-            raise CuecardError("JSON is the whole story, secrets and all. Choose another format for the players.")
         content = dump(self._file, self.name).encode()
         if len(content) > LARGEST_DUMP:
             self._warn(f"This is too large to import again. To keep the story, copy {self._file.path}.")
@@ -77,17 +110,21 @@ class Exporting(Record):
             return sheets_pdf(contents, self._warn)
         return screenplay_pdf(screenplay_of(contents), self._warn)
 
-    def _export_vault(self, path: Path, players: bool) -> None:
+    def _export_vault(self, path: Path, players: bool, overwrite: bool) -> None:
         from assistant.scribe.exports.contents import Contents
-        from assistant.scribe.exports.saving import save_file, save_vault, zipped
+        from assistant.scribe.exports.saving import save_file
         from assistant.scribe.exports.vault import Vault
+        from assistant.scribe.exports.vault_saving import save_vault, zipped
 
-        notes = Vault(Contents(self._desk, self.name, players=players, source=None)).notes()
+        def notes(players: bool) -> dict[str, str]:
+            return Vault(Contents(self._desk, self.name, players=players, source=None)).notes()
+
         if path.suffix.casefold() == SUFFIXES["obsidian"]:
-            save_file(path, zipped(self.name, notes))
-        elif kept := save_vault(path, self.name, notes):
-            named = ", ".join(kept[:_MOST_NAMED]) + (" and more" if len(kept) > _MOST_NAMED else "")
-            self._warn(f"Left as you wrote or edited them: {named}. Move a note away to have it written afresh.")
+            save_file(path, self.name, zipped(self.name, notes(players)), overwrite=overwrite)
+        else:
+            public = notes(True)
+            full = public if players and not path.exists() else notes(False)
+            save_vault(path, self.name, public, full, self._warn, players=players, overwrite=overwrite)
 
     def _warn(self, text: str) -> None:
         self._desk.models.progress(Step(text))

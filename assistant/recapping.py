@@ -2,14 +2,15 @@
 
 from assistant.director.desk import Desk
 from assistant.scribe.recap import casting
-from assistant.scribe.recap.cast import Cast
-from assistant.scribe.recap.making import NotDrafted, make_recap
+from assistant.scribe.recap.cast import Cast, speakers_of
+from assistant.scribe.recap.making import make_recap, saved_recap
+from assistant.scribe.recap.material import SECRET_SESSION, Material
 from assistant.scribe.recap.revising import revise
 from assistant.scribe.recap.shapes import Recap, Sentence
 from memory import recaps
 from memory.words import PLAY
+from rules_core.audience import EVERYONE, can_see
 from rules_core.errors import CuecardError
-from rules_core.table import DIRECTOR
 
 
 class Recapping:
@@ -17,43 +18,56 @@ class Recapping:
 
     _desk: Desk
 
-    def recap(self, source: str | None = None, *, players: bool = False) -> Recap:
-        """With `players`, and always in a solo story, the Director's secrets are left out."""
-        return make_recap(self._desk, self._recapped(source), players=players or self._desk.seat != DIRECTOR)
+    def recap(self, source: str | None = None, *, players: bool = True) -> Recap:
+        """Made only from what the players may see, unless `players` is False and a person directs."""
+        material = self._material(source, players)
+        if not material.lines:
+            secret = self._desk.file.lines(material.source, last=1, seat=self._desk.seat)
+            raise CuecardError(SECRET_SESSION if secret else "There is nothing to recap yet. Play, or add a session.")
+        return make_recap(self._desk, material)
 
-    def saved_recap(self, source: str | None = None, *, players: bool = False) -> Recap | None:
+    def saved_recap(self, source: str | None = None, *, players: bool = True) -> Recap | None:
         """The recap as it was last made, by whichever model. None if there is none, or the session has changed."""
-        players = players or self._desk.seat != DIRECTOR
-        try:
-            return make_recap(self._desk, self._recapped(source), players=players, wait=False)
-        except NotDrafted:
-            return None
+        material = self._material(source, players)
+        return saved_recap(material) if material.lines else None
+
+    def draft_recaps(self, source: str | None = None) -> None:
+        """Make and save the players' recap, if they may see the session, and the Director's."""
+        if (public := self._material(source, True)).lines:
+            make_recap(self._desk, public)
+        self.recap(source, players=False)
 
     def revise_recap(
         self, sentence: Sentence, source: str | None = None, *, text: str | None = None, strike: bool = False
     ) -> None:
         """Pin a sentence, perhaps in new words, or strike it. Every later recap of that session keeps to this."""
-        revise(self._desk.file, self._recapped(source), sentence, text, struck=strike)
+        revise(self._material(source, False), sentence, text, struck=strike)
 
     def reset_recap(self, source: str | None = None) -> None:
         """Forget every pin, edit and strike in a session's recap."""
-        with self._desk.file.database.writing() as sql:
+        with self._desk.file.editing("the reset of the recap") as sql:
             recaps.write(sql, self._recapped(source), "revisions", [])
 
-    def cast(self, source: str | None = None) -> Cast:
+    def cast(self, source: str | None = None, *, players: bool = False) -> Cast:
         """Who directs a recorded session and who plays whom, guessed where nobody has said."""
-        return casting.cast_of(self._desk.file, self._recapped(source))
+        return self._material(source, players).cast
 
-    def uncast(self, source: str | None = None) -> list[str]:
+    def uncast(self, source: str | None = None, *, players: bool = False) -> list[str]:
         """The speakers whose parts are only guessed."""
-        return [] if (name := self._recapped(source)) == PLAY else casting.uncast(self._desk.file, name)
+        material = self._material(source, players)
+        speakers = [] if material.source == PLAY else speakers_of(material.lines)
+        return [speaker for speaker in speakers if not material.confirmed_cast.knows(speaker)]
 
     def set_cast(self, cast: Cast, source: str | None = None) -> None:
         """Later sessions with the same speakers follow it."""
         casting.set_cast(self._desk.file, self._recapped(source), cast)
 
+    def _material(self, source: str | None, players: bool) -> Material:
+        return Material(self._desk.file, self._recapped(source), EVERYONE if players else self._desk.seat)
+
     def _recapped(self, source: str | None) -> str:
-        names = [PLAY, *(each.name for each in self._desk.file.sources() if each.kind == "session")]
+        sessions = [each for each in self._desk.file.sources() if each.kind == "session"]
+        names = [PLAY, *(each.name for each in sessions if can_see(self._desk.seat, each.audience))]
         found = [name for name in names if source is None or name.casefold() == source.casefold()]
         if not found:
             raise CuecardError(f"The story has no such session. Choose from: {', '.join(names)}.")

@@ -1,13 +1,20 @@
-"""What is kept for recaps: who plays whom and people's revisions. Opinions and drafts are disposable."""
+"""What is kept for recaps: who plays whom, people's revisions, drafts, and a model's opinions of sentences."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from typing import Any, Literal
+from zlib import crc32
 
-from memory import words
+from memory import struck_names, words
+from memory.words import Line
+from rules_core.audience import DIRECTOR
 
 Kind = Literal["cast", "revisions", "opinions", "draft", "players' draft"]
+
+DRAFTS: tuple[Kind, ...] = ("draft", "players' draft")
+SELECTED = ("narration", "quote", "told")  # the forms of sentence that have only their own lines' words
 
 
 def read(sql: Connection, source: str, kind: Kind) -> Any | None:
@@ -19,28 +26,94 @@ def write(sql: Connection, source: str, kind: Kind, value: Any) -> None:
     sql.execute("REPLACE INTO recaps VALUES (?, ?, ?)", (source, kind, json.dumps(words.rewrite(value, words.plain))))
 
 
+def checksums(lines: Iterable[Line]) -> list[list[int]]:
+    """Each line's id and a checksum. A draft keeps these, to tell whether its lines have changed."""
+    return [[line.id, crc32(f"{line.number}\n{line.speaker}\n{line.text}".encode())] for line in lines]
+
+
+def without_names(scene: dict[str, Any], number: int, is_struck: Callable[[str], bool]) -> dict[str, Any]:
+    """A scene whose title and lists of names hold nothing that was struck."""
+    title = ", with ".join(part for part in scene["title"].split(", with ") if not is_struck(part))
+    names = {key: [name for name in scene[key] if not is_struck(name)] for key in ("present", "introduced")}
+    return scene | names | {"title": title[:1].upper() + title[1:] or f"Scene {number}"}
+
+
 def rename(sql: Connection, change: Callable[[str], str]) -> None:
     def walk(part: Any) -> Any:
         if isinstance(part, dict):
-            return {key: item if key == "form" else walk(item) for key, item in part.items()}
+            return {key: item if key in ("form", "fact") else walk(item) for key, item in part.items()}
         return [walk(item) for item in part] if isinstance(part, list) else words.rewrite(part, change)
 
-    _drop_drafts(sql)
+    sql.execute("DELETE FROM recaps WHERE kind LIKE '%draft'")
     for source, kind, value in sql.execute("SELECT source, kind, value FROM recaps").fetchall():
         write(sql, source, kind, walk(json.loads(value)))
 
 
 def erase(sql: Connection, quotes: Callable[[str], bool]) -> None:
-    """A revision goes if it quotes the struck words, or cites a line that is no longer there."""
-    _drop_drafts(sql)
-    for source, value in sql.execute("SELECT source, value FROM recaps WHERE kind = 'revisions'").fetchall():
-        standing = [
-            each
-            for each in json.loads(value)
-            if not quotes(each["sentence"]["text"]) and all(words.is_live(sql, line) for line in each["line_ids"])
-        ]
-        write(sql, source, "revisions", standing)
+    """Take struck words out of drafts and revisions, and keep the rest. Call it after the lines have been blanked."""
+    still_said = struck_names.still_said(sql, quotes)
+    struck_names.remember(sql, still_said)
+    is_struck_name = struck_names.finder(sql)
+    common = "|".join(r"\W+".join(map(re.escape, name.split())) for name in still_said)
+
+    def repeats(text: str) -> bool:
+        """Striking the line "No." must not cost every sentence that has that word."""
+        return quotes(re.sub(rf"(?i)\b(?:{common})\b", "_", text) if common else text)
+
+    for source, kind, value in sql.execute("SELECT source, kind, value FROM recaps").fetchall():
+        if kind == "revisions":
+            write(sql, source, kind, [each for each in json.loads(value) if _revision_stands(sql, each, repeats)])
+        elif kind in DRAFTS:
+            write(sql, source, kind, _pruned(sql, source, json.loads(value), repeats, is_struck_name))
 
 
-def _drop_drafts(sql: Connection) -> None:
-    sql.execute("DELETE FROM recaps WHERE kind LIKE '%draft'")
+def _revision_stands(sql: Connection, revision: dict[str, Any], repeats: Callable[[str], bool]) -> bool:
+    sentence, live = revision["sentence"], [words.is_live(sql, line) for line in revision["line_ids"]]
+    if revision["struck"]:
+        return any(live)
+    if sentence["form"] == "edited":
+        return not repeats(sentence["text"])
+    if sentence["form"] in SELECTED and repeats(sentence["text"]):
+        sentence["text"] = ""  # It is worded from its lines whenever it is shown.
+    return all(live) and not any(map(repeats, [sentence["text"], *revision.get("said", ())]))
+
+
+def _pruned(
+    sql: Connection,
+    source: str,
+    draft: dict[str, Any],
+    repeats: Callable[[str], bool],
+    is_struck_name: Callable[[str], bool],
+) -> dict[str, Any]:
+    lines = words.read_lines(sql, source, None, DIRECTOR)
+    ids, numbers = {line.id for line in lines}, {line.number for line in lines}
+    # A draft from format 1 does not list its lines, so it counts as current only until it is next made.
+    if "lines" not in draft and not any(line.secret for line in lines):
+        draft = draft | {"lines": checksums(lines), "key": ""}
+    gone = sql.execute("SELECT 1 FROM lines WHERE source = ? AND struck", (source,)).fetchone()
+    said = " ".join(f"{line.speaker} {line.text}" for line in lines).casefold() if gone else ""
+    cast = [name for _, name in draft.get("cast", {}).get("plays", ())]
+
+    def is_struck(label: str) -> bool:
+        unsaid = gone and source != words.PLAY and label.casefold().removeprefix("the ") not in said
+        return is_struck_name(label) or repeats(label) or bool(unsaid and label not in (*cast, *written_titles))
+
+    def stands(sentence: dict[str, Any]) -> bool:
+        return numbers.issuperset(sentence["lines"]) and not repeats(sentence["text"])
+
+    # A model's title is in its own words. It stays unless a sentence of its scene has gone.
+    written_titles = [
+        scene["title"]
+        for scene in draft["scenes"]
+        if all(map(stands, scene["summary"])) and any(each["form"] == "written" for each in scene["summary"])
+    ]
+    scenes = [
+        without_names(scene, number, is_struck) | {"summary": list(filter(stands, scene["summary"]))}
+        for number, scene in enumerate(draft["scenes"], 1)
+    ]
+    if "lines" in draft:
+        # What a secret line shaped does not become public when that line is struck.
+        struck = [id_ for id_, _ in draft["lines"] if id_ not in ids]
+        secret = draft.get("secret") or bool(words.audience_of_lines(sql, struck))
+        draft = draft | {"lines": [each for each in draft["lines"] if each[0] in ids], "secret": secret}
+    return draft | {"scenes": scenes}

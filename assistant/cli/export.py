@@ -1,6 +1,7 @@
 """The `export` and `import` commands."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -14,8 +15,9 @@ from assistant.cli.options import (
 from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Step
-from assistant.scribe.exports import SUFFIXES
+from assistant.scribe.exports import SUFFIXES, WouldOverwrite
 from assistant.story import Story
+from rules_core.errors import CuecardError
 
 _TEXT = ("fountain", "markdown", "json")
 _ENDINGS = {**SUFFIXES, "obsidian": "-vault", "sheets": "-sheets.pdf"}
@@ -28,7 +30,12 @@ def export(
         Path | None, typer.Option(help="A file, or a vault's folder. Without it, text is printed.", readable=False)
     ] = None,
     session: Annotated[str | None, typer.Option(help="Only this session's script, or play.")] = None,
-    players: Annotated[bool, typer.Option("--players", help="Leave out the Director's secrets.")] = False,
+    players: Annotated[
+        bool | None,
+        typer.Option("--players/--secrets", help="Leave out the Director's secrets, or not.", show_default="players"),
+    ] = None,
+    sound: Annotated[bool, typer.Option("--sound", help="With json: a zip that also holds the recordings.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Do not ask before replacing a file.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the story as a screenplay, Markdown, an Obsidian vault, character sheets, or JSON to import."""
@@ -40,7 +47,7 @@ def export(
         screen.progress(step)
 
     with Models("none", progress=warn) as models, Story.open(name, models) as story:
-        if output is None and format in _TEXT:
+        if output is None and format in _TEXT and not sound:
             with TemporaryDirectory() as folder:
                 content = story.export(format, Path(folder, "export"), players=players, source=session).read_bytes()
             if as_json and format != "json":
@@ -50,8 +57,16 @@ def export(
                 sys.stdout.buffer.write(content)
                 sys.stdout.buffer.flush()
             return
-        path = output.expanduser() if output else Path(name + _ENDINGS.get(format, ""))
-        story.export(format, path, players=players, source=session)
+        path = output.expanduser() if output else Path(name + (".zip" if sound else _ENDINGS.get(format, "")))
+        write = partial(story.export, format, path, players=players, source=session, sound=sound)
+        try:
+            write(overwrite=overwrite)
+        except WouldOverwrite as refusal:
+            if as_json or not sys.stdin.isatty():
+                raise
+            if not typer.confirm(f"{refusal.reason} {refusal.question}", err=True):
+                raise CuecardError("Nothing was written. Give another name with --output.") from None
+            write(overwrite=True)
     if as_json:
         screen.json({"format": format, "path": str(path.absolute()), "warnings": warnings})
     else:

@@ -25,6 +25,7 @@ from assistant.cli.screen import Screen
 from assistant.models.loaded import Models
 from assistant.progress import Step
 from assistant.scribe.recap.cast import Cast
+from assistant.scribe.recap.pins import quotation_of
 from assistant.scribe.recap.shapes import Recap, Sentence
 from assistant.story import Story
 from rules_core.errors import CuecardError
@@ -43,7 +44,9 @@ def recap(
     name: NewStoryName,
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help=f"One session. {FILES_HELP}")] = None,
     session: Annotated[str | None, typer.Option(help="An earlier session's name, or play.")] = None,
-    players: Annotated[bool, typer.Option("--players", help="Leave out the Director's secrets.")] = False,
+    players: Annotated[
+        bool, typer.Option("--players/--secrets", help="Leave out the Director's secrets, or not.")
+    ] = True,
     cast: Annotated[str, typer.Option(help='Who plays whom, as in "Ann=director, Ben=Osric".')] = "",
     pin: Annotated[Places, typer.Option(help="Keep a sentence, such as 2.3, or add a line, such as 140.")] = None,
     edit: Annotated[Places, typer.Option(help='Reword a sentence, as in "2.3=They fled."')] = None,
@@ -67,7 +70,7 @@ def recap(
             listening = listening_from(names, language, speakers, voices)
             session = add_files(models, name, files, listening, parts=len(files) > 1)[-1].source.name
         with Story.open(name, models) as story:
-            _settle_cast(story, session, cast, screen)
+            _settle_cast(story, session, cast, screen, players)
             if reset:
                 story.reset_recap(session)
             made = story.recap(session, players=players)
@@ -81,11 +84,11 @@ def recap(
         _show(screen, name, made, rolls)
 
 
-def _settle_cast(story: Story, session: str | None, given: str, screen: Screen) -> None:
+def _settle_cast(story: Story, session: str | None, given: str, screen: Screen, players: bool) -> None:
     """Asked once, of a person at a terminal. Unattended, the guess is used and not kept."""
-    if not given and not story.uncast(session):
+    if not given and not story.uncast(session, players=players):
         return
-    guess = story.cast(session)
+    guess = story.cast(session, players=players)
     if not given:
         parts = [f"{guess.director}=director"] * bool(guess.director) + [f"{who}={as_}" for who, as_ in guess.plays]
         screen.progress(Step(f"Who plays whom, at a guess: {', '.join(parts)}"))
@@ -93,7 +96,10 @@ def _settle_cast(story: Story, session: str | None, given: str, screen: Screen) 
             screen.progress(Step("Correct that with --cast."))
             return
         given = typer.prompt("Press Enter, or type corrections in that form", default="", show_default=False, err=True)
-    story.set_cast(_corrected(guess, given), session)
+    # Somebody who speaks only in secret lines keeps the part that they were given.
+    guessed = story.uncast(session)
+    unseen = [part for part in story.cast(session).plays if part[0] not in guessed and not guess.knows(part[0])]
+    story.set_cast(_corrected(guess.but(plays=(*guess.plays, *unseen)), given), session)
 
 
 def _corrected(guess: Cast, given: str) -> Cast:
@@ -129,9 +135,7 @@ def _revise(story: Story, made: Recap, pins: Sequence[str], edits: Sequence[str]
 def _sentence(story: Story, made: Recap, place: str, *, or_line: bool = True) -> Sentence:
     found = _PLACE.fullmatch(place.strip())
     if found and not found[1] and or_line:
-        line = story.line(int(found[2]), made.source)
-        text = f"{line.speaker}: “{line.text}”".removeprefix(": ")
-        return Sentence(text=text, lines=(line.number,), form="quote", start=line.start, part=-2)
+        return quotation_of(story.line(int(found[2]), made.source))
     numbered = {(at, n): each for at, scene in enumerate(made.scenes, 1) for n, each in enumerate(scene.summary, 1)}
     if not found or (key := (int(found[1] or 0), int(found[2]))) not in numbered:
         raise CuecardError(f"The recap has no sentence {place[:20]!r}. Give the number that it shows, such as 1.2.")
@@ -165,6 +169,8 @@ def _show(screen: Screen, story: str, made: Recap, rolls: bool) -> None:
 
 
 def _cited(lines: Sequence[int], start: float | None) -> str:
+    if not lines:
+        return "its lines were erased"
     unbroken = len(lines) > 1 and lines[-1] - lines[0] == len(lines) - 1
     cited = f"{lines[0]}-{lines[-1]}" if unbroken else ", ".join(map(str, lines))
     moment = "" if start is None else f", {int(start) // 3600}:{int(start) // 60 % 60:02}:{int(start) % 60:02}"

@@ -11,6 +11,7 @@ from assistant.cli.sheets import show_view
 from assistant.cli.slash_director import DirectorSlash
 from assistant.cli.slash_memory import MemorySlash
 from assistant.cli.slash_orders import run_orders
+from assistant.cli.slash_sessions import SessionsSlash
 from assistant.cli.slash_speakers import SpeakersSlash
 from assistant.director.wording import stems
 from assistant.happenings import PROSE, Happening
@@ -52,7 +53,7 @@ def in_prose(story: Story, decision: Decision, text: str, version: int) -> Itera
     return story.play(decision.answer(text=text), version)
 
 
-class Slash(MemorySlash, DirectorSlash, SpeakersSlash):
+class Slash(MemorySlash, DirectorSlash, SpeakersSlash, SessionsSlash):
     BUILT_IN: ClassVar = (
         "say",
         "fix",
@@ -65,6 +66,7 @@ class Slash(MemorySlash, DirectorSlash, SpeakersSlash):
         *DirectorSlash.COMMANDS,
         *MemorySlash.NAMES,
         *SpeakersSlash.SPEAKER_COMMANDS,
+        *SessionsSlash.SESSION_COMMANDS,
         "help",
         "quit",
     )

@@ -10,7 +10,9 @@ IN_THE_PAGE = {
     "then run the same command to carry on.": "then add it again to carry on.",
     "use `cuecard transcribe` for a whole recording.": "add a whole recording under Recordings.",
     "Add one with: cuecard add STORY FILE": "Add one under Recordings.",
-    "Leave out --players.": "Untick “Leave out the Director’s secrets”.",
+    "Add --secrets for the Director's, or share it with: cuecard do STORY share SESSION": (
+        "Untick “Leave out the Director’s secrets”, or share it under Recordings."
+    ),
     "Make a character with: cuecard play STORY": "Make a character under Play.",
     "Choose one with: cuecard play STORY --game GAME": "Choose one under Play.",
     "Choose one with cuecard play --game.": "Choose one under Play.",

@@ -17,14 +17,16 @@ router = APIRouter(prefix="/api")
 
 
 @router.get("/stories/{story}/export")
-def export(sitting: TheSitting, format: str, players: bool = False, source: str | None = None) -> FileResponse:
+def export(
+    sitting: TheSitting, format: str, players: bool | None = None, source: str | None = None, sound: bool = False
+) -> FileResponse:
     if format not in SUFFIXES:
         raise CuecardError(f"There is no such format. Choose from: {', '.join(SUFFIXES)}.")
     folder = Path(tempfile.mkdtemp())
     parts = sitting.story.name, source, "sheets" * (format == "sheets")
-    path = folder / uploads.safe_name(" - ".join(filter(None, parts)) + (SUFFIXES[format] or ".zip"))
+    path = folder / uploads.safe_name(" - ".join(filter(None, parts)) + (".zip" if sound else SUFFIXES[format]))
     try:
-        sitting.story.export(format, path, players=players, source=source)
+        sitting.story.export(format, path, players=players, source=source, sound=sound)
     except BaseException:
         shutil.rmtree(folder)
         raise

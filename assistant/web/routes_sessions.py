@@ -1,12 +1,18 @@
 """Recorded and live sessions: adding them, reading them, and revising their recaps."""
 
+import shutil
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
+from uuid import uuid4
 
 from fastapi import APIRouter, Body, Query, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from assistant.private_files import make_private_folder
 from assistant.scribe.recap.shapes import Sentence
-from assistant.web import pictures
+from assistant.shelf import media_folder
+from assistant.web import pictures, uploads
 from assistant.web.chores import Chore
 from assistant.web.house import TheHouse, TheSitting
 from assistant.web.routes_play import Sound
@@ -22,6 +28,16 @@ class Revision(BaseModel):
     sentence: Sentence
     text: str | None = None
     strike: bool = False
+
+
+class Sharing(BaseModel):
+    shared: bool
+    line: int | None = None  # its id. Without it, the whole session or notes
+
+
+class Upload(BaseModel):
+    batch: str
+    files: list[str] = Field(min_length=1)
 
 
 @router.post("/files")
@@ -62,19 +78,24 @@ def end_session(house: TheHouse, sitting: TheSitting) -> dict[str, str]:
 
 
 @router.get("/session")
-def session(sitting: TheSitting, source: str) -> dict[str, Any]:
+def session(sitting: TheSitting, source: str, players: bool = False) -> dict[str, Any]:
+    """With `players`, the recap is the one that the players would be given."""
     story, box = sitting.story, sitting.story.box()
     lines, recorded = story.lines(source), source != PLAY and story.source(source).kind == "session"
+    recordings = story.recordings(source) if recorded else []
     ids = {line.id for line in lines}
     proposed = [card for card in box.cards.values() if any(fact.proposed and fact.line in ids for fact in card.facts)]
     return {
-        "recap": story.saved_recap(source) if lines and (recorded or source == PLAY) else None,
+        "recap": story.saved_recap(source, players=players) if lines and (recorded or source == PLAY) else None,
         "last_line": lines[-1].number if lines else 0,
         "speakers": [each._asdict() for each in story.speakers(source)] if recorded else [],
         "unlabelled": recorded and any(not line.speaker for line in lines),
         "cast": story.cast(source) if recorded else None,
         "guessed": recorded and bool(story.uncast(source)),
-        "sound": recorded and bool(story.recordings(source)),
+        "sound": bool(recordings),
+        "moved": [path.name for path in recordings if not path.exists()],
+        "secret": source != PLAY and story.source(source).secret,
+        "secret_lines": len(story.secret_lines(source)),
         "proposed": [pictures.card(story, box, card) for card in proposed],
     }
 
@@ -89,7 +110,38 @@ def remove_session(house: TheHouse, sitting: TheSitting, source: str) -> None:
 
 @router.get("/session/lines")
 def lines(sitting: TheSitting, source: str, first: Annotated[int, Query(ge=0)], last: int) -> Any:
-    return [line for line in sitting.story.lines(source) if first <= line.number <= last][:_MOST_LINES]
+    marked = sitting.story.secret_lines(source)
+    wanted = [line for line in sitting.story.lines(source) if first <= line.number <= last][:_MOST_LINES]
+    return [line.model_dump() | {"marked": line.id in marked} for line in wanted]
+
+
+@router.post("/session/share")
+def share(sitting: TheSitting, source: str, sharing: Sharing) -> None:
+    with sitting.alone():
+        if sharing.line is None:
+            sitting.story.share(source, shared=sharing.shared)
+        else:
+            sitting.story.share_line(sharing.line, shared=sharing.shared)
+
+
+@router.post("/session/attach")
+def attach(sitting: TheSitting, source: str, upload: Upload) -> None:
+    """The files are a session's tracks, or else each is one of its parts. The story keeps those that it can play."""
+    story, arrived = sitting.story, uploads.batch_folder(upload.batch)
+    names = [uploads.uploaded(upload.batch, name).name for name in upload.files]
+    make_private_folder(media_folder(story.path))
+    folder = Path(shutil.move(arrived, media_folder(story.path) / uuid4().hex))
+    try:
+        try:
+            story.attach_sound(source, folder)
+        except CuecardError:
+            for name in names:
+                story.attach_sound(source, folder / name)
+    finally:
+        for path in set(folder.iterdir()) - set(story.recordings()):
+            path.unlink()
+        with suppress(OSError):
+            folder.rmdir()
 
 
 @router.get("/session/sound")

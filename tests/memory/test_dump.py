@@ -157,4 +157,4 @@ def test_whatever_value_is_spoilt_the_story_is_refused_or_usable(exported, tmp_p
             continue
         with story:
             story.pending()
-            story.export("markdown", tmp_path / "story.md")
+            story.export("markdown", tmp_path / "story.md", overwrite=True)

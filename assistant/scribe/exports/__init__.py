@@ -1,5 +1,7 @@
 """A story in the forms that other programs read."""
 
+from rules_core.errors import CuecardError
+
 SUFFIXES: dict[str, str] = {
     "fountain": ".fountain",
     "pdf": ".pdf",
@@ -8,3 +10,11 @@ SUFFIXES: dict[str, str] = {
     "json": ".json",
     "sheets": ".pdf",
 }
+
+
+class WouldOverwrite(CuecardError):
+    """An export would replace or move something that a person wrote. Nothing has been changed."""
+
+    def __init__(self, reason: str, question: str) -> None:
+        super().__init__(f"{reason} Export to another place, or allow it with --overwrite.")
+        self.reason, self.question = reason, question

@@ -27,7 +27,7 @@ def _block(element: Element) -> str:
         case "heading":
             # A full stop forces a heading only before a letter or a digit.
             mark = "" if _HEADING.match(text) else "." if text[:1].isalnum() else ".SCENE "
-            return f"{mark}{text} #{element.number}#"
+            return f"{mark}{text} #{element.number}#" if element.number else f"{mark}{text}"
         case "action":
             ordinary = (text[0].isalpha() or text[0] in '"“') and not text.isupper() and not _HEADING.match(text)
             return text if ordinary else f"!{text}"

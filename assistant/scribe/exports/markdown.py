@@ -66,7 +66,7 @@ def recap_blocks(recap: Recap, level: str, write: Write) -> Iterator[str]:
 
 def script_blocks(part: Part, level: str) -> Iterator[str]:
     for scene in part.scenes:
-        yield f"{level} {escaped(scene.heading)}"
+        yield f"{level} {f'{scene.number}. ' * bool(scene.number)}{escaped(scene.heading)}"
         for turn in scene.turns:
             label = f"**{who}:** " if (who := escaped(turn.who)) else ""
             yield label + "\n\n".join(filter(None, map(escaped, turn.text.splitlines())))

@@ -1,92 +1,75 @@
-"""Putting an export on the disk: whole or not at all, and never over a story or somebody's own notes."""
+"""Putting an export on the disk: whole or not at all, and never over a story or somebody's own file."""
 
 import hashlib
-import io
 import json
 import os
-import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
+from assistant.folders import stories_folder
+from assistant.private_files import write_private
+from assistant.scribe.exports import WouldOverwrite
 from assistant.shelf import SUFFIX
 from rules_core.errors import CuecardError
 
 _SQLITE = b"SQLite format 3\0"
+_LEDGER = ".exports.json"  # beside the stories: each exported file's path, with a hash of its story and content
+
+Content = bytes | Callable[[BinaryIO], None]
 
 
-def save_file(path: Path, content: bytes) -> None:
-    with _destination(path) as target:
+def save_file(path: Path, story: str, content: Content, *, overwrite: bool) -> None:
+    with destination(path) as target:
         if target.exists():
             if not target.is_file():
                 raise CuecardError(f"{path} is not a file. Give the name of a file to write.")
             with target.open("rb") as old:
                 if old.read(len(_SQLITE)) == _SQLITE:
                     raise CuecardError(f"{path} is a story file or another database. Export to another name.")
-        with _workroom(target.parent) as room:
-            _put(room / "export", content).replace(target)
+        with draft_folder(target.parent) as folder:
+            draft = put(folder / "export", content)
+            mark, written = _mark(story, draft), _written()
+            in_the_way = target.exists() and target.stat().st_size and not overwrite
+            if in_the_way and _mark(story, target) not in (mark, written.get(str(target))):
+                raise WouldOverwrite(
+                    f"{path} is not an export of this story, or has been changed since it was exported.", "Replace it?"
+                )
+            draft.replace(target)
+    # Without the record, the next export only has to ask.
+    with suppress(OSError):
+        standing = {name: held for name, held in written.items() if Path(name).exists()}
+        write_private(stories_folder() / _LEDGER, json.dumps(standing | {str(target): mark}).encode())
 
 
-def zipped(folder: str, notes: Mapping[str, str]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in notes.items():
-            archive.writestr(f"{folder}/{name}", text)
-    return packed.getvalue()
-
-
-def save_vault(path: Path, story: str, notes: Mapping[str, str]) -> list[str]:
-    """Replace or remove only the notes that are still as an export left them. Returns those that were in the way."""
-    ledger = f".cuecard-{story}.json"
-    with _destination(path) as vault:
-        if vault.exists() and not vault.is_dir():
-            raise CuecardError(f"{path} is a file. Give a folder for the vault, or a name that ends in .zip.")
-        with _workroom(vault if vault.exists() else vault.parent) as room:
-            draft = room / "vault"
-            marks = {_mark(draft, _put(draft / name, text.encode())) for name, text in notes.items()}
-            _put(draft / ledger, json.dumps(sorted(marks)).encode())
-            if not vault.exists():
-                draft.rename(vault)
-                return []
-            known = marks | _marks_in(vault / ledger)
-            # Both sets are on record until the end, so that an interrupted export disowns no note.
-            _put(room / ledger, json.dumps(sorted(known)).encode()).replace(vault / ledger)
-            for folder in {(vault / name).parent for name in notes}:
-                folder.mkdir(exist_ok=True)
-            held = (note for note in (*vault.glob("*.md"), *vault.glob("*/*.md")) if note.is_file())
-            ours = {note.relative_to(vault).as_posix() for note in held if _mark(vault, note) in known}
-            for name in ours - notes.keys():
-                (vault / name).unlink()
-            kept = [name for name in notes if name not in ours and os.path.lexists(vault / name)]
-            for name in [*(name for name in notes if name not in kept), ledger]:
-                (draft / name).replace(vault / name)
-            return kept
-
-
-def _mark(vault: Path, note: Path) -> str:
-    """A hash of the name too, because a list of names would give away secret cards."""
-    return hashlib.sha256(os.fsencode(note.relative_to(vault).as_posix()) + b"\0" + note.read_bytes()).hexdigest()
-
-
-def _marks_in(ledger: Path) -> set[str]:
+def _written() -> dict[str, str]:
     try:
-        return set(map(str, json.loads(ledger.read_bytes())))
-    except (FileNotFoundError, ValueError, TypeError):
-        return set()
+        return dict(json.loads((stories_folder() / _LEDGER).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
-def _put(path: Path, content: bytes) -> Path:
+def _mark(story: str, path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(story) + b"\0")).hexdigest()
+
+
+def put(path: Path, content: Content) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        file.write(content)
+        if isinstance(content, bytes):
+            file.write(content)
+        else:
+            content(file)
         file.flush()
         os.fsync(file.fileno())
     return path
 
 
 @contextmanager
-def _workroom(folder: Path) -> Iterator[Path]:
+def draft_folder(folder: Path) -> Iterator[Path]:
     """Beside the export, since a rename is only whole within one disk."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".cuecard-draft-", dir=folder) as room:
@@ -94,7 +77,7 @@ def _workroom(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _destination(path: Path) -> Iterator[Path]:
+def destination(path: Path) -> Iterator[Path]:
     try:
         target = Path(os.path.realpath(path))
         if target.suffix.casefold() in (SUFFIX, f"{SUFFIX}-journal"):

@@ -42,14 +42,12 @@ def screenplay_of(contents: Contents) -> Screenplay:
     names += [card.name for card in contents.cards if card.kind == "person"]
     names = list({name.casefold(): name for name in names if name.strip()}.values())
     elements: list[Element] = []
-    number = 0
     for part in contents.parts:
         if len(contents.parts) > 1:
             elements.append(Element("part", _one_line(part.title).upper()))
         for scene in part.scenes:
-            number += 1
             heading = _slugline(scene.heading) if part.source == PLAY else scene.heading
-            elements.append(Element("heading", _one_line(heading).upper(), number=number))
+            elements.append(Element("heading", _one_line(heading).upper(), number=scene.number))
             for turn in scene.turns:
                 for element in _played(turn, names) if part.source == PLAY else _heard(turn):
                     _append(elements, element)

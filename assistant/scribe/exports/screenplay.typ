@@ -35,7 +35,7 @@
     block(width: 100%, sticky: true, align(center, heading(level: 1, each.text)))
   } else if each.kind == "heading" {
     block(above: 24pt, width: 100%, sticky: true, breakable: false, {
-      place(dx: -0.6in, str(each.number))
+      if each.number > 0 { place(dx: -0.6in, str(each.number)) }
       heading(level: if parts { 2 } else { 1 }, each.text)
     })
   } else if each.kind == "action" {

@@ -12,7 +12,7 @@ from assistant.scribe.recap.revising import revisions
 from assistant.scribe.recap.shapes import Scene
 from assistant.scribe.voices import known_voices
 from assistant.speech.lines import Gap
-from memory import recaps
+from memory import recaps, struck_names
 from memory.story_file import StoryFile
 from memory.words import PLAY
 
@@ -56,3 +56,4 @@ def read_through(file: StoryFile) -> None:
             for draft in (recaps.read(sql, source, "draft"), recaps.read(sql, source, "players' draft")):
                 for scene in draft["scenes"] if draft else ():
                     Scene.model_validate(scene)
+        struck_names.finder(sql)

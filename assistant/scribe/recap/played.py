@@ -1,7 +1,7 @@
 """The scenes of a story that was played here. Its log says where they begin and what mattered."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from assistant.director.planning import FATES
 from assistant.director.wording import sentences
@@ -9,24 +9,32 @@ from assistant.scribe.recap.shapes import Scene, Sentence
 from memory.story_file import Entry
 from memory.words import Line
 from rules_core.events import staging
-from rules_core.table import Card
+from rules_core.table import Card, Fact
 
 
-def played_scenes(entries: Sequence[Entry], lines: Sequence[Line], cards: Sequence[Card]) -> list[Scene]:
+def facts_by_line(cards: Sequence[Card]) -> dict[int, list[tuple[Card, Fact]]]:
+    found = defaultdict(list)
+    for card in cards:
+        for fact in card.facts:
+            if fact.line and not fact.proposed:
+                found[fact.line].append((card, fact))
+    return found
+
+
+def played_scenes(
+    entries: Sequence[Entry], lines: Sequence[Line], cards: Sequence[Card], facts: Mapping[int, Sequence[str]]
+) -> list[Scene]:
+    """`facts` are by line id. One that the reader may not see is empty."""
     by_id = {line.id: line for line in lines}
-    facts: dict[int, list[str]] = defaultdict(list)
     debuts: dict[int, list[str]] = defaultdict(list)
     for card in cards:
         if card.facts and card.facts[0].line and card.kind != "fact":
             debuts[card.facts[0].line].append(card.name)
-        for fact in card.facts:
-            if fact.line and not fact.proposed:
-                facts[fact.line].append(fact.text)
     scenes = []
     for setting, within in _by_scene(entries):
         if said := [(entry, by_id[entry.line]) for entry in within if entry.line in by_id]:
             last = said[-1][1].number
-            summary = [each for entry, line in said for each in _of_note(entry, line, said, facts[line.id])]
+            summary = [each for entry, line in said for each in _of_note(entry, line, said, facts.get(line.id, ()))]
             goal = [entry.told.partition(". ")[2] for entry in within if "achievers" in entry.data]
             summary += [Sentence(text=text, lines=(last,), form="logged", part=-1) for text in goal]
             scene = Scene(
@@ -71,4 +79,5 @@ def _of_note(entry: Entry, line: Line, said: Sequence[tuple[Entry, Line]], facts
             )
             told.append((deed + ending, (*(each.number for each in acts if deed), line.number)))
     for part, (text, cited) in enumerate(told):
-        yield Sentence(text=text, lines=cited, form="logged", part=part)
+        if text:
+            yield Sentence(text=text, lines=cited, form="logged", part=part)

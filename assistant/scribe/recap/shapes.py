@@ -18,10 +18,11 @@ class Sentence(Frozen):
     start: float | None = None  # seconds into the recording
     part: int = 0  # tells apart the sentences that start in one line
     pinned: bool = False
+    place: int | None = None  # the number of its first line, if that has been struck and is no longer in `lines`
 
     @property
     def anchor(self) -> tuple[int, int]:
-        return self.lines[0], self.part
+        return self.place or next(iter(self.lines), 0), self.part
 
 
 class Scene(Frozen):
@@ -32,6 +33,10 @@ class Scene(Frozen):
     present: tuple[str, ...] = ()
     introduced: tuple[str, ...] = ()
     summary: tuple[Sentence, ...] = ()
+
+    @property
+    def is_written(self) -> bool:
+        return any(each.form == "written" for each in self.summary)
 
 
 class HeardRoll(Frozen):

@@ -12,10 +12,11 @@ from screenplain.parsers.fountain import parse
 from screenplain.types import Action, Dialog, Slug
 
 from assistant import Cast, Command, CuecardError, Models, Story
-from assistant.scribe.exports import SUFFIXES
+from assistant.scribe.exports import SUFFIXES, WouldOverwrite
 from assistant.scribe.exports.dialogue import Speech, split_speech
 from assistant.scribe.exports.vault import file_name
 from assistant.shelf import story_path
+from evals.turns import to_description
 from memory.sources import NewLine
 
 MILL = Path(__file__).parent.parent.parent / "fixtures" / "mill.txt"
@@ -141,14 +142,14 @@ def test_the_players_version_holds_no_secrets(story, format, tmp_path):
     bond = {"card": story.cards()[-1].id, "to": story.cards()[-2].id, "bond": "stronger"}
     list(story.play(Command(seat="director", move="link_cards", values=bond)))
     path = tmp_path / f"story{SUFFIXES[format]}"
-    assert "xyzzy" in text_of(story.export(format, path))
-    assert not re.search("(?i)xyzzy|plugh|frobozz", text_of(story.export(format, path, players=True)))
+    assert "xyzzy" in text_of(story.export(format, path, players=False))
+    assert not re.search("(?i)xyzzy|plugh|frobozz", text_of(story.export(format, path)))
 
 
 def test_a_solo_story_keeps_its_secrets_from_all_but_json(start_story, tmp_path):
     story = start_story()
     heard(story, [("Ann", "The xyzzy is under the floor.")], secret=True)
-    assert "xyzzy" not in text_of(story.export("markdown", tmp_path / "story.md"))
+    assert "xyzzy" not in text_of(story.export("markdown", tmp_path / "story.md", players=False))
     assert "xyzzy" in text_of(story.export("json", tmp_path / "story.json"))
     with pytest.raises(CuecardError, match="no such session"):
         story.export("markdown", tmp_path / "story.md", source="night")
@@ -229,7 +230,7 @@ def test_a_vault_is_brought_up_to_date_around_a_users_own_notes(story, warnings,
     cards.mkdir(parents=True)
     for name in ("Mill", "Mine"):
         (cards / f"{name}.md").write_text("My own.")
-    story.export("obsidian", cards.parent)
+    story.export("obsidian", cards.parent, players=False)
     (cards / "Well.md").write_text("My own.")
     list(story.play(Command(seat="director", move="add_fact", values={"card": "k3", "fact": "It creaks."})))
     story.export("obsidian", cards.parent, players=True)
@@ -269,3 +270,76 @@ def test_the_command_prints_text_and_names_other_files_after_the_story(cuecard, 
     assert "Choose from: fountain" in cuecard("export", "table", "--format", "docx").err
     Path("table.json").write_text(cuecard("export", "table", "--format", "json").out, encoding="utf-8")
     assert json.loads(cuecard("import", "table.json", "copy", "--json").out)["sessions"] == ["mill"]
+
+
+@pytest.mark.parametrize("edit", ["add to", "rewrite", "move"])
+def test_a_players_vault_keeps_no_secret_note_and_loses_no_edit(story, edit, tmp_path):
+    add_card(story, "Well")
+    add_card(story, "Frobozz", "Frobozz did it.", secret="yes")
+    vault = story.export("obsidian", tmp_path / "vault", players=False)
+    note = vault / "Cards" / "Frobozz.md"
+    if edit == "move":
+        note = note.rename(vault / "Villain.md")
+    else:
+        note.write_text(text_of(note) * (edit == "add to") + "And he will again.")
+    edited = text_of(note)
+    story.export("obsidian", vault, players=False)
+    with pytest.raises(WouldOverwrite, match=note.name):
+        story.export("obsidian", vault)
+    assert text_of(note) == edited
+    story.export("obsidian", vault, overwrite=True)
+    assert not any("Frobozz" in each.name + text_of(each) for each in vault.rglob("*") if each.is_file())
+    assert text_of(tmp_path / "vault-secret-notes" / note.relative_to(vault)) == edited
+
+
+def test_an_export_replaces_only_its_own_unchanged_file(story, cuecard, tmp_path):
+    story.add(MILL)
+    path = story.export("markdown", tmp_path / "story.md")
+    add_card(story, "Well")
+    assert "### Well" in text_of(story.export("markdown", path))
+    with Story.open_or_start("other") as other, pytest.raises(WouldOverwrite):
+        other.export("markdown", path)
+    for mine in (path, tmp_path / "diary.md"):
+        mine.write_text("My own.")
+        run = cuecard("export", "table", "--format", "markdown", "--output", mine)
+        assert (run.status, text_of(mine)) == (2, "My own.") and "--overwrite" in run.err
+        cuecard("export", "table", "--format", "markdown", "--output", mine, "--overwrite")
+        assert "### Well" in text_of(mine)
+
+
+def test_the_command_leaves_secrets_out_unless_asked(story, cuecard):
+    heard(story, [("Ann", "The xyzzy is under the floor.")], secret=True)
+    asked = [["markdown"], ["markdown", "--players"], ["markdown", "--secrets"], ["json"]]
+    assert ["xyzzy" in cuecard("export", "table", "--format", *each).out for each in asked] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+    assert "--secrets" in cuecard("export", "table", "--format", "markdown", "--session", "night").err
+
+
+@pytest.mark.parametrize("game", ["screenplay", "keystone"])
+def test_no_players_export_shows_an_unmet_character(start_story, game, tmp_path):
+    story = start_story(game=game, director="human")
+    list(story.play(story.extra("Captain Zorvath, a master duellist, the main villain").enrolment))
+    for format in ("markdown", "obsidian", "sheets"):
+        path = tmp_path / f"story{SUFFIXES[format]}"
+        assert "zorvath" in text_of(story.export(format, path, players=False)).casefold()
+        assert "zorvath" not in text_of(story.export(format, path)).casefold()
+
+
+def test_scenes_have_the_numbers_that_the_screen_gives_them(start_story, tmp_path):
+    story = start_story()
+    while not story.view().scenes_played:
+        list(story.describe(story.pending()[0], "I punch the nearest one"))
+        list(to_description(story))
+    story.add(MILL)
+    second = next(each.event for each in story.script() if each.text.startswith("Scene 2"))
+    for each in story.script():
+        if each.line and each.event < second:
+            story.strike_line(each.line)
+    slugs = [
+        each for each in read_fountain(story.export("fountain", tmp_path / "s.fountain")) if isinstance(each, Slug)
+    ]
+    assert [each.scene_number and str(each.scene_number) for each in slugs] == ["2", None, "1"]

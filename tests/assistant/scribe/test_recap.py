@@ -1,3 +1,4 @@
+import random
 import re
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,12 +8,14 @@ import pytest
 from assistant import Cast, Command, CuecardError, Models, Story
 from assistant.models.chat import ModelError
 from assistant.scribe.recap.cast import guess_cast
+from assistant.scribe.recap.pins import quotation_of
 from assistant.scribe.recap.recorded import recorded_scenes
 from assistant.scribe.recap.sayings import sayings_of
 from assistant.scribe.recap.telling import tell
 from assistant.shelf import story_path
 from evals.turns import to_description
 from memory import recaps
+from memory.sources import NewLine
 from memory.words import Line
 
 MILL = Path(__file__).parents[2] / "fixtures" / "mill.txt"
@@ -126,22 +129,149 @@ def test_revisions_survive_a_new_draft_and_follow_a_rename(story):
 
 
 def test_a_struck_line_leaves_no_words_in_a_draft_or_a_revision(story):
-    story.revise_recap(about(story.recap(), "letter"), text="A zyzzyva turned up.")
-    story.recap()
+    story.revise_recap(about(story.recap(), "letter"), text="At last you find a hidden letter in the loft.")
+    story.revise_recap(quotation_of(story.line(12, "mill")))
     story.strike_line(story.line(12, "mill").id)
-    held = b"".join(each.read_bytes() for each in story_path("tale").parent.glob("tale.cuecard*") if each.is_file())
-    assert b"hidden letter" not in held and b"zyzzyva" not in held
-    assert not re.search("letter|zyzzyva", prose(story.recap()))
+    assert b"hidden letter" not in story_path("tale").read_bytes()
+    assert "letter" not in prose(story.recap())
 
 
-def test_the_players_version_names_no_secret(story):
-    secret = {"name": "Bailiff", "kind": "person", "fact": "He took the girl.", "secret": "yes"}
-    if card := next((each for each in story.cards() if each.name == "Bailiff"), None):
-        list(story.play(Command(seat="director", move="hide_card", values={"card": card.id})))
-    else:
-        list(story.play(Command(seat="director", move="add_card", values=secret)))
-    assert "Bailiff" in prose(story.recap())
-    assert "Bailiff" not in story.recap(players=True).model_dump_json()
+def test_a_rewritten_sentence_outlives_its_line_and_can_still_be_revised(story, cuecard):
+    before = story.recap()
+    story.revise_recap(about(before, "letter"), text="No, a zyzzyva turned up.")
+    story.edit_line(story.line(1, "mill").id, "No.")
+    story.edit_line(story.line(2, "mill").id, "No, not yet.")
+    story.recap()
+    for number in (12, 1):
+        story.strike_line(story.line(number, "mill").id)
+    kept = story.saved_recap()
+    assert about(kept, "zyzzyva").lines == () and len(told(kept)) == len(told(before))
+    assert "turned up.  [its lines were erased]" in cuecard("recap", "tale").out
+    story.revise_recap(about(kept, "zyzzyva"), text="A weevil turned up.")
+    assert "weevil" in prose(story.recap()) and "zyzzyva" not in prose(story.recap())
+
+
+def labels(recap):
+    return " ".join(name for each in recap.scenes for name in (each.title, *each.present, *each.introduced))
+
+
+@pytest.mark.parametrize("name", ["Harrowmere", "Miller Gant"])
+def test_a_struck_card_leaves_the_draft_but_not_its_name(story, name):
+    asked = writer(story, [("Wolves attacked the mill.", [15])])
+    assert name in labels(story.recap())
+    card = next(each for each in story.cards() if each.name == name)
+    list(story.play(Command(seat="director", move="strike_card", values={"card": card.id})))
+    assert name not in labels(story.saved_recap()) and "Wolves attacked" in prose(story.recap())
+    assert len(asked) == 1
+    story.edit_line(story.line(1, "mill").id, "So the recap is made again.")
+    assert name not in labels(story.recap()) and "Bailiff" in labels(story.recap())
+
+
+def test_striking_a_line_that_is_only_a_name_keeps_the_name_in_the_recap(story):
+    story.edit_line(story.line(1, "mill").id, "Harrowmere!")
+    story.strike_line(story.line(1, "mill").id)
+    assert "Harrowmere" in labels(story.recap())
+
+
+def test_a_pinned_sentence_follows_its_line_its_speaker_and_the_cast(story):
+    story.set_cast(CAST)
+    story.revise_recap(about(story.recap(), "fifty crowns"))
+    story.revise_recap(tell(0, sayings_of([story.line(16, "mill")]), CAST))
+    line = story.line(8, "mill")
+    story.edit_line(line.id, "It is late. " + line.text.replace("fifty", "sixty"))
+    assert about(story.recap(), "sixty crowns").pinned and prose(story.recap()).count("crowns") == 1
+    story.set_cast(CAST.but(plays=(("Ben", "Ozzy"), ("Cat", "Wren"))))
+    assert about(story.recap(), "axe").text.startswith("Ozzy: ")
+    story._file.relabel_lines({story.line(16, "mill").id: "Cat"})
+    assert about(story.recap(), "axe").text.startswith("Wren: ")
+
+
+def test_a_models_pinned_sentence_stands_until_its_lines_change(story):
+    writer(story, [("Gant offered fifty crowns.", [8])], [("Crowns were offered.", [8])], [("Sixty crowns.", [8])])
+    story.revise_recap(about(story.recap(), "fifty"))
+    story._file.rename("Gant", "Gaunt")
+    assert prose(story.recap()) == "Gaunt offered fifty crowns."
+    story.edit_line(story.line(8, "mill").id, story.line(8, "mill").text.replace("fifty", "sixty"))
+    assert prose(story.recap()) == "Sixty crowns."
+
+
+def test_revisions_keep_to_their_lines_when_those_are_renumbered(story):
+    story.revise_recap(about(story.recap(), "letter"), text="A zyzzyva turned up.")
+    story.revise_recap(about(story.recap(), "crowns"), strike=True)
+    with story._file.database.writing() as sql:
+        sql.execute("UPDATE lines SET number = number + 100")
+    assert about(story.recap(), "zyzzyva").lines == (112,)
+    assert not re.search("letter|crowns", prose(story.recap()))
+
+
+def test_a_revision_and_a_reset_can_be_undone(story):
+    plain = story.recap()
+    story.revise_recap(about(plain, "letter"), text="A zyzzyva turned up.")
+    story.reset_recap()
+    story.undo()
+    assert "zyzzyva" in prose(story.recap())
+    story.undo()
+    assert story.recap() == plain
+
+
+def test_a_secret_card_costs_the_players_no_sentence(story):
+    whole = story.recap()
+    card = next(each for each in story.cards() if each.name == "Harrowmere")
+    list(story.play(Command(seat="director", move="hide_card", values={"card": card.id})))
+    assert story.recap().scenes == whole.scenes
+    assert "Harrowmere" in whole.proposed_cards and "Harrowmere" not in story.recap().proposed_cards
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_players_recap_is_the_same_whatever_the_secrets_say(seed, tmp_path):
+    def players_recap(name, secret_text):
+        chance = random.Random(seed)
+        with Story.open_or_start(name, Models()) as story:
+            story._file.add_source("plans", "notes", "plans", [NewLine("", secret_text)], secret=True)
+            story.add(MILL)
+            for line in chance.sample(story.lines("mill"), 5):
+                story.share_line(line.id, shared=False)
+                story._file.edit_line(line.id, text=secret_text, speaker=secret_text[:3])
+                story.revise_recap(quotation_of(story.line(line.number, "mill")), text=chance.choice([None, name]))
+                story.recap(players=False)
+                if chance.random() < 0.5:
+                    story.strike_line(line.id)
+            return story.recap().but(proposed_cards=())
+
+    one = players_recap("one", "Zed here. You see that I'm Quill, and Harrowmere burns tonight by my own hand.")
+    assert told(one) and one == players_recap("two", "Ann says nothing of any weight at all on that evening.")
+
+
+def test_a_model_that_writes_for_the_players_is_shown_no_secret(story):
+    story.share_line(story.line(12, "mill").id, shared=False)
+    asked = writer(story, [("Wolves attacked the mill.", [15])])
+    for players in (False, True, False, True):
+        story.recap(players=players)
+    assert ["letter" in each for each in asked] == [True, False]
+
+
+def test_a_secret_fact_is_in_no_players_recap_of_play_even_pinned_or_reworded(start_story):
+    story = start_story(treatment="low-water")
+    list(story.describe(story.pending()[0], "I search the crates"))
+    card = next(each for each in story.cards() if each.name == "The crates")
+    for text in (None, "Dry as a zyzzyva."):
+        story.revise_recap(about(story.recap(), card.facts[0].text), text=text)
+    assert "zyzzyva" in prose(story.recap())
+    story._file.apply(Command(seat="director", move="hide_card", values={"card": card.id}), story.version)
+    assert not re.search("zyzzyva|never been wet", prose(story.recap())) and "crates" not in labels(story.recap())
+
+
+def test_a_secret_session_is_reviewed_and_shared_in_the_terminal(story, cuecard):
+    cuecard("do", "tale", "hide", "mill")
+    refused = cuecard("recap", "tale")
+    assert refused.status == 2 and "--secrets" in refused.err and "share" in refused.err
+    assert "letter" in cuecard("recap", "tale", "--secrets").out
+    cuecard("do", "tale", "hide", "mill", "12,15-16")
+    assert "12 (secret) Ann" in cuecard("do", "tale", "transcript", "MILL").out
+    assert "no line 99" in cuecard("do", "tale", "share", "mill", "12,99").err
+    assert "except 3 secret lines" in cuecard("do", "tale", "share", "mill").out
+    shown = cuecard("recap", "tale").out
+    assert "crowns" in shown and "letter" not in shown
 
 
 def writer(story, *replies):

@@ -19,11 +19,13 @@ export function exportDialog(table, source = "") {
   const parts = [["", "The whole story"], ...(story.view.game ? [["play", "What was played here"]] : []), ...sessions];
   const part = labelled("Of", select(parts, source, { name: "source" }));
   const secrets = ticked("Leave out the Director’s secrets", h("input", { type: "checkbox", name: "players", checked: true }));
+  const sound = ticked("Include the sound, secret sessions too, in a zip", h("input", { type: "checkbox", name: "sound" }));
   const formats = FORMATS.filter(([format]) => format !== "sheets" || story.view.characters.length);
-  const box = formDialog("Export", [radios("As", "format", formats, source ? "markdown" : "pdf"), part, secrets], "Download",
-    async ({ format, source, players }) => {
+  const box = formDialog("Export", [radios("As", "format", formats, source ? "markdown" : "pdf"), part, secrets, sound], "Download",
+    async ({ format, source, players, sound: withSound }) => {
       const response = await table.api.file("/export", {
-        format, source: (!part.hidden && source) || null, players: !secrets.hidden && Boolean(players),
+        format, source: (!part.hidden && source) || null, players: secrets.hidden ? null : Boolean(players),
+        sound: !sound.hidden && Boolean(withSound),
       });
       const [, encoded, quoted] = response.headers.get("Content-Disposition").match(/filename(?:\*=utf-8''(.*)|="(.*)")/);
       const link = h("a", { href: URL.createObjectURL(await response.blob()), download: quoted ?? decodeURIComponent(encoded) });
@@ -34,6 +36,7 @@ export function exportDialog(table, source = "") {
     const format = box.querySelector("form").elements.format.value;
     part.hidden = !SCRIPTS.includes(format) || !sessions.length;
     secrets.hidden = format === "json" || !story.directed;
+    sound.hidden = format !== "json" || !sessions.length;
   };
   box.addEventListener("change", follow);
   follow();

@@ -5,6 +5,7 @@ import { spellingDialog } from "./cards.js";
 import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, clock, counted, fill, h, icon, iconButton, labelled, region } from "./dom.js";
 import { exportDialog } from "./exporting.js";
+import { attachDialog, sharingCard } from "./reviewing.js";
 import { editDialog } from "./script.js";
 import { speakersDialog, voicesDialog } from "./speakers.js";
 
@@ -23,7 +24,9 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
   const api = { get: (path, query) => table.api.get(`/session${path}`, { source, ...query }), post: (path, body) => table.api.post(`/session${path}`, body, { source }) };
   let [about, recap, seen, loading, left] = [null, null, null, false, false];
   let opened = null;
-  let shownLines = kind === "notes" ? A_PAGE : 0;
+  let shownLines = kind === "notes" || table.story.sources.some((each) => each.name === source && each.secret) ? A_PAGE : 0;
+  let asPlayers = false;
+  const reviewed = table.story.directed && kind !== "play";
 
   const remake = (body = {}) => (kind === "notes" ? null : api.post("/recap", body));
   const working = () => table.now.jobs.some((job) => ["waiting", "running"].includes(job.state) && [source, ""].includes(job.session));
@@ -46,24 +49,31 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
         if (recap) await remake();
       },
     });
-    return h(`div.heard.line${cited ? ".cited" : ""}${line.doubtful ? ".doubtful" : ""}`,
+    return h(`div.heard.line${cited ? ".cited" : ""}${line.doubtful ? ".doubtful" : ""}${line.marked ? ".marked" : ""}`,
       about.sound && line.start !== null
         ? button("link.when", clock(line.start), attempt(() => hear(line.number, line.number)), { "aria-label": `Hear line ${line.number}` })
         : h("span.when", line.start === null ? line.number : clock(line.start)),
       h("p", { dir: "auto" }, line.speaker && h("b", `${line.speaker}: `), line.text),
+      reviewed && h("label.mark", h("input", { type: "checkbox", checked: line.marked, "aria-label": `Keep line ${line.number} secret`,
+        onchange: (event) => api.post("/share", { line: line.id, shared: !event.target.checked }).catch((error) => {
+          event.target.checked = line.marked;
+          report(error);
+        }) }), "secret"),
       iconButton("pen", `Edit line ${line.number}`, edit));
   }
 
   async function showEvidence() {
     const { sentence, box } = opened;
     const [first, last] = [sentence.lines[0], sentence.lines.at(-1)];
-    const lines = await api.get("/lines", { first: Math.max(first - AROUND, 0), last: last + AROUND });
+    const lines = first ? await api.get("/lines", { first: Math.max(first - AROUND, 0), last: last + AROUND }) : [];
     const revise = (body) => api.post("/sentence", { sentence, ...body });
-    const reword = () => formDialog("Reword the sentence", labelled("Words", h("textarea", { name: "text", rows: 4, value: sentence.text })), "Save", revise);
+    const reword = () => formDialog("Reword the sentence", labelled("Words", h("textarea", { name: "text", rows: 4, value: sentence.text }),
+      table.story.directed && "The players see it if they may see its lines."), "Save", revise);
     opened.draw ??= region(box, (lines) => [
       lines.map((line) => lineRow(line, sentence.lines.includes(line.number))),
+      !first && h("p.goal", "Its lines were erased."),
       h("div.row",
-        about.sound && [button("plain", [icon("play"), "Hear it"], attempt(() => hear(first, last))), button("plain", [icon("pause"), "Stop"], () => audio.pause())],
+        about.sound && first && [button("plain", [icon("play"), "Hear it"], attempt(() => hear(first, last))), button("plain", [icon("pause"), "Stop"], () => audio.pause())],
         button("plain", "Reword", reword),
         !sentence.pinned && button("plain", "Always keep", attempt(() => revise({}))),
         button("plain", "Leave out", attempt(() => revise({ strike: true })))),
@@ -83,7 +93,7 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
       await showEvidence();
       box.hidden = false;
       toggle.setAttribute("aria-expanded", true);
-      if (about.sound) await hear(sentence.lines[0], sentence.lines.at(-1));
+      if (about.sound && !about.moved.length && sentence.lines.length) await hear(sentence.lines[0], sentence.lines.at(-1));
     }), { "aria-expanded": false, dir: "auto" });
     return [toggle, box];
   }
@@ -123,7 +133,19 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
     }))),
   ]);
 
-  const drawSide = region(side, ({ speakers, cast, guessed, unlabelled, sound, proposed }) => [
+  const drawSide = region(side, ({ speakers, cast, guessed, unlabelled, sound, moved, proposed, secret, secret_lines: secretLines }, previewing) => [
+    reviewed && sharingCard({ kind, secret, secretLines, previewing }, {
+      async share(shared) {
+        await api.post("/share", { shared });
+        if (shared) await remake();
+      },
+      async preview(on) {
+        [asPlayers, recap, seen] = [on, null, null];
+        update();
+      },
+    }),
+    moved.length > 0 && h("div.card.sticky", h("h3", "The sound has moved"), h("p", moved.join(", ")),
+      h("div.row", button("plain", "Attach it again", () => attachDialog(api, moved)))),
     speakers.length > 0 && h("div.card.pools", h("h3", "Who spoke"),
       speakers.filter(({ name }) => name === cast.director || cast.plays.some(([who]) => who === name)).map(({ name }) => h("p", h("b", name), name === cast.director ? " directs" : cast.plays.filter(([who, as]) => who === name && as).map(([, as]) => ` plays ${as}`))),
       guessed && h("p.kind", "The parts are a guess."),
@@ -137,15 +159,19 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
   ]);
 
   async function load() {
-    about = await api.get("");
+    about = await api.get("", { players: asPlayers });
+    if (asPlayers && (about.secret || !about.secret_lines)) {
+      asPlayers = false;
+      about = await api.get("");
+    }
     const pages = Array.from({ length: shownLines / A_PAGE }, (_, page) => api.get("/lines", { first: page * A_PAGE + 1, last: (page + 1) * A_PAGE }));
     const lines = (await Promise.all(pages)).flat();
     if (left) return;
     // While a new recap is being made, the last one stays in view.
-    recap = about.recap ?? recap;
+    recap = about.recap ?? (asPlayers ? null : recap);
     drawScenes(recap);
     drawLines(lines, about.last_line);
-    drawSide(about);
+    drawSide(about, asPlayers);
     if (opened) await showEvidence();
   }
 

@@ -1,0 +1,76 @@
+"""All that a recap is made from, as one seat may see it."""
+
+from functools import cached_property
+
+from assistant.scribe.recap.cast import Cast, guess_cast
+from assistant.scribe.recap.logged import Log
+from assistant.scribe.recap.played import facts_by_line, played_scenes
+from assistant.scribe.recap.shapes import Scene
+from memory import recaps
+from memory.story_file import StoryFile
+from memory.words import PLAY
+from rules_core.audience import DIRECTOR, can_see
+from rules_core.table import Card
+
+SECRET_SESSION = (
+    "That session is secret, so it has no players' version. "
+    "Add --secrets for the Director's, or share it with: cuecard do STORY share SESSION"
+)
+
+
+class Material:
+    def __init__(self, file: StoryFile, source: str, seat: str) -> None:
+        self.file, self.source, self.seat = file, source, seat
+        self.lines = file.lines(source, seat=seat)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return self.file.cards(self.seat)
+
+    @cached_property
+    def confirmed_cast(self) -> Cast:
+        """This session's own cast, over those of the others that the seat may see, the latest first."""
+        names = [self.source, *reversed(self._sources)]
+        with self.file.database.reading() as sql:
+            casts = [Cast.model_validate(kept) for name in names if (kept := recaps.read(sql, name, "cast"))]
+        return Cast(director=casts[0].director if casts else "", plays=tuple(p for each in casts for p in each.plays))
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast() if self.source == PLAY else guess_cast(self.lines, self.confirmed_cast)
+
+    @cached_property
+    def earlier(self) -> str:
+        """What was said in the sessions and notes before this one."""
+        before = self._sources[: self._sources.index(self.source)] if self.source in self._sources else []
+        return " ".join(line.text for name in before for line in self.file.lines(name, seat=self.seat))
+
+    @cached_property
+    def log(self) -> Log:
+        return Log([] if self.source == PLAY else self.file.lines(seat=self.seat), self.lines)
+
+    @cached_property
+    def facts(self) -> dict[tuple[int, int], tuple[str, int]]:
+        """The card and number of each fact that a played recap can tell, by its line's id and its part."""
+        return {
+            (line, part): (card.id, fact.number)
+            for line, held in facts_by_line(self.file.cards(DIRECTOR)).items()
+            for part, (card, fact) in enumerate(held)
+        }
+
+    @cached_property
+    def visible_facts(self) -> set[tuple[str, int]]:
+        return {(card.id, fact.number) for card in self.cards for fact in card.facts}
+
+    @cached_property
+    def played(self) -> list[Scene]:
+        """The scenes of play, from the log. Every seat's sentences are numbered alike, so that revisions fit them."""
+        facts = {
+            line: [fact.text if (card.id, fact.number) in self.visible_facts else "" for card, fact in held]
+            for line, held in facts_by_line(self.file.cards(DIRECTOR)).items()
+        }
+        return played_scenes(self.file.script(seat=self.seat), self.lines, self.cards, facts)
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        return [each.name for each in self.file.sources() if can_see(self.seat, each.audience)]
