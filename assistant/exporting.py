@@ -11,6 +11,8 @@ from assistant.progress import Step
 from assistant.reviewing import Reviewing
 from assistant.scribe.exports import SUFFIXES
 from assistant.shelf import story_path
+from memory.database import Database
+from memory.story_file import StoryFile
 from rules_core.errors import CuecardError
 
 _SCRIPTS = ("fountain", "pdf", "markdown")
@@ -73,15 +75,15 @@ class Exporting(Reviewing):
         if cls.exists(name):
             raise CuecardError(f"There is already a story called {name}. Give a new name: cuecard import FILE STORY")
         restore(dumped, path, story_path(name), read_through)
-        story = cls.open(name, models)
-        try:
-            if has_sound:
-                unpack_sound(path, story._file)
-        except BaseException:
-            story.close()
-            story_path(name).unlink()
-            raise
-        return story
+        if has_sound:
+            try:
+                # Not StoryFile.open, which would back up a story that may yet be refused.
+                with StoryFile(Database.open(story_path(name))) as file:
+                    unpack_sound(path, file)
+            except BaseException:
+                story_path(name).unlink()
+                raise
+        return cls.open(name, models)
 
     def _dumped(self) -> bytes:
         from memory.dump import LARGEST_DUMP, dump
