@@ -46,9 +46,7 @@ def main(argv: list[str]) -> None:
                     _measure(name, models, times[name])
         kept = backups.listed(story_path("with"))
         sizes = [path.stat().st_size / 1e6 for path in (story_path("with"), kept[0].path)]
-        print(
-            f"\n{kept[0].events:,} events. The story has {sizes[0]:.1f} MB, and each of {len(kept)} backups {sizes[1]:.1f} MB."
-        )
+        print(f"\n{kept[0].events:,} events in {sizes[0]:.1f} MB, with {len(kept)} backups of {sizes[1]:.1f} MB.")
     print("\n| Median wait (processor time) | With backups | Without |\n| --- | --- | --- |")
     for work in times["with"]:
         pairs = (map(median, zip(*each[work], strict=True)) for each in times.values())

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from assistant import CuecardError, Story
@@ -97,6 +99,7 @@ def test_forgetting_leaves_no_print_in_the_file_and_changes_no_line(story):
     hear(story, "one", {"Ann": [0.123456789, 0.9], "Raj": HIGH})
     assert story.forget_voices("ann") == ["Ann"]
     assert story.voices() == ["Raj"]
-    assert not any(b"0.123456789" in path.read_bytes() for path in story._file.path.parent.glob("demo*"))
+    files = filter(Path.is_file, story._file.path.parent.rglob("*"))
+    assert not any(b"0.123456789" in path.read_bytes() for path in files)
     assert story.forget_voices() == ["Raj"]
     assert [speaker.name for speaker in story.speakers()] == ["Ann", "Raj"]
