@@ -140,7 +140,8 @@ def _traces(name: str) -> dict[str, int]:
     journals = list(path.parent.glob("*-journal"))
     for draft in path.parent.glob(".*.draft*"):
         draft.unlink()
-    return {"writing": bool(journals), "indexing": (index / "chroma").exists() and not (index / "seal").exists()}
+    indexing = (index / "chroma").exists() and not (index / "seal").exists()
+    return {"writing": int(bool(journals)), "indexing": int(indexing)}
 
 
 def plain_save_is_lost(folder: Path, chance: Random) -> bool:

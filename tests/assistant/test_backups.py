@@ -257,7 +257,7 @@ def test_what_is_struck_is_in_no_byte_and_no_restore_brings_it_back(seed):
                 first, second = session(story, f"s{step}", f"They sing of {word}a.", f"They weep for {word}b.")
                 held += [(first, f"{word}a"), (second, f"{word}b")]
                 story._file.log_exchange({"reply": f"A paraphrase, {word}a"})
-        kept = on_disk() + story._dumped(False).lower()
+        kept = on_disk() + story._dumped().lower()
         assert [each for each in gone if each.encode() in kept] == []
     story.close()
     assert gone and all(each.events is not None for each in Story.backups("demo"))
@@ -305,7 +305,7 @@ def test_an_erasure_that_was_cut_short_is_finished_on_opening(notes, monkeypatch
     assert notes._file.setting("erasing")
     Story.open("demo").close()
     assert not notes._file.setting("erasing") and b"zqwombat" not in on_disk()
-    rows = json.loads(notes._dumped(False))["tables"]["lines"]
+    rows = json.loads(notes._dumped())["tables"]["lines"]
     assert [row["digest"] for row in rows] == [NewLine("Ann", "The zqwombat sings.").digest]
 
 
