@@ -44,10 +44,10 @@ def test_a_round_trip_keeps_every_row_and_plays_on_the_same(saved, tmp_path):
     shutil.copy(saved, story_path("old"))
     with Story.open("old") as old:
         old.edit_line(old.line().id, "Zoë \u2028 你好 🎲 \\ \"'")
+        old.set_cast(Cast(director=old.speakers()[0].name))
         old.strike_line(old.lines()[0].id)
         list(old.delegate(old.pending()[0]))
         old.undo()
-        old.set_cast(Cast(director=old.speakers()[0].name))
         enrol(old._file, "Ann", [0.6, 0.8])
         old._file.log_exchange({"reply": "a\tb"})
         with Story.restore(old.export("json", tmp_path / "old.json"), "new") as new:
