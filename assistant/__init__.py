@@ -1,8 +1,8 @@
 """Cuecard's public Python API. Nothing that is not named here is promised to stay."""
 
-from assistant.director.casting import Extra
 from assistant.happenings import Happening
 from assistant.models.loaded import Models
+from assistant.play.prep.extras import Extra
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.shapes import Recap
 from assistant.story import Story

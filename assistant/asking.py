@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from assistant.director.desk import Desk
-from assistant.director.wording import sentences, stems
+from assistant.context import Context
 from assistant.models.chat import ModelError
+from assistant.text import sentences, stems
 from memory.search import Hit
 from memory.words import Line, plain
 from prompts.template import template
@@ -70,37 +70,37 @@ class _Worded(BaseModel):
     evidence: list[int]
 
 
-def ask(desk: Desk, question: str, seat: str) -> Reply:
+def ask(context: Context, question: str, seat: str) -> Reply:
     """Answer from what a seat may know. Unless the chat model is capable, the answer is a quotation."""
-    weighed = weigh(desk, question, seat)
-    if weighed and desk.models.capable:
+    weighed = weigh(context, question, seat)
+    if weighed and context.models.capable:
         try:
-            return _worded(desk, question, [statement for _, statement in weighed])
+            return _worded(context, question, [statement for _, statement in weighed])
         except ModelError:
             pass  # A quotation is still an answer.
-    return quoted(weighed, RERANKED if weighed and desk.models.reranker else BY_KEYWORDS)
+    return quoted(weighed, RERANKED if weighed and context.models.reranker else BY_KEYWORDS)
 
 
-def weigh(desk: Desk, question: str, seat: str) -> list[tuple[float, Statement]]:
+def weigh(context: Context, question: str, seat: str) -> list[tuple[float, Statement]]:
     """What the story says that may bear on a question, with how well it answers it, best first."""
     if len(question) > LONGEST_QUESTION:
         raise CuecardError(f"That question is {len(question):,} characters. Cut it to {LONGEST_QUESTION} or fewer.")
     question = " ".join(plain(question).split())
     if not re.search(r"\w", question):
         raise CuecardError("Ask a question about the story, such as: Who keeps the lighthouse?")
-    cards = desk.file.cards(seat)
-    found = list(_found(desk, desk.search.recall(question, seat, _CANDIDATES), cards))
+    cards = context.file.cards(seat)
+    found = list(_found(context, context.search.recall(question, seat, _CANDIDATES), cards))
     if not found:
         return []
-    subject = _subject(desk, question, seat, found, cards)
+    subject = _subject(context, question, seat, found, cards)
     if subject:
         # Search favours whoever is named, which would hide that the question fits somebody else.
-        rivals = desk.search.recall(_naming(subject).sub("", question), seat, _RIVALS)
+        rivals = context.search.recall(_naming(subject).sub("", question), seat, _RIVALS)
         seen = [(each.hit.line, each.said) for each in found]
-        found += [each for each in _found(desk, rivals, cards) if (each.hit.line, each.said) not in seen]
+        found += [each for each in _found(context, rivals, cards) if (each.hit.line, each.said) not in seen]
     statements = [statement for each in found for statement in _statements(each, subject)]
     readings = [statement.reading for statement in statements]
-    if reranker := desk.models.reranker:
+    if reranker := context.models.reranker:
         different = list(dict.fromkeys(readings))
         scored = dict(zip(different, reranker.score(question, different), strict=True))
         scores = [scored[reading] for reading in readings]
@@ -119,12 +119,12 @@ def quoted(weighed: Sequence[tuple[float, Statement]], bar: Bar) -> Reply:
     return Reply(close[0].quote, tuple(statement.hit for statement in close[:_MOST_EVIDENCE]), quoted=True)
 
 
-def _worded(desk: Desk, question: str, statements: list[Statement]) -> Reply:
-    assert desk.chat is not None
+def _worded(context: Context, question: str, statements: list[Statement]) -> Reply:
+    assert context.chat is not None
     shown = dict(enumerate(_distinct(statements)[:_MOST_SHOWN_TO_MODEL], 1))
     evidence = "\n".join(f"{number}. {' '.join(each.quote.split())}" for number, each in shown.items())
     messages = template("ask").messages(f"{evidence}\n\nQuestion: {plain(question)}")
-    worded = desk.chat.structured("ask", messages, _Worded, max_tokens=_ANSWER_TOKENS, temperature=0)
+    worded = context.chat.structured("ask", messages, _Worded, max_tokens=_ANSWER_TOKENS, temperature=0)
     answer = plain(worded.answer or "").strip()
     if not answer:
         return Reply(None)
@@ -152,30 +152,30 @@ class _Found(NamedTuple):
     before: Line | None  # the line that it may be a reply to
 
 
-def _found(desk: Desk, hits: list[Hit], cards: list[Card]) -> Iterator[_Found]:
+def _found(context: Context, hits: list[Hit], cards: list[Card]) -> Iterator[_Found]:
     facts = [fact for card in cards for fact in card.facts if fact.line]
     for hit in hits:
         if hit.card:
             fact = hit.text.removeprefix(hit.card).removeprefix(": ")
-            origin = desk.file.line(hit.line) if hit.line else None
+            origin = context.file.line(hit.line) if hit.line else None
             # A fact picked up in play is a quotation, which begins with its speaker.
             voice = origin.speaker if origin and fact.startswith(f"{origin.speaker}: ") else hit.card
             yield _Found(hit, voice, [fact.removeprefix(f"{voice}: ")], None)
             continue
         for number in range(hit.first_line, hit.last_line + 1):
-            line = desk.file.line_at(hit.source, number)
+            line = context.file.line_at(hit.source, number)
             if line is None:
                 continue
             outdated = [fact.text for fact in facts if fact.line == line.id and not fact.current]
             said = [each for each in sentences(line.text) if not any(each in fact for fact in outdated)]
-            before = desk.file.line_at(hit.source, number - 1) if number > 1 else None
+            before = context.file.line_at(hit.source, number - 1) if number > 1 else None
             cited = hit.but(first_line=number, last_line=number, line=line.id, text=line.text)
             yield _Found(cited, line.speaker, said, None if before is None or before.secret else before)
 
 
-def _subject(desk: Desk, question: str, seat: str, found: list[_Found], cards: list[Card]) -> list[str]:
+def _subject(context: Context, question: str, seat: str, found: list[_Found], cards: list[Card]) -> list[str]:
     """The names of whoever the question is first about, the main one first. Empty if it names nobody."""
-    characters = desk.view(seat).characters
+    characters = context.view(seat).characters
     known = [[card.name, *card.aliases] for card in cards if card.kind == "person" and not card.name.islower()]
     known += [[each.name] for each in characters] + [[each.voice] for each in found if not each.hit.card]
     named = [(match.start(), -len(match[0]), names) for names in known if (match := _naming(names).search(question))]

@@ -9,9 +9,9 @@ import rules_core
 from assistant.cards.box import Box
 from assistant.cards.continuity import by_wording
 from assistant.cards.links import Link, links_of
-from assistant.director.outcomes import latest_outcome
-from assistant.director.spotlight import Player, Share, spotlight
 from assistant.happenings import Happening, from_entries
+from assistant.play.outcomes import latest_outcome
+from assistant.play.spotlight import Player, Share, spotlight
 from assistant.story import Story
 from memory.sources import Source
 from memory.words import Line
@@ -53,11 +53,11 @@ class StoryAtTable(Story):
         return found.text if (found := self._file.line(line)) else None
 
     def box(self, *, players: bool = False) -> Box:
-        return Box(self._desk, EVERYONE if players else self.seat)
+        return Box(self._context, EVERYONE if players else self.seat)
 
     def players_view(self) -> View:
         """The Director's characters are shown only while they are in the scene."""
-        view = self._desk.view(EVERYONE)
+        view = self._context.view(EVERYONE)
         return view.but(characters=tuple(each for each in view.characters if each.present or each.seat != DIRECTOR))
 
     def recent(self, last: int, *, players: bool = False) -> tuple[list[Happening], set[int]]:
@@ -72,11 +72,26 @@ class StoryAtTable(Story):
     @property
     def cuecard_wrote_last(self) -> bool:
         """Whether `again` has an outcome to tell anew."""
-        return latest_outcome(self._desk) is not None
+        entry = latest_outcome(self._context)
+        return entry is not None and not (entry.line and (line := self._file.line(entry.line)) and line.edited)
+
+    def current(self, version: int | None) -> int:
+        """The version for a move that was decided at `version`. Cards noted since then do not make it stale."""
+        return self._turns.current(version)
+
+    def warm_up(self) -> None:
+        """Have the model read the story in the background, ahead of the next move."""
+        self._turns.background.start(())
+
+    def wait_for_notes(self) -> None:
+        self._turns.background.wait()
+
+    def save_notes(self) -> list[Happening]:
+        return self._turns.save_notes()
 
     def keeper_of(self, card: Card) -> str:
         """The person who may change a card."""
-        return self._desk.writer if self._file.state.seats[card.owner].assistant else card.owner
+        return self._context.writer if self._file.state.seats[card.owner].assistant else card.owner
 
     def change_card(self, card: str, edits: Sequence[tuple[str, dict[str, Any]]]) -> None:
         """Several moves by the card's keeper, which one undo takes back."""
@@ -132,11 +147,11 @@ class StoryAtTable(Story):
         """The session that is being listened to, which may have begun before the program did."""
         from assistant.scribe.live import LiveSession
 
-        return LiveSession.unfinished(self._desk) or (LiveSession.start(self._desk) if start else None)
+        return LiveSession.unfinished(self._context) or (LiveSession.start(self._context) if start else None)
 
     def propose_cards(self, session: str) -> None:
         self._glean(self.source(session))
 
     def index(self) -> None:
         """Do now what the next search would have to."""
-        self._desk.search.catch_up()
+        self._context.search.catch_up()

@@ -27,7 +27,7 @@ from rules_core.errors import CuecardError
 _COMPILED = ("av", "chromadb", "ctranslate2", "onnxruntime", "tokenizers", "typst", "xllamacpp")
 _OLDEST_SQLITE = (3, 38)
 _ROOM_FOR_STORIES = 200 * 10**6
-_ROOM_FOR_FIRST_DOWNLOAD = 7 * 10**9
+_ROOM_FOR_FIRST_DOWNLOAD = 2 * 10**9
 _MEMORY_FOR_EVERYTHING = 6 * 10**9
 
 Status = Literal["ok", "note", "problem"]
@@ -115,7 +115,7 @@ def _stories_folder() -> Result:
 
 
 def _story(name: str) -> Result:
-    with StoryFile.open(stories_folder() / f"{name}{SUFFIX}") as story:
+    with StoryFile.open(stories_folder() / f"{name}{SUFFIX}", back_up=False) as story:
         story.database.check()
         return "ok", f"{story.version:,} events, all sound."
 

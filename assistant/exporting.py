@@ -99,7 +99,7 @@ class Exporting(Reviewing):
         from assistant.scribe.exports.markdown import markdown
         from assistant.scribe.exports.screenplay import screenplay_of
 
-        contents = Contents(self._desk, self.name, players=players, source=source)
+        contents = Contents(self._context, self.name, players=players, source=source)
         if format == "markdown":
             return markdown(contents).encode()
         if format != "sheets" and not contents.parts:
@@ -119,7 +119,7 @@ class Exporting(Reviewing):
         from assistant.scribe.exports.vault_saving import save_vault, zipped
 
         def notes(players: bool) -> dict[str, str]:
-            return Vault(Contents(self._desk, self.name, players=players, source=None)).notes()
+            return Vault(Contents(self._context, self.name, players=players, source=None)).notes()
 
         if path.suffix.casefold() == SUFFIXES["obsidian"]:
             save_file(path, self.name, zipped(self.name, notes(players)), overwrite=overwrite)
@@ -129,4 +129,4 @@ class Exporting(Reviewing):
             save_vault(path, self.name, public, full, self._warn, players=players, overwrite=overwrite)
 
     def _warn(self, text: str) -> None:
-        self._desk.models.progress(Step(text))
+        self._context.models.progress(Step(text))

@@ -16,7 +16,8 @@ class Happening(Frozen):
 
     `type` is one of PROSE for a line of the script, or the name of a rules event, whose `text` gives the mechanics.
     These are shown but never recorded: "reading", "recalled", "notice", "touched" (another player's card),
-    "continuity" (a warning), and "sentence", which is a piece of the prose that will follow it whole.
+    "continuity" (a warning), "answer" (to a question out of character), "doubt" (whether a line is an attack),
+    and "sentence", which is a piece of the prose that will follow it whole.
     """
 
     type: str

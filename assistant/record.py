@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from assistant.cards.gleaning import UNGLEANED, proposals
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.shelf import story_names, story_path
@@ -30,7 +30,7 @@ class Record:
         self.name = name
         self._file = file
         self._own_models = models is None
-        self._desk = Desk(file, models or Models())
+        self._context = Context(file, models or Models())
 
     @staticmethod
     def exists(name: str) -> bool:
@@ -65,10 +65,10 @@ class Record:
     @property
     def seat(self) -> str:
         """Whose view is shown unless another is asked for: the Director's only if a person directs."""
-        return self._desk.seat
+        return self._context.seat
 
     def view(self, seat: str | None = None) -> View:
-        return self._desk.view(self._seat(seat))
+        return self._context.view(self._seat(seat))
 
     def cards(self, seat: str | None = None) -> list[Card]:
         return self._file.cards(self._seat(seat))
@@ -89,13 +89,13 @@ class Record:
         return found[0]
 
     def recall(self, query: str, limit: int = 5, seat: str | None = None) -> "list[Hit]":
-        return self._desk.search.recall(query, self._seat(seat), limit)
+        return self._context.search.recall(query, self._seat(seat), limit)
 
     def ask(self, question: str, seat: str | None = None) -> "Reply":
         """An answer with its evidence, or none if the story has not established it."""
         from assistant.asking import ask
 
-        return ask(self._desk, question, self._seat(seat))
+        return ask(self._context, question, self._seat(seat))
 
     def add(
         self,
@@ -120,10 +120,10 @@ class Record:
         if notes and more:
             raise CuecardError("Only a session can be in parts. Add each file of notes by itself.")
         if notes:
-            added = add_notes(self._desk, path, secret=secret)
+            added = add_notes(self._context, path, secret=secret)
         else:
             listening = Listening(names, language, speakers, voices or {})
-            added = add_session(self._desk, [path, *more], listening, secret=secret)
+            added = add_session(self._context, [path, *more], listening, secret=secret)
         if UNGLEANED in added.source.origin:
             self._glean(next(each for each in self._file.sources() if each.name == added.source.name))
         return added
@@ -155,10 +155,10 @@ class Record:
         self._file.set_line_audience(line, PUBLIC if shared else only())
 
     def close(self) -> None:
-        self._desk.close()
+        self._context.close()
         self._file.close()
         if self._own_models:
-            self._desk.models.close()
+            self._context.models.close()
 
     def __enter__(self) -> Self:
         return self
@@ -179,7 +179,7 @@ class Record:
         return found
 
     def _glean(self, source: Source) -> None:
-        commands = proposals(self._desk, source)
+        commands = proposals(self._context, source)
         # Under the lock, because play may be going on, or another program adding the same file.
         with self._file.database.writing():
             if source.origin in (each.origin for each in self._file.sources() if each.name == source.name):

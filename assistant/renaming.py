@@ -95,7 +95,7 @@ class Renaming(Record):
             self._file.follow_lines(sql, self._file.state, lines)
             passages.refresh_cards(sql, self._file.state)
             try:
-                _ = self._desk.treatment
+                _ = self._context.treatment
             except ValidationError:
                 raise CuecardError("That name is too long for the story's treatment. Choose a shorter one.") from None
 
@@ -113,7 +113,7 @@ class Renaming(Record):
         pairs = {one.card.id: (one.card, other.card) for one, other in clashes if one and one.card and other.card}
         return [
             Command(
-                seat=self._desk.writer if seats[gone.owner].assistant else gone.owner,
+                seat=self._context.writer if seats[gone.owner].assistant else gone.owner,
                 move="merge_cards",
                 values={"card": gone.id, "into": kept.id},
             )

@@ -15,7 +15,7 @@ def sentences(text: str) -> list[str]:
     """A quotation is never split. The last sentence may be unfinished."""
     found, start = [], 0
     # The library sees no end of a sentence before a curly closing quote.
-    for piece in sentencex.segment("en", text.translate(_STRAIGHT_QUOTES)):
+    for piece in sentencex.segment("en", text.translate(_STRAIGHT_QUOTES).encode(errors="replace").decode()):
         found.append(text[start : start + len(piece)].strip())
         start += len(piece)
     return list(filter(None, found))

@@ -12,7 +12,7 @@ import numpy as np
 
 from assistant import Models
 from assistant.asking import ask
-from assistant.director.desk import Desk
+from assistant.context import Context
 from evals import RUNS
 from memory.story_file import NewLine, StoryFile
 from rules_core.errors import CuecardError
@@ -65,9 +65,9 @@ def _ask_all(file: Path, models: Models, every: int) -> Iterator[Case]:
     with TemporaryDirectory() as folder, StoryFile.create(Path(folder) / "asked.cuecard", 0, {}) as story:
         turns = (line.split(": ", 1) for line in lines)
         story.add_source(file.stem, "session", file.stem, [NewLine(speaker, text) for speaker, text in turns])
-        desk = Desk(story, models)
+        context = Context(story, models)
         for (question, right), alike in zip(questions, likeness, strict=True):
-            reply = ask(desk, question, DIRECTOR)
+            reply = ask(context, question, DIRECTOR)
             yield {
                 "question": question,
                 "lines": right,
@@ -76,7 +76,7 @@ def _ask_all(file: Path, models: Models, every: int) -> Iterator[Case]:
                 "likeness": float(alike.max()),
                 "nearest": [int(row) + 1 for row in np.argsort(-alike)[:3]],
             }
-        desk.close()
+        context.close()
 
 
 def main(argv: list[str]) -> None:

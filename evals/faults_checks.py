@@ -56,7 +56,7 @@ def _of_search(story: Story, models: Models) -> Iterator[str]:
         text = file.lines(session, last=1)[0].text
         if not any(text in hit.text for hit in story.recall(text, seat=DIRECTOR)):
             yield f"the last line of {session} is not found"
-    search: Search = story._desk.search
+    search: Search = story._context.search
     search.catch_up()
     if (index := search._index) and (vectors := search._vectors):
         with file.database.reading() as sql:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from memory.format_2 import upgrade_rows
+from memory.secret_labels import hide_marked_notes
 
 APPLICATION_ID = int.from_bytes(b"Cuec")
 
@@ -92,6 +93,7 @@ def _format_1(sql: Connection) -> None:
 def _format_2(sql: Connection) -> None:
     _run(sql, _FORMAT_2)
     upgrade_rows(sql)
+    hide_marked_notes(sql)
     for table in ("lines", "sources", "passages"):
         sql.execute(f"ALTER TABLE {table} DROP COLUMN secret")
 

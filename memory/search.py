@@ -77,14 +77,17 @@ class Search:
         self._scripts = Scripts()
         self._turn = threading.RLock()
 
-    def recall(self, query: str, seat: str, limit: int = 5) -> list[Hit]:
-        """The lines and cards' facts that a seat may see, best first. A fact reads "Card's name: fact"."""
+    def recall(self, query: str, seat: str, limit: int = 5, *, wait: bool = True) -> list[Hit]:
+        """The lines and cards' facts that a seat may see, best first. A fact reads "Card's name: fact".
+
+        Unless it may `wait`, it scans the vectors in place of rebuilding a long story's index.
+        """
         query = _checked(query, limit)
         with self._story.database.reading() as sql:
             everyone = self._scripts.of(sql, seat).speakers
         speakers = [name for name in everyone if keywords.share_named(name, query)]
         # A speaker's name would make all that they ever said seem alike.
-        vector = self._embedded(keywords.without(query, speakers), ("line", "card"))
+        vector = self._embedded(keywords.without(query, speakers), ("line", "card"), wait=wait)
         near_lines = self._near("line", vector, seat, max(_NEAR_LINES, limit))
         near_facts = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
         with self._story.database.reading() as sql:
@@ -112,7 +115,7 @@ class Search:
     def facts(self, query: str, seat: str, limit: int = 2) -> list[Hit]:
         """Only the cards' facts that bear on a query, which is often none. Each text is the fact alone."""
         query = _checked(query, limit)
-        vector = self._embedded(query, ("card",))
+        vector = self._embedded(query, ("card",), wait=False)
         near = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
         with self._story.database.reading() as sql:
             found = [fact for fact in self._facts(sql, query, seat, vector, near) if fact.passage.text]
@@ -132,14 +135,13 @@ class Search:
             if self._index:
                 self._index.close()
 
-    def _embedded(self, query: str, shelves: tuple[Shelf, ...]) -> Floats | None:
+    def _embedded(self, query: str, shelves: tuple[Shelf, ...], *, wait: bool) -> Floats | None:
         """The query's vector, with the index ready for it. None if there is nothing to compare it with."""
         with self._story.database.reading() as sql:
             stocked = any(passages.any_on(sql, shelf) for shelf in shelves)
         if self._vectors is None or not query or not stocked:
             return None
-        # A turn needs only the cards, which are few enough to scan, so it never waits for every line to be indexed.
-        if "line" not in shelves and self._index and self._index.needs_long_rebuild:
+        if not wait and self._index and self._index.needs_long_rebuild:
             self._vectors.catch_up()
         else:
             self.catch_up()

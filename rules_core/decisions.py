@@ -34,12 +34,14 @@ Role = Literal[
     "rating",
     "subject",  # the name of a card
     "fact",
+    "way",  # toward or away
 ]
 
-# What a decision is for. heal, recover, aid and prepare are ways to spend a turn that prose may ask for.
+# What a decision is for. Prose may ask for those from "heal" on: "move" and "cover" go before a description, and
+# the others take its place.
 Purpose = Literal[
     "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "card",
-    "heal", "recover", "aid", "prepare",
+    "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
 ]  # fmt: skip
 
 

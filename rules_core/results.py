@@ -11,6 +11,7 @@ Grade = Literal["unopposed", "success", "mixed", "stalemate", "failure"]
 # fact: a player changed the situation, in the words of `name`.
 # helpless: beaten but present. out: gone from the scene. dead: gone from the story.
 EffectKind = Literal["harm", "hindrance", "loss", "belief", "relief", "fact", "helpless", "out", "dead"]
+FATES: tuple[EffectKind, ...] = ("helpless", "out", "dead")
 
 
 class Effect(Frozen):
@@ -18,6 +19,7 @@ class Effect(Frozen):
     who: str
     name: str = ""
     heavy: bool = False
+    fallen: int = 0  # how many of a group this harm has put down
 
 
 class Result(Frozen):

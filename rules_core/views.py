@@ -37,6 +37,7 @@ class CharacterView(Frozen):
     meters: tuple[Meter, ...] = ()
     traits: tuple[Trait, ...] = ()
     conditions: tuple[str, ...] = ()
+    obstacles: tuple[str, ...] = ()  # what is in their way, the nearest first
 
 
 class SceneView(Frozen):

@@ -9,13 +9,20 @@ import pytest
 from assistant import Models, Story
 from assistant.cli.main import main
 
-pytest_plugins = ["tests.fakes.chat_server", "tests.fakes.speech"]
+pytest_plugins = ["tests.fakes.chat_server", "tests.fakes.narrator", "tests.fakes.speech"]
 
 
 def pytest_configure():
     """Before any fixture of any scope: no test reads the user's config, or learns of their servers and keys."""
     os.environ["CUECARD_CONFIG"] = os.devnull
-    for variable in ("CUECARD_URL", "CUECARD_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OLLAMA_HOST"):
+    for variable in (
+        "CUECARD_URL",
+        "CUECARD_API_KEY",
+        "CUECARD_WHISPER_KEY",
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        "OLLAMA_HOST",
+    ):
         os.environ.pop(variable, None)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from assistant.cards.mentions import Mention, Names
-from assistant.director.desk import Desk
+from assistant.context import Context
 from rules_core.table import Card
 
 
@@ -16,11 +16,11 @@ class _Index(NamedTuple):
 
 
 # A turn opens the box many times, and a long story has thousands of cards.
-_INDEXES: WeakKeyDictionary[Desk, dict[str, _Index]] = WeakKeyDictionary()
+_INDEXES: WeakKeyDictionary[Context, dict[str, _Index]] = WeakKeyDictionary()
 
 
-def _indexed(desk: Desk, seat: str) -> _Index:
-    listed, kept = desk.file.cards(seat), _INDEXES.setdefault(desk, {})
+def _indexed(context: Context, seat: str) -> _Index:
+    listed, kept = context.file.cards(seat), _INDEXES.setdefault(context, {})
     if seat not in kept or kept[seat].listed != listed:
         people = [card.id for card in listed if card.kind == "person"]
         names = Names({card.id: (card.name, *card.aliases) for card in listed}, people)
@@ -29,9 +29,9 @@ def _indexed(desk: Desk, seat: str) -> _Index:
 
 
 class Box:
-    def __init__(self, desk: Desk, seat: str) -> None:
-        view = desk.view(seat)
-        _, self.cards, self.card_names = _indexed(desk, seat)
+    def __init__(self, context: Context, seat: str) -> None:
+        view = context.view(seat)
+        _, self.cards, self.card_names = _indexed(context, seat)
         self.characters = {character.id: character for character in view.characters}
         self.seats = {each.id: each for each in view.seats}
         self.character_names = Names({id_: (each.name,) for id_, each in self.characters.items()}, self.characters)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from assistant.cards.attributes import DEAD, LASTING, Attribute, attribute
 from assistant.cards.box import Box
 from assistant.cards.noticing import Contradiction
-from assistant.director.wording import sentences
 from assistant.happenings import Happening
+from assistant.text import sentences
 from rules_core.table import Card, Fact
 
 _CLAUSE_START = re.compile(r"(^\W*|[,;] |\b(and|as|but|while|then) )(the )?$", re.I)

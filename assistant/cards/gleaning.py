@@ -9,8 +9,8 @@ from assistant.cards.attributes import attribute
 from assistant.cards.box import Box
 from assistant.cards.mentions import key_of
 from assistant.cards.spotting import Spotted, proper_names, states_something
-from assistant.director.desk import Desk
-from assistant.director.wording import sentences
+from assistant.context import Context
+from assistant.text import sentences
 from memory.secret_labels import is_label
 from memory.sources import Source
 from memory.words import Line
@@ -27,34 +27,34 @@ LONGEST_HEADING = 60
 _Sighting = tuple[Line, str, Spotted]
 
 
-def proposals(desk: Desk, source: Source, numbers: Collection[int] | None = None) -> list[Command]:
+def proposals(context: Context, source: Source, numbers: Collection[int] | None = None) -> list[Command]:
     """The cards and facts to propose from a source, or only from the lines with these numbers."""
-    lines = desk.file.lines(source.name)
+    lines = context.file.lines(source.name)
     fresh = {line.id for line in lines if numbers is None or line.number in numbers}
     glean = _from_notes if source.kind == "notes" else _from_session
-    return list(glean(_Known(desk, source.name), lines, fresh)) if fresh else []
+    return list(glean(_Known(context, source.name), lines, fresh)) if fresh else []
 
 
 class _Known:
     """What the story has, or has turned down, and so must not be proposed."""
 
-    def __init__(self, desk: Desk, source: str) -> None:
-        self.box = box = Box(desk, DIRECTOR)
-        state = desk.file.state
-        held = desk.file.spell([card for card in state.cards.values() if card.id not in box.cards])
+    def __init__(self, context: Context, source: str) -> None:
+        self.box = box = Box(context, DIRECTOR)
+        state = context.file.state
+        held = context.file.spell([card for card in state.cards.values() if card.id not in box.cards])
         # An erased card has no name left, so it is known by the lines that it came from.
         struck = [card for card in held if card.status == "struck" or not card.name]
         self.struck_lines = {
             line for card in struck if not card.name for line in (*card.derived_from, *(f.line for f in card.facts))
         }
-        with desk.file.database.reading() as sql:
+        with context.file.database.reading() as sql:
             query = "SELECT speaker FROM lines WHERE id = ? AND source = ? AND NOT struck"
             self.struck_headings = {row[0] for id_ in self.struck_lines for row in sql.execute(query, (id_, source))}
         secret = [card for card in box.cards.values() if card.secret]
         withheld = [name for card in (*struck, *secret) for name in (card.name, *card.aliases)]
         withheld += [each.name for id_, each in box.characters.items() if id_ in state.offstage]
         met = {key_of(each.name) for id_, each in box.characters.items() if id_ not in state.offstage}
-        withheld += [member.name for member in desk.treatment.cast if key_of(member.name) not in met]
+        withheld += [member.name for member in context.treatment.cast if key_of(member.name) not in met]
         self._withheld = {_name_words(name) for name in withheld} - {frozenset()}
         self._proposed: set[tuple[str, ...]] = set()
 

@@ -1,13 +1,15 @@
 """Keeping the cards up to date with the lines of play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from assistant.cards.box import Box
 from assistant.cards.continuity import by_model, by_wording
 from assistant.cards.noticing import Claim, Noticed, notice
-from assistant.director.desk import Desk
-from assistant.director.wording import stems
-from assistant.happenings import Happening
+from assistant.context import Context
+from assistant.happenings import Happening, from_entries
+from assistant.limits import Limits
+from assistant.text import stems
+from memory.words import Line
 from rules_core.audience import EVERYONE
 from rules_core.cards import next_card_id
 from rules_core.decisions import Command
@@ -15,45 +17,57 @@ from rules_core.frozen import LONGEST_NAME
 from rules_core.table import DIRECTOR
 
 MOST_CLAIMS = 4  # from one line
+_EVENTS_BACK = 300
 
 
 class Keeper:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._shown: set[tuple[int, str, str]] = set()  # a scene, a seat and a card
 
     def check(self, said: Happening) -> Iterator[Happening]:
         """Whose cards a person's line touches, and what it goes against."""
         if not said.by_assistant:
-            box, speaker = Box(self._desk, EVERYONE), self._speaker(said)
+            box, speaker = Box(self._context, EVERYONE), self._speaker(said)
             yield from self._touched(box, _named(box, said.text, speaker), said.seat or DIRECTOR)
             yield from by_wording(box, said.text, speaker)
 
-    def follow(self, said: Happening) -> Iterator[Happening]:
-        """Record what a line brings in. The records are undone with the move."""
-        assert said.seat is not None
-        desk = self._desk
-        box, speaker = Box(desk, EVERYONE), self._speaker(said)
-        by_assistant = said.by_assistant
-        noticed = notice(desk, box, said.text, speaker, by_assistant=by_assistant)
-        yield from by_model(box, said.text, noticed.contradictions)
-        for card in () if by_assistant else (box.cards[id_] for id_ in _named(box, said.text, speaker)):
-            # A person who builds on a proposal has taken it up.
+    def confirm_named(self, said: Happening) -> None:
+        """A person who builds on a proposed card has taken it up."""
+        box = Box(self._context, EVERYONE)
+        for card in (
+            () if said.by_assistant else (box.cards[id_] for id_ in _named(box, said.text, self._speaker(said)))
+        ):
             if card.status == "proposed" and all((fact.line or 0) < (said.line or 0) for fact in card.facts):
                 self._apply(Command(seat=card.owner, move="confirm_card", values={"card": card.id}))
-        secrets = Box(desk, DIRECTOR).card_names if said.seat == DIRECTOR and noticed.claims else box.card_names
+
+    def follow(self, said: Happening) -> Iterator[Happening]:
+        """Record what a line brings in, going by its wording. The records are undone with the move."""
+        box = Box(self._context, EVERYONE)
+        noticed = notice(box, said.text, self._speaker(said), by_assistant=said.by_assistant)
         for claim in noticed.claims[:MOST_CLAIMS]:
-            if box.card_names.of(claim.name) or not secrets.of(claim.name):
-                yield from self._record(box, claim, noticed, said)
+            yield from self._record(claim, noticed.aliases.get(claim.name), said)
+
+    def record(self, lines: Sequence[Line], noticed: Noticed) -> Iterator[Happening]:
+        """Record what a model noticed in some lines. A new thing belongs to whoever named it first."""
+        box, ids = Box(self._context, EVERYONE), {line.id for line in lines}
+        said = [each for each in from_entries(self._context.file.script(last=_EVENTS_BACK)) if each.line in ids]
+        for each in said:
+            yield from by_model(box, each.text, noticed.contradictions)
+        for claim in noticed.claims[:MOST_CLAIMS] if said else ():
+            first = next((each for each in said if stems(claim.name) <= stems(each.text)), None)
+            closest = max(reversed(said), key=lambda each: len(stems(claim.fact) & stems(each.text)))
+            if Limits(self._context.treatment).allow(f"{claim.name}. {claim.fact}"):
+                yield from self._record(claim, None, closest.but(seat=(first or closest).seat))
 
     def _speaker(self, said: Happening) -> str:
         """Who "I" is. The line says so, because its speaker may have left the cast since."""
-        line = self._desk.file.line(said.line) if said.actor and said.line and said.type == "description" else None
+        line = self._context.file.line(said.line) if said.actor and said.line and said.type == "description" else None
         return line.speaker if line else ""
 
     def _touched(self, box: Box, named: list[str], seat: str) -> Iterator[Happening]:
         for card in (box.cards[id_] for id_ in named):
-            occasion = self._desk.file.state.scene_number, seat, card.id
+            occasion = self._context.file.state.scene_number, seat, card.id
             # Naming whoever you are facing touches nothing.
             who = box.characters.get(box.character_names.of(card.name) or "")
             if card.owner != seat and not (who and who.present) and occasion not in self._shown:
@@ -63,36 +77,45 @@ class Keeper:
                 text = f"{card.name} (final say: {box.owner(card.id)}{veto}).{latest}"
                 yield Happening(type="touched", text=text, seat=card.owner, data={"card": card.id})
 
-    def _record(self, box: Box, claim: Claim, noticed: Noticed, said: Happening) -> Iterator[Happening]:
-        assert said.seat is not None
+    def _record(self, claim: Claim, alias: str | None, said: Happening) -> Iterator[Happening]:
+        # The Director's cards, so that a secret one gets no public twin.
+        box, seat = Box(self._context, DIRECTOR), said.seat or DIRECTOR
         values = {"fact": claim.fact[:LONGEST_NAME], "line": said.line, "topic": claim.topic, "proposed": "yes"}
-        if id_ := box.card_names.of(claim.name):
-            card = box.cards.get(id_)
-            if (
-                card
-                and (card.owner == said.seat or not card.key)
-                and all(each.text != claim.fact for each in card.facts)
-            ):
-                self._apply(Command(seat=said.seat, move="add_fact", values={"card": id_, **values}))
-        elif not box.character_names.of(claim.name) and not self._is_the_treatments(claim.name, said):
-            id_, name = next_card_id(self._desk.file.state), claim.name[:LONGEST_NAME]
-            yield from self._apply(
-                Command(seat=said.seat, move="add_card", values={"name": name, "kind": claim.kind, **values})
+        who = box.characters.get(box.character_names.of(claim.name) or "")
+        if card := box.cards.get(box.card_names.of(claim.name) or ""):
+            known = any(
+                each.text == claim.fact or (each.line == said.line and not each.proposed) for each in card.facts
             )
-            box.card_names = box.card_names.plus(id_, name, person=claim.kind == "person")
-            if alias := noticed.aliases.get(claim.name):
+            if (card.owner == seat or not card.key) and not known:
                 self._apply(
-                    Command(seat=said.seat, move="edit_card", values={"card": id_, "alias": alias[:LONGEST_NAME]})
+                    Command(
+                        seat=seat if card.visible_to(seat) else DIRECTOR,
+                        move="add_fact",
+                        values={"card": card.id, **values},
+                    )
                 )
+        elif who is not None:
+            # A model may note a promise or a change of heart in one of the Director's characters who is here.
+            if who.present and who.seat == DIRECTOR and self._context.models.capable:
+                yield from self._apply(
+                    Command(seat=DIRECTOR, move="add_card", values={"name": who.name, "kind": "person", **values})
+                )
+        elif not self._is_the_treatments(claim.name, said):
+            id_, name = next_card_id(self._context.file.state), claim.name[:LONGEST_NAME]
+            yield from self._apply(
+                Command(seat=seat, move="add_card", values={"name": name, "kind": claim.kind, **values})
+            )
+            if alias:
+                self._apply(Command(seat=seat, move="edit_card", values={"card": id_, "alias": alias[:LONGEST_NAME]}))
 
     def _is_the_treatments(self, name: str, said: Happening) -> bool:
         """A Writer who repeats a name from the premise, or the cast, has not brought it in."""
-        treatment = self._desk.treatment
+        treatment = self._context.treatment
         given = stems(" ".join([treatment.premise, *(member.name for member in treatment.cast)]))
         return said.seat != DIRECTOR and name[0].isupper() and stems(name) <= given
 
     def _apply(self, command: Command) -> list[Happening]:
-        return self._desk.apply(command, self._desk.file.version, follows=True)
+        return self._context.apply(command, self._context.file.version, follows=True)
 
 
 def _named(box: Box, text: str, speaker: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a line of play establishes: by a capable model's reading if there is one, and otherwise by its wording."""
+"""What a line of play establishes: going by its wording."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,12 +8,8 @@ from pydantic import BaseModel
 from assistant.cards.attributes import attribute
 from assistant.cards.box import Box
 from assistant.cards.spotting import spot, states_something
-from assistant.director.desk import Desk
-from assistant.director.wording import sentences
-from prompts.template import template
+from assistant.text import sentences
 from rules_core.table import CardKind, Topic
-
-_CARDS_SHOWN = 6
 
 
 class Claim(BaseModel):
@@ -29,11 +25,6 @@ class Contradiction(BaseModel):
     quote: str
 
 
-class _Reply(BaseModel):
-    facts: list[Claim]
-    contradictions: list[Contradiction]
-
-
 @dataclass
 class Noticed:
     claims: list[Claim] = field(default_factory=list)
@@ -41,25 +32,7 @@ class Noticed:
     contradictions: list[Contradiction] = field(default_factory=list)
 
 
-def notice(desk: Desk, box: Box, text: str, speaker: str, *, by_assistant: bool) -> Noticed:
-    from assistant.models.chat import ModelError
-
-    chat = desk.chat
-    if chat and chat.capable:
-        cards = [box.cards[id_] for id_ in dict.fromkeys(each.id for each in box.mentioned(text, speaker))]
-        known = [
-            f"{card.name}: {fact.text}" for card in cards[:_CARDS_SHOWN] for fact in card.facts[-5:] if fact.current
-        ]
-        request = "\n".join(["Cards:", *known, f"Line, by {speaker or 'the narrator'}: {text}"])
-        try:
-            reply = chat.structured(
-                "notice", template("notice").messages(request), _Reply, max_tokens=500, temperature=0
-            )
-            return Noticed(
-                [each for each in reply.facts if each.name.strip() and each.fact.strip()], {}, reply.contradictions
-            )
-        except ModelError:
-            pass
+def notice(box: Box, text: str, speaker: str, *, by_assistant: bool) -> Noticed:
     noticed = Noticed()
     for sentence in sentences(text):
         noticed.claims += _by_wording(box, sentence, speaker, noticed.aliases, by_assistant=by_assistant)

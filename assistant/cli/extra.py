@@ -11,8 +11,8 @@ from assistant.cli.options import (
 )
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
-from assistant.director.casting import Extra, sheet_in_words
 from assistant.models.loaded import Models
+from assistant.play.prep.extras import Extra, sheet_in_words
 from assistant.story import Story
 
 

@@ -1,6 +1,10 @@
 """The `play` command, and its loop."""
 
+import signal
+import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import tee
 from typing import Annotated, Any, Literal
 
 import typer
@@ -9,11 +13,12 @@ from assistant.cli.options import AsJson, Model, StoryName, Whisper, listed
 from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
-from assistant.cli.slash import Slash, in_prose
-from assistant.director.premise import check_premise
+from assistant.cli.slash import Slash
 from assistant.happenings import Happening
+from assistant.limits import Limits
 from assistant.models.loaded import Models
-from assistant.reacting import STEP_BY_STEP, Reaction
+from assistant.play.prep.premise import check_premise
+from assistant.play.reactions import STEP_BY_STEP, Reaction
 from assistant.shelf import find_treatment
 from assistant.story import Story
 from memory.story_file import Line
@@ -41,13 +46,16 @@ class Session:
         story, screen = self._story, self._screen
         if not screen.as_json:
             screen.say(story.treatment.title or story.name, "bold")
-            screen.say(f"{story.treatment.premise}\n/help lists the commands.\n", "dim")
+            screen.say(f"{Limits(story.treatment).keep(story.treatment.premise)}\n/help lists the commands.\n", "dim")
             if story.view().characters:
                 screen.show([*story.previously(), *self._last_exchange()])
         try:
             while self._step():
                 pass
-        except (EOFError, KeyboardInterrupt):
+        except (EOFError, KeyboardInterrupt) as stopped:
+            if isinstance(stopped, EOFError):
+                with suppress(KeyboardInterrupt):
+                    screen.show(story.settle())
             if not screen.as_json:
                 screen.say(f'\nSaved. Carry on with: cuecard play "{story.name}"', "dim")
 
@@ -126,7 +134,7 @@ class Session:
         if answer == STEP_BY_STEP:
             self._stepwise_at = self._story.line()
         else:
-            self._screen.show(self._story.react(reaction, answer, version))
+            self._show(self._story.react(reaction, answer, version))
 
     def _answer(self, decision: Decision, version: int) -> None:
         story = self._story
@@ -140,11 +148,36 @@ class Session:
         if text == "?":
             raise SlashCommand("/suggest")
         if text:
-            self._screen.show(in_prose(story, decision, text, version), text)
+            self._write(decision, text, version)
         elif may_delegate:
-            self._screen.show(story.delegate(decision, version))
+            self._show(story.delegate(decision, version))
         else:
             raise CuecardError("That line was empty. Type what your character does, or /help.")
+
+    def _write(self, decision: Decision, text: str, version: int) -> None:
+        if decision.purpose != "describe":
+            self._show(self._story.play(decision.answer(text=text), version), text)
+            return
+        # Only a person at a terminal can be asked: a script's next line is its next move.
+        confirm = not self._auto and not self._screen.as_json and sys.stdin.isatty()
+        shown = self._show(self._story.describe(decision, text, version, confirm=confirm), text)
+        if any(each.type == "doubt" for each in shown):
+            attack = self._questions.line("Yes or no").casefold() in ("y", "yes")
+            self._show(self._story.describe(decision, text, version, attack=attack), text)
+
+    def _show(self, happenings: Iterable[Happening], typed: str = "") -> list[Happening]:
+        """While Cuecard writes, Ctrl-C stops the telling. A second one stops play."""
+
+        def stop(*_: object) -> None:
+            signal.signal(signal.SIGINT, before)
+            self._story.stop()
+
+        before, (shown, kept) = signal.signal(signal.SIGINT, stop), tee(happenings)
+        try:
+            self._screen.show(shown, typed)
+        finally:
+            signal.signal(signal.SIGINT, before)
+        return list(kept)
 
 
 def check_game(game: str) -> str:
@@ -165,7 +198,7 @@ def play(
     rating: Annotated[
         Rating | None, typer.Option(help="How strong Cuecard's words may be.", case_sensitive=False)
     ] = None,
-    exclude: Annotated[str | None, typer.Option(help="Topics to keep out of the story, with commas.")] = None,
+    exclude: Annotated[str | None, typer.Option(help="More topics to keep out of the story.")] = None,
     auto: Annotated[bool, typer.Option("--auto", help="Take every default, so each line is a description.")] = False,
     model: Model = None,
     whisper: Whisper = None,
@@ -185,7 +218,7 @@ def play(
             # A mistake in the flags or a failed download must not leave a half-wanted story behind.
             find_treatment(treatment, game)
             _ = models.chat
-            story = Story.create(name, models, seed=seed, **setup)
+            story = Story.create(name, models, seed=seed, rating=rating, excluded=[exclude or ""], **setup)
         with story:
             if story.view().game is None:
                 if not (game or treatment or premise):
@@ -195,7 +228,7 @@ def play(
                 raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
             if game not in (None, story.view().game):
                 raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
-            if rating or exclude is not None:
-                story.set_limits(rating, None if exclude is None else listed(exclude))
+            if rating or exclude:
+                story.set_limits(rating, [*story.treatment.excluded, exclude or ""])
             _ = models.chat, models.embedder
             Session(story, screen, auto).run()

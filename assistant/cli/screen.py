@@ -18,6 +18,7 @@ WIDTH = 100
 _STYLES = {
     "reading": "cyan", "recalled": "magenta", "touched": "magenta", "notice": "yellow", "continuity": "yellow",
     "oracle": "magenta", "previously": "italic", "opening": "italic", "description": "bold",
+    "answer": "green", "doubt": "bold cyan",
 }  # fmt: skip
 _LABELS = {
     "reading": "Read as  ",

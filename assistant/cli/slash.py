@@ -13,9 +13,9 @@ from assistant.cli.slash_memory import MemorySlash
 from assistant.cli.slash_orders import run_orders
 from assistant.cli.slash_sessions import SessionsSlash
 from assistant.cli.slash_speakers import SpeakersSlash
-from assistant.director.wording import stems
 from assistant.happenings import PROSE, Happening
 from assistant.story import Story
+from assistant.text import stems
 from assistant.typed import value_of
 from rules_core.decisions import Choice, Command, Decision, Option
 from rules_core.errors import CuecardError

@@ -5,8 +5,10 @@ from typing import ClassVar, cast, get_args
 
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen, price_tag
-from assistant.director.suggesting import Suggestion
-from assistant.director.yes_or_no import Odds
+from assistant.limits import topics_in
+from assistant.narrator.style import Length
+from assistant.play.oracle import Odds
+from assistant.play.suggestions import Suggestion
 from assistant.story import Story
 from rules_core.errors import CuecardError
 
@@ -26,7 +28,7 @@ def show_suggestions(screen: Screen, suggestions: Sequence[Suggestion], **more: 
 
 
 class DirectorSlash:
-    COMMANDS: ClassVar = ("suggest", "again", "oracle", "exclude")
+    COMMANDS: ClassVar = ("suggest", "again", "oracle", "exclude", "allow", "style", "usage")
 
     _story: Story
     _screen: Screen
@@ -45,8 +47,8 @@ class DirectorSlash:
                 self._screen.show(self._story.take(numbered[picked]))
 
     def again(self, rest: str) -> None:
-        """tell the last outcome in new words. The dice stand."""
-        self._screen.show(self._story.again())
+        """[NOTE]: tell the last outcome in new words, as in /again shorter. The dice stand."""
+        self._screen.show(self._story.again(rest))
 
     def oracle(self, rest: str) -> None:
         """[likely] QUESTION: a yes or a no, about what nobody owns. Or unlikely."""
@@ -59,6 +61,33 @@ class DirectorSlash:
     def exclude(self, rest: str) -> None:
         """[TOPIC]: keep a topic out of what Cuecard writes."""
         if rest:
-            self._story.set_limits(excluded=[*self._story.treatment.excluded, *filter(str.strip, rest.split(","))])
+            self._story.set_limits(excluded=[*self._story.treatment.excluded, rest])
         treatment = self._story.treatment
         self._screen.say(f"Rated {treatment.rating}. Excluded: {', '.join(treatment.excluded) or 'nothing'}.")
+
+    def allow(self, rest: str) -> None:
+        """TOPIC: stop excluding a topic."""
+        excluded, allowed = topics_in(self._story.treatment.excluded), {each.casefold() for each in topics_in([rest])}
+        if not allowed or not allowed <= {each.casefold() for each in excluded}:
+            raise CuecardError(f"Name an excluded topic. They are: {', '.join(excluded) or 'none'}.")
+        self._story.set_limits(excluded=[each for each in excluded if each.casefold() not in allowed])
+        self.exclude("")
+
+    def style(self, rest: str) -> None:
+        """[short|normal|long|none|NOTE]: set the length of outcomes, or a standing note for the narrator."""
+        if rest.casefold() in get_args(Length):
+            self._story.set_style(length=cast(Length, rest.casefold()))
+        elif rest:
+            self._story.set_style("" if rest.casefold() == "none" else rest)
+        style = self._story.style
+        self._screen.say(f"Length: {style.length}. Note: {style.note or 'none'}")
+
+    def usage(self, rest: str) -> None:
+        """the tokens that this story has used."""
+        used = self._story.usage
+        if self._screen.as_json:
+            self._screen.json({"type": "usage", **used.model_dump()})
+        else:
+            self._screen.say(
+                f"{used.prompt_tokens:,} tokens read and {used.reply_tokens:,} written, in {used.calls:,} calls."
+            )

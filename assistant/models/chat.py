@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from assistant.models import budget, failures, shaping
 from assistant.models.chat_files import model_file
 from assistant.models.choice import Choice, choose
-from assistant.models.failures import ModelError
+from assistant.models.failures import ModelError, Stopped
 from assistant.models.keys import hide, host_of, keys_of
 from assistant.models.replies import Reply
 from assistant.models.server import Address, LocalServer
@@ -22,7 +22,7 @@ from prompts.template import Message
 if TYPE_CHECKING:
     from assistant.models.connection import Connection
 
-__all__ = ["Chat", "Exchange", "Message", "ModelError", "open_chat", "open_choice"]
+__all__ = ["Chat", "Exchange", "Message", "ModelError", "Stopped", "open_chat", "open_choice"]
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -71,6 +71,7 @@ class Chat:
         self.capable = self._choice.capable
         self.context = self._choice.context
         self._kind = self._choice.kind
+        self.continues_text = self._kind.prefill
         self._server = server
         self._who = f"{name} at {host_of(server)}" if isinstance(server, Address) else name
         self._keys = keys_of(server) if isinstance(server, Address) else []
@@ -91,6 +92,15 @@ class Chat:
     @on_exchange.setter
     def on_exchange(self, log: Callable[[Exchange], None]) -> None:
         self._this_thread.on_exchange = log
+
+    @contextmanager
+    def stopped_by(self, stop: threading.Event) -> Iterator[None]:
+        """In this block, this thread's calls raise `Stopped` at their next token once the event is set."""
+        self._this_thread.stop = stop
+        try:
+            yield
+        finally:
+            self._this_thread.stop = None
 
     def stream(
         self,
@@ -159,6 +169,7 @@ class Chat:
     def _exchange(self, purpose: str, messages: Sequence[Message]) -> Iterator[_Call]:
         if self._closed:
             raise ModelError(f"{self.name} has been closed: open the story again.")
+        self._check_stop()
         until, why = self._down
         if time.monotonic() < until:
             raise ModelError(why)
@@ -202,10 +213,13 @@ class Chat:
             try:
                 with closing(self._connection().chunks(call.messages, sent)) as chunks:
                     for chunk in chunks:
+                        self._check_stop()
                         if piece := reply.add(chunk):
                             yield piece
                         if reply.stopped and not reply.finish:
                             return
+            except Stopped:
+                raise
             except Exception as error:
                 if not reply.raw and may_restart and failures.is_disconnection(error):
                     may_restart = False
@@ -223,6 +237,10 @@ class Chat:
                 self._thinks = True
                 continue
             return
+
+    def _check_stop(self) -> None:
+        if (stop := getattr(self._this_thread, "stop", None)) and stop.is_set():
+            raise Stopped("Stopped.")
 
     def _adapt_to(self, error: Exception, sent: dict[str, Any]) -> bool:
         """Whether the server objected to something that later requests can do without."""

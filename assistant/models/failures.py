@@ -16,6 +16,10 @@ class ModelError(CuecardError):
     """A call to the model failed. The message says what happened."""
 
 
+class Stopped(ModelError):
+    """A call was given up on purpose."""
+
+
 def is_timeout(error: Exception) -> bool:
     import httpx2
     import openai

@@ -25,6 +25,7 @@ class Models:
         self._opened: list[Chat | None] = []
         self._opening = threading.Lock()
         self.progress = progress
+        self.show_rejected = False  # for evals: yield the sentences that fail a check, too
 
     @property
     def chat(self) -> "Chat | None":

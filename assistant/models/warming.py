@@ -2,12 +2,10 @@
 
 import threading
 import time
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from assistant.models.loaded import Models
 from assistant.progress import Step
-from prompts.template import template
 from rules_core.errors import CuecardError
 
 if TYPE_CHECKING:
@@ -111,23 +109,14 @@ class WarmingModels(Models):
         self._step = time.monotonic(), step
 
     def _warm(self, wanted: Models) -> None:
-        from assistant.director.intents import classify
-
         try:
             self._embedder = self._embedder or wanted.embedder
-            chat = wanted.chat
+            _ = wanted.chat
             if self._wanted is not wanted:
                 raise _Unwanted
             self._ready = wanted
             self._reranker = self._reranker or wanted.reranker
-            classify("I look around.", self._embedder)
         except _Unwanted:
             wanted.close()
-            return
         except CuecardError as error:
             self._error = str(error) if self._wanted is wanted else self._error
-            return
-        if chat and not chat.capable and chat.is_local:
-            # Reading the fixed examples takes the built-in model a quarter of a minute, and it remembers them.
-            with suppress(CuecardError):
-                list(chat.stream("warm", template("lead_in").messages("Place:"), max_tokens=1))

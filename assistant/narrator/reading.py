@@ -5,7 +5,8 @@ from typing import Literal
 
 Kind = Literal[
     "attack", "shoot", "threaten", "lie", "persuade", "bargain", "invite", "steal", "talk", "search", "feat", "hide",
-    "approach", "retreat", "leave", "heal", "recover", "aid", "prepare", "other", "ask_rules", "ask_options", "ask_story",
+    "approach", "retreat", "leave", "heal", "recover", "aid", "prepare", "other", "ask_rules", "ask_options",
+    "ask_story",
 ]  # fmt: skip
 Response = Literal["wait", "press", "attack"]
 
@@ -32,7 +33,7 @@ class Person:
 class Reading:
     kind: Kind
     target: str | None = None
-    doubtful: bool = False  # whether it is an attack
+    doubtful: bool = False  # whether it is an attack, or whether it is an aside
     otherwise: Kind = "other"  # what a doubtful line is, if `kind` is wrong
     # Only a capable model proposes the rest.
     trait: str = ""

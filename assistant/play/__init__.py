@@ -1,0 +1,1 @@
+"""The turn loop, and all that Cuecard does as a Director."""

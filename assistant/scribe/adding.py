@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from assistant.cards.box import Box
 from assistant.cards.gleaning import UNGLEANED, proposals
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.progress import Progress, Step
 from assistant.scribe.readers import read_file
 from assistant.scribe.recognising import earlier_version, is_another_file, is_opening_of
@@ -48,21 +48,21 @@ class Added(NamedTuple):
         return [Gap(**gap) for gap in self.source.origin.get("gaps", ())]
 
 
-def add_notes(desk: Desk, path: Path, *, secret: bool) -> Added:
-    file, stem = desk.file, stem_of(path)
+def add_notes(context: Context, path: Path, *, secret: bool) -> Added:
+    file, stem = context.file, stem_of(path)
     lines = read_file(path, "notes")
     # Of the lines, not the bytes, so that saving a file again with other line ends makes nothing new.
     digest = digest_of([(*line[:2], "secret") if line.secret else line[:2] for line in lines])
     secret = secret or is_label(stem) or all(line.secret for line in lines)
     place = _place_of(file, path)
     origin = {"stem": stem, **({"path": str(place)} if place else {})}
-    lines = _renamed(lines, renames := names_to_hear(desk, (), secret=secret)[0])
+    lines = _renamed(lines, renames := names_to_hear(context, (), secret=secret)[0])
     with file.database.writing() as sql:
         notes = [source for source in file.sources() if source.kind == "notes"]
         same = next((each for each in notes if each.digest == digest), None)
         old = same if same and not is_another_file(same, place) else earlier_version(file, notes, lines, stem, place)
         if old and old.digest != digest:
-            return _merge(desk, old.but(digest=digest, origin=old.origin | origin), lines, renames, secret)
+            return _merge(context, old.but(digest=digest, origin=old.origin | origin), lines, renames, secret)
         if same := old or same:
             if place and not is_another_file(same, place) and same.origin | origin != same.origin:
                 file.extend_source(same.name, [], same.origin | origin)
@@ -73,9 +73,9 @@ def add_notes(desk: Desk, path: Path, *, secret: bool) -> Added:
         return Added(source, new=True, secret_lines=sum(line.secret for line in lines))
 
 
-def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secret: bool) -> Added:
+def add_session(context: Context, paths: Sequence[Path], listening: Listening, *, secret: bool) -> Added:
     """A session that the story has is not transcribed again. The story is free for others until the lines are ready."""
-    file, progress = desk.file, desk.models.progress
+    file, progress = context.file, context.models.progress
     listening.check()
     session = Session(paths, file.path)
     written = not any(part.tracks for part in session.parts)
@@ -88,12 +88,12 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
         if written and len(same.origin.get("parts", ())) == 1:
             lines = [NewLine(line.speaker or "", line.text) for line in session.parts[0].lines]
             with file.database.writing() as sql:
-                note_unchanged_file(sql, same.name, _renamed(lines, names_to_hear(desk, (), secret=secret)[0]))
+                note_unchanged_file(sql, same.name, _renamed(lines, names_to_hear(context, (), secret=secret)[0]))
         return _again(file, same, secret)
-    renamed, names = names_to_hear(desk, listening.names, secret=secret)
+    renamed, names = names_to_hear(context, listening.names, secret=secret)
     # A transcript is renamed afterwards, so that its lines are recognised by the words that the file has.
     correct = corrections.corrector({} if written else renamed)
-    heard = session.transcribe(desk.models, replace(listening, names=names), known_voices(file), correct)
+    heard = session.transcribe(context.models, replace(listening, names=names), known_voices(file), correct)
     if not heard.lines:
         session.finish()
         raise nothing_heard(paths)
@@ -116,7 +116,7 @@ def add_session(desk: Desk, paths: Sequence[Path], listening: Listening, *, secr
             if old.origin.get("path") != origin.get("path", "") and is_opening_of(file, old, lines):
                 added = _again(file, old, secret)
             else:
-                added = _merge(desk, old.but(digest=digest, origin=old.origin | origin), lines, renamed, secret)
+                added = _merge(context, old.but(digest=digest, origin=old.origin | origin), lines, renamed, secret)
         else:
             _holding(file, session.parts, may_grow=False)
             name = free_name(stem, file.sources())
@@ -155,16 +155,16 @@ def _transcripts(file: StoryFile, most_parts: int) -> list[Source]:
     ]
 
 
-def _merge(desk: Desk, source: Source, lines: Sequence[NewLine], renames: dict[str, str], secret: bool) -> Added:
-    file = desk.file
+def _merge(context: Context, source: Source, lines: Sequence[NewLine], renames: dict[str, str], secret: bool) -> Added:
+    file = context.file
     file.back_up()
     if source.secret:
-        renames = names_to_hear(desk, (), secret=True)[0]
+        renames = names_to_hear(context, (), secret=True)[0]
         lines = _renamed(lines, renames)
     _again(file, source, secret)
     merged = merge(file, source, lines, renames)
     source = next(each for each in file.sources() if each.name == source.name)
-    file.apply_all(proposals(desk, source, {*merged.added, *merged.changed}), file.version)
+    file.apply_all(proposals(context, source, {*merged.added, *merged.changed}), file.version)
     return Added(source, new=True, replaced=True, merged=merged)
 
 
@@ -212,9 +212,9 @@ def _holding(file: StoryFile, parts: Sequence[Part], *, may_grow: bool) -> Sourc
     return None
 
 
-def names_to_hear(desk: Desk, given: Sequence[str], *, secret: bool) -> tuple[dict[str, str], list[str]]:
+def names_to_hear(context: Context, given: Sequence[str], *, secret: bool) -> tuple[dict[str, str], list[str]]:
     """The renames to repeat, and the names to listen for. A secret name could be misheard into a public line."""
-    box = Box(desk, DIRECTOR if secret else EVERYONE)
+    box = Box(context, DIRECTOR if secret else EVERYONE)
     newest_first = list(box.cards.values())[::-1]
     cards = sorted(newest_first, key=lambda card: (not card.pinned, card.status == "proposed"))
     own = [each.name for each in box.characters.values()]
@@ -222,8 +222,8 @@ def names_to_hear(desk: Desk, given: Sequence[str], *, secret: bool) -> tuple[di
     own = [
         name for name in own if not name.islower() and len(name.split()) <= _LONGEST_NAME_WORDS and "'s " not in name
     ]
-    hidden = {card.name for card in desk.file.cards(DIRECTOR) if card.id not in box.cards} - {*own, *given}
-    with desk.file.database.reading() as sql:
+    hidden = {card.name for card in context.file.cards(DIRECTOR) if card.id not in box.cards} - {*own, *given}
+    with context.file.database.reading() as sql:
         # An old name that is in use again is no mishearing.
         renamed = {old: new for old, new in corrections.read(sql).items() if old not in given and new not in hidden}
     renamed = {old: new for old, new in renamed.items() if old not in own}

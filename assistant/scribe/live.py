@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 from uuid import uuid4
 
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.scribe.adding import free_name, names_to_hear, part_origin
 from assistant.scribe.moments import tracks_of
 from assistant.shelf import media_folder
@@ -26,27 +26,29 @@ _LOST_AT_MOST = 60 * BYTES_A_SECOND  # what a power cut may have kept from the d
 class LiveSession:
     """The sound goes to disk first. The lines, and how far they reach, are saved together, so any stop is resumed."""
 
-    def __init__(self, desk: Desk, source: Source) -> None:
+    def __init__(self, context: Context, source: Source) -> None:
         self.name = source.name
-        self._desk = desk
+        self._context = context
         self._origin: dict[str, Any] = source.origin
-        path = tracks_of(desk.file.path, source.origin["parts"][0])[0].path
-        self._sound = GrowingWav(media_folder(desk.file.path).joinpath(*path.parts[-2:]))
+        path = tracks_of(context.file.path, source.origin["parts"][0])[0].path
+        self._sound = GrowingWav(media_folder(context.file.path).joinpath(*path.parts[-2:]))
         self._heard: int = source.origin["heard"]  # samples
 
     @classmethod
-    def start(cls, desk: Desk) -> "LiveSession":
-        file, key = desk.file, uuid4().hex
+    def start(cls, context: Context) -> "LiveSession":
+        file, key = context.file, uuid4().hex
         track = {"path": str((media_folder(file.path) / key / "live.wav").resolve()), "member": ""}
         origin = {"heard": 0, "language": "en", "parts": [{"digest": key, "offset": 0, "tracks": [track]}]}
         with file.database.writing():
             name = free_name(date.today().isoformat(), file.sources())
             # The microphone also hears the Director's asides.
-            return cls(desk, file.add_source(name, "session", key, [], secret=desk.seat == DIRECTOR, origin=origin))
+            return cls(
+                context, file.add_source(name, "session", key, [], secret=context.seat == DIRECTOR, origin=origin)
+            )
 
     @classmethod
-    def unfinished(cls, desk: Desk) -> "LiveSession | None":
-        return next((cls(desk, each) for each in desk.file.sources() if each.is_live), None)
+    def unfinished(cls, context: Context) -> "LiveSession | None":
+        return next((cls(context, each) for each in context.file.sources() if each.is_live), None)
 
     @property
     def size(self) -> int:
@@ -75,13 +77,13 @@ class LiveSession:
         held = self._sound.read(self._heard, window)
         passage, settled = finished_speech(held, self._heard / SAMPLE_RATE, last=paused and len(held) < window)
         if passage:
-            renamed, names = names_to_hear(self._desk, (), secret=False)
+            renamed, names = names_to_hear(self._context, (), secret=False)
             correct, respell = corrections.corrector(renamed), Respeller(names).respell
             lines = [
                 NewLine("", respell(correct(line.text)), line.start, line.end, line.doubtful)
-                for line in self._desk.models.transcriber.overhear(passage, names)
+                for line in self._context.models.transcriber.overhear(passage, names)
             ]
-            self._desk.file.extend_source(self.name, lines, {**self._origin, "heard": self._heard + settled})
+            self._context.file.extend_source(self.name, lines, {**self._origin, "heard": self._heard + settled})
         self._heard += settled
         return settled > 0
 
@@ -89,7 +91,7 @@ class LiveSession:
         """Make it a session like any other. If nothing was said it is dropped, and this returns False."""
         while self.catch_up(paused=True):
             pass
-        file = self._desk.file
+        file = self._context.file
         if not file.lines(self.name, last=1):
             file.remove_source(self.name)
             shutil.rmtree(self._sound.path.parent, ignore_errors=True)

@@ -40,7 +40,7 @@ def do(story_name: str, chore: Chore, specs: tuple[str | None, str], report: Con
         with Models(*specs, report.send) as models, StoryAtTable.open(story_name, models) as story:
             for session in _add(story, chore, models, report) if chore.batch else _revisit(story, chore):
                 models.progress(Step("Choosing the scenes", 0, 1))
-                story.recap(session)
+                story.draft_recaps(session)
                 report.send(session)
     except CuecardError as error:
         report.send(CuecardError(str(error)))

@@ -8,6 +8,7 @@ from typing import Any
 from assistant.at_table import StoryAtTable
 from assistant.cards.box import Box
 from assistant.happenings import Happening
+from assistant.limits import Limits
 from assistant.web.advice import for_the_page
 from assistant.web.sitting import Aside, Sitting
 from memory.words import Line
@@ -35,7 +36,7 @@ def picture(sitting: Sitting, *, players: bool, last: int) -> dict[str, Any]:
         whole = {
             "name": story.name,
             "title": treatment.title,
-            "premise": treatment.premise,
+            "premise": Limits(treatment).keep(treatment.premise),
             "version": story.version,
             "directed": story.seat == DIRECTOR,
             "view": view.model_dump(exclude={"scene": {"ending"}}),
@@ -61,7 +62,12 @@ def decision(asked: Decision, box: Box) -> dict[str, Any]:
 
 def leads(story: StoryAtTable) -> list[dict[str, Any]]:
     return [
-        {**lead.model_dump(include={"name", "pitch"}), "traits": list(lead.traits), "sheet": story.lead_sheet(lead)}
+        {
+            "name": lead.name,
+            "pitch": Limits(story.treatment).keep(lead.pitch),
+            "traits": list(lead.traits),
+            "sheet": story.lead_sheet(lead),
+        }
         for lead in story.ready_leads()
     ]
 
@@ -96,7 +102,7 @@ def _for_the_host(sitting: Sitting, box: Box, talk: Sequence[Line]) -> dict[str,
                 "usable": bool(each.commands or each.narration),
             }
             for each in sitting.suggestions
-            if each.version == story.version
+            if story.current(each.version) == story.version
         ],
         "transcript": [
             line.model_dump(include={"id", "text", "start", "doubtful"}) for line in talk[-_TRANSCRIPT_LINES:]

@@ -1,16 +1,17 @@
-"""Moves. None of them replies with what happened: every window learns that by watching."""
+"""Moves. None replies with what happened: every window learns that by watching."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
-from assistant.director.casting import sheet_in_words
-from assistant.director.yes_or_no import Odds
 from assistant.happenings import PROSE, Happening
+from assistant.narrator.style import Length
+from assistant.play.oracle import Odds
+from assistant.play.prep.extras import sheet_in_words
 from assistant.web import pictures
 from assistant.web.house import TheSitting
 from assistant.web.sitting import Sitting
@@ -36,11 +37,30 @@ class Move(BaseModel):
     move: str
     actor: str | None = None
     values: dict[str, Any] = {}
+    attack: bool | None = None
 
 
 @router.post("/move")
-def move(sitting: TheSitting, made: Move) -> None:
-    sitting.move(made.version, lambda: _make(sitting, made))
+def move(sitting: TheSitting, made: Move) -> dict[str, str]:
+    """If it is unclear whether a line is an attack, no move is made, and the reply has the question to ask."""
+    doubts: list[str] = []
+
+    def make() -> Iterator[Happening]:
+        for each in _make(sitting, made):
+            if each.type == "doubt":
+                doubts.append(each.text)
+            else:
+                if each.type == "answer":
+                    yield Happening(type="question", text=str(made.values.get("text", "")))
+                yield each
+
+    sitting.move(made.version, make)
+    return {"doubt": "".join(doubts)}
+
+
+@router.post("/stop")
+def stop(sitting: TheSitting) -> None:
+    sitting.story.stop()
 
 
 def _make(sitting: Sitting, made: Move) -> Iterable[Happening]:
@@ -48,12 +68,14 @@ def _make(sitting: Sitting, made: Move) -> Iterable[Happening]:
     if made.seat not in {seat.id for seat in story.view().seats if not seat.assistant}:
         raise CuecardError("Nobody at the table has that seat. Reload the page.")
     if made.how == "play":
-        return story.play(Command(**made.model_dump(exclude={"version", "how"})), made.version)
+        return story.play(Command(**made.model_dump(exclude={"version", "how", "attack"})), made.version)
     decision = sitting.pending(made.seat, made.move, made.actor)
     if made.how == "delegate":
         return story.delegate(decision, made.version)
     if made.how == "describe":
-        return story.describe(decision, str(made.values.get("text", "")), made.version)
+        return story.describe(
+            decision, str(made.values.get("text", "")), made.version, confirm=True, attack=made.attack
+        )
     if (card := story.reaction()) is None:
         raise StaleMove(STALE)
     return story.react(card, str(made.values.get("answer")), made.version)
@@ -87,8 +109,8 @@ def undo(sitting: TheSitting, version: Version) -> dict[str, Any]:
 
 
 @router.post("/again")
-def again(sitting: TheSitting, version: Version) -> None:
-    sitting.move(version, sitting.story.again)
+def again(sitting: TheSitting, version: Version, note: Words = "") -> None:
+    sitting.move(version, lambda: sitting.story.again(note))
 
 
 @router.post("/fix")
@@ -112,7 +134,7 @@ def suggest(sitting: TheSitting, text: Words = "", result: Annotated[str | None,
             raise
         sitting.suggestions = sitting.story.suggest(heard[0].text, result)
     sitting.revision += 1
-    if sitting.suggestions[0].version != sitting.story.version:
+    if sitting.story.current(sitting.suggestions[0].version) != sitting.story.version:
         raise StaleMove("The story moved on while those were being written. Ask again.")
 
 
@@ -146,7 +168,12 @@ def say(sitting: TheSitting, sound: Sound = b"") -> dict[str, str]:
 @router.get("/settings")
 def settings(sitting: TheSitting) -> dict[str, Any]:
     story = sitting.story
-    return {"orders": story.orders(), **story.treatment.model_dump(include={"rating", "excluded"})}
+    return {
+        "orders": story.orders(),
+        "style": story.style,
+        "usage": story.usage,
+        **story.treatment.model_dump(include={"rating", "excluded"}),
+    }
 
 
 @router.post("/settings")
@@ -155,8 +182,11 @@ def change_settings(
     rating: Annotated[Rating, Body()],
     excluded: Annotated[list[str], Body()],
     orders: Annotated[dict[str, bool], Body()],
+    note: Annotated[str | None, Body()] = None,
+    length: Annotated[Length | None, Body()] = None,
 ) -> None:
     with sitting.alone():
+        sitting.story.set_style(note, length)
         sitting.story.set_limits(rating, excluded)
         for kind, always in orders.items():
             sitting.story.give_order(kind, always=always)

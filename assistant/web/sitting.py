@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from assistant.at_table import StoryAtTable
-from assistant.director.suggesting import Suggestion
 from assistant.happenings import Happening
 from assistant.models.warming import WarmingModels
+from assistant.play.suggestions import Suggestion
 from assistant.web.ear import Ear
 from memory.story_file import STALE, StaleMove
 from rules_core.decisions import Decision
+from rules_core.errors import CuecardError
 
 _MOST_ASIDES = 60
 _PATIENCE_SECONDS = 2
@@ -38,6 +39,7 @@ class Sitting:
         self._inode = story.path.stat().st_ino
         self._moving = threading.Lock()
         self._listening = threading.Lock()
+        self._warmed: object = None
         self.ear: Ear | None = None
         if any(each.is_live for each in story.sources()):
             self.listen()
@@ -55,7 +57,7 @@ class Sitting:
         if not self._moving.acquire(timeout=_PATIENCE_SECONDS):
             raise StaleMove("Cuecard is still writing the last move. Wait for it, then try again.")
         try:
-            if self.gone is not None or version not in (None, self.story.version):
+            if self.gone is not None or self.story.current(version) != self.story.version:
                 raise StaleMove(STALE)
             yield
         finally:
@@ -74,6 +76,14 @@ class Sitting:
                 self._follow(self.story.resume())  # Another program wrote while Cuecard was thinking.
             finally:
                 self.busy, self.streaming = False, []
+        threading.Thread(target=self._save_notes, daemon=True).start()
+
+    def warm_up(self) -> None:
+        """Once for each model that becomes ready."""
+        if not self.busy and (chat := self.models.chat) is not self._warmed:
+            self._warmed = chat
+            with suppress(StaleMove), self.alone():
+                self.story.warm_up()
 
     def carry_on(self) -> None:
         """Make any move of Cuecard's that a stop cut short."""
@@ -101,6 +111,12 @@ class Sitting:
         if self.ear:
             self.ear.close()
         self.story.close()
+
+    def _save_notes(self) -> None:
+        """If a move has begun meanwhile, it saves them itself."""
+        self.story.wait_for_notes()
+        with suppress(CuecardError), self.alone():
+            self._follow(self.story.save_notes())
 
     def _follow(self, happenings: Iterable[Happening]) -> None:
         after = max((each.event or 0 for each in self.story.script(_MOST_ASIDES)), default=0)

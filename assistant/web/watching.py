@@ -48,6 +48,7 @@ class _Window:
         if self.sitting and self.sitting.gone not in (None, "", self._story):
             return {"renamed": self.sitting.gone}
         sitting = self.sitting = self._house.sitting(self._story)
+        sitting.warm_up()
         # Read before the picture, so that a window is never told that a move is over before it is shown the result.
         now: dict[str, Any] = {"busy": sitting.busy, "streaming": sitting.streaming}
         now["recording"] = bool(sitting.ear and sitting.ear.on)

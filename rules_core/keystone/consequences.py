@@ -169,7 +169,7 @@ class Treated(Event):
     def apply(self, state: Keystone) -> Keystone:
         crippling = max(state.actors[self.actor].crippling - 1, 0)
         state = state.with_actor(self.actor, crippling=crippling, treated_in=state.scene_number)
-        return state.with_effect(self.by, Effect(kind="relief", who=self.actor))
+        return state.with_effect(self.by, Effect(kind="relief", who=self.actor, name="patched up"))
 
     def tell(self, state: Keystone) -> str:
         return f"First aid heals a Crippling wound of {state.name(self.actor)} (house rule)."

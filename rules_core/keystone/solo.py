@@ -12,6 +12,7 @@ from rules_core.keystone.sheets import MORTAL
 from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.subplots import SuggestKeystone
 from rules_core.keystone.wounds import overflowed, severity_of
+from rules_core.pacing import ATTACK, LEAVING, PRESS, RESPONSE, WAIT, is_companion, learnt, rounds_of_talk
 from rules_core.table import DIRECTOR
 
 FULL_RESERVE = 3
@@ -19,14 +20,13 @@ CLIMAX = 3  # Ciaks into a Scene
 PATIENCE = 2  # Ciaks of talk that hostile Actors will stand for
 HEADWAY_TO_WIN = 3
 LONG_SCENE = 7
-EXCHANGES = 5  # Ciaks of talk before a cut is proposed
 EARLY_SCENES = 2
 
 
 def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command | None:
     """People decide first, so that the opposition answers what they did."""
     if state.at_rest and pending[0].move == "declare" and (move := _pace(state)):
-        return Command(seat=DIRECTOR, move=move)
+        return Command(seat=DIRECTOR, move=move, marks={LEAVING: 0} if state.marks.get(LEAVING) else {})
     if not pending or not all(state.seats[decision.seat].assistant for decision in pending):
         return None
     decision = pending[0]
@@ -48,7 +48,9 @@ def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command 
 
 
 def _hostile(actor: Actor, state: Keystone) -> bool:
-    return not actor.players and (not actor.sheet.peaceful or actor.hit_in == state.scene_number)
+    if actor.players or is_companion(state, actor.id):
+        return False
+    return not actor.sheet.peaceful or actor.hit_in == state.scene_number
 
 
 def _setbacks(state: Keystone, actor: Actor) -> list[str]:
@@ -66,6 +68,9 @@ def _pace(state: Keystone) -> str | None:
     foes = [actor for actor in state.standing if _hostile(actor, state)]
     if ciak == 1:
         return None
+    if state.marks.get(LEAVING):
+        return Cut.name
+    waiting = state.marks.get(RESPONSE) == WAIT
     if state.twists and not scene.twisted and (state.twists >= FULL_RESERVE or ciak >= CLIMAX):
         return PlotTwist.name
     suggestions = SuggestKeystone().offer(state)
@@ -75,14 +80,15 @@ def _pace(state: Keystone) -> str | None:
         and any(e.seat == DIRECTOR for e in suggestions)
     ):
         return SuggestKeystone.name
-    if scene.sequence == "action" and not foes and scene.trials:
+    if scene.sequence == "action" and (not foes or waiting) and scene.trials:
         return EndAction.name
-    if scene.sequence == "narrative" and foes and not scene.fought and ciak > PATIENCE:
+    roused = not waiting if RESPONSE in state.marks else not scene.fought and ciak > PATIENCE
+    if scene.sequence == "narrative" and foes and roused:
         return StartAction.name
-    talking = not foes and any(not actor.players for actor in state.standing)
-    if talking and ciak <= EXCHANGES:
+    talking = (not foes or waiting) and any(not actor.players for actor in state.standing)
+    if talking and ciak <= rounds_of_talk(state):
         return None
-    won = (scene.fought and not foes) or scene.headway >= HEADWAY_TO_WIN + bool(foes)
+    won = (scene.fought and not foes) or scene.headway + learnt(state) >= HEADWAY_TO_WIN + bool(foes)
     asked_lately = scene.last_proposal and ciak <= scene.last_proposal + 1
     return Cut.name if (won or ciak > LONG_SCENE) and not asked_lately else None
 
@@ -95,14 +101,21 @@ def _oppose(state: Keystone, decision: Decision, foe: Actor) -> Command:
     for who, declared in ciak.declarations.items():
         if who in players and declared.stakes in ATTACKS and foe.id in declared.targets:
             return decision.answer(aptitude=aptitude, target=[who], stakes=declared.stakes)
+    if is_companion(state, foe.id) and state.marks.get(RESPONSE) == ATTACK:
+        for other in (actor for actor in state.standing if _hostile(actor, state)):
+            return decision.answer(aptitude=aptitude, target=[other.id], stakes="melee")
     if not _hostile(foe, state) or not players or _listens(state, foe):
         return Command(seat=DIRECTOR, move=Pass.name, actor=foe.id)
     target = players[(ciak.number + len(ciak.declarations)) % len(players)]
-    return decision.answer(aptitude=aptitude, target=[target], stakes="melee")
+    return decision.answer(
+        aptitude=aptitude, target=[target], stakes="wits" if state.marks.get(RESPONSE) == PRESS else "melee"
+    )
 
 
 def _listens(state: Keystone, foe: Actor) -> bool:
-    """An unhurt foe hears out the players every other Ciak, so long as they only talk."""
+    """Unless the assistant says otherwise, an unhurt foe hears out the players' talk every other Ciak."""
+    if RESPONSE in state.marks:
+        return state.marks[RESPONSE] == WAIT
     theirs = [each for each in state.declarations if state.actors[each.actor].players and each.text]
     talked_to = bool(theirs) and all(each.stakes in ("none", "wits") for each in theirs)
     return talked_to and foe.hit_in != state.scene_number and state.current_ciak.number % 2 == 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules_core.decisions import Choice, Decision, Field, Number, Option, Text, choose, choose_several, prose
 from rules_core.events import Event, Said
 from rules_core.game import Answer, Move, Play
+from rules_core.pacing import FEAT
 from rules_core.results import Result
 from rules_core.screenplay import steps
 from rules_core.screenplay.characters import names
@@ -17,6 +18,7 @@ from rules_core.screenplay.state import Character, Mark, ScreenPlay
 from rules_core.table import DIRECTOR
 
 PENALTY_PRICE = 2
+FREE_FEAT = "feat"
 LOCKS = {"scene": ("For the scene", 1), "session": ("For the session", 2), "story": ("For good, as a hindrance", 3)}
 LEVELS = {1: "Tricky", 2: "Damn Hard", 3: "Foolhardy"}
 
@@ -113,22 +115,26 @@ class ForceRoll(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         turn = state.turn_at("call", "outcome")
-        if turn is None or turn.roll or not turn.potential or not state.challenges:
+        if turn is None or turn.roll or not turn.potential:
             return
-        if state.cast[turn.actor].writers and state.cast[turn.actor].stamina:
+        free = state.solo and state.marks.get(FEAT)
+        if (state.challenges or free) and state.cast[turn.actor].writers and state.cast[turn.actor].stamina:
             options = tuple(
                 Option(value=str(price), label=f"{name}: Difficulty {_difficulty(price)}", price={"challenges": price})
                 for price, name in LEVELS.items()
                 if price <= state.challenges
             )
+            if free:
+                options += (Option(value=FREE_FEAT, label=f"A risky feat in solo play: Difficulty {_difficulty(1)}"),)
             modifiers = step_field("steps", "Steps on the die"), step_field("guard", "Steps on the Difficulty")
             level = Choice(name="level", label="How hard", options=options)
             yield self.ask(DIRECTOR, "Force a roll against the situation", level, *modifiers, actor=turn.actor)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        price = int(answer["level"])
-        play.emit(ChallengesChanged(by=-price, why=f"a {LEVELS[price]} roll"))
-        mark = Mark(target=None, difficulty=_difficulty(price + answer["guard"]))
+        level = 1 if answer["level"] == FREE_FEAT else int(answer["level"])
+        if answer["level"] != FREE_FEAT:
+            play.emit(ChallengesChanged(by=-level, why=f"a {LEVELS[level]} roll"))
+        mark = Mark(target=None, difficulty=_difficulty(level + answer["guard"]))
         play.emit(RollCalled(manner=None, marks=(mark,), steps=answer["steps"]))
 
 

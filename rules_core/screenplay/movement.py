@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from rules_core.decisions import Choice, Decision, Number, Option, choose, prose
+from rules_core.decisions import Choice, Decision, Number, Option, Purpose, choose, prose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
@@ -50,6 +50,7 @@ def free_to_move(state: ScreenPlay, character: Character | None) -> bool:
 
 class Go(Move[ScreenPlay]):
     rule = "movement"
+    purpose: ClassVar[Purpose] = "move"
     bands: ClassVar[int] = 1
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
@@ -59,8 +60,8 @@ class Go(Move[ScreenPlay]):
         if others := names(each for each in state.in_play() if each.id != character.id):
             apart = tuple(who for who in others if steps.band(state, character.id, who))
             ways = [Option(value="toward", label="Toward", only_with={"who": apart})] if apart else []
-            way = Choice(name="way", label="Way", options=(*ways, Option(value="away", label="Away")))
-            fields = choose("who", "Toward or away from", others), way
+            way = Choice(name="way", label="Way", role="way", options=(*ways, Option(value="away", label="Away")))
+            fields = choose("who", "Toward or away from", others, role="target"), way
             if self.bands == 1:
                 yield self.ask(character.seat, "Move one range", *fields, actor=character.id, price={"details": 1})
             else:
@@ -80,6 +81,7 @@ class Go(Move[ScreenPlay]):
 
 
 class Dash(Go):
+    purpose = ""
     bands = 2
 
 
@@ -118,6 +120,7 @@ class CoverSet(Event):
 
 class TakeCover(Move[ScreenPlay]):
     rule = "cover"
+    purpose = "cover"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         if character := with_detail(state):

@@ -1,13 +1,13 @@
 """House rules for when a Director played by the assistant spends challenges, or has a villain strike back."""
 
 from rules_core.decisions import Command
-from rules_core.screenplay.challenges import PENALTY_PRICE, AlterSet, ForceRoll, UseHindrance
+from rules_core.pacing import CRUCIAL, FEAT, FINALE, ORDINARY, RESPONSE, WAIT, WEIGHT
+from rules_core.screenplay.challenges import FREE_FEAT, PENALTY_PRICE, AlterSet, ForceRoll, UseHindrance
 from rules_core.screenplay.reactions import Retaliate
-from rules_core.screenplay.scenes import looks_won, standing
+from rules_core.screenplay.scenes import looks_won, opponents
 from rules_core.screenplay.state import ScreenPlay, Turn
 from rules_core.screenplay.steps import penalised_step
 
-ORDINARY, CRUCIAL, FINALE = range(3)  # the assistant's "weight" mark
 LOW_STAMINA = 5
 ESCALATION_ROUND = 4
 VILLAIN_STAMINA = 12
@@ -19,6 +19,8 @@ def press(state: ScreenPlay) -> Command | None:
     turn = state.turn_at("describe", "call", "outcome")
     if turn is None or turn.kind != "turn" or not state.cast[turn.actor].writers:
         return None
+    if feat := _forced_roll(state, turn):
+        return feat
     # Rounds are counted afresh in each scene, so the mark holds both.
     now = {"pressed_scene": state.scene_number, "pressed_round": state.here.round}
     pressed = now.items() <= state.marks.items() or state.here.challenged_in == state.here.round
@@ -30,13 +32,13 @@ def press(state: ScreenPlay) -> Command | None:
 
 
 def in_conversation(state: ScreenPlay) -> bool:
-    """Whether the Writers face only peaceful characters."""
-    others = standing(state, writers=False)
-    return bool(others) and all(each.peaceful for each in others)
+    """Whether the Writers face only characters who are not fighting them."""
+    others = opponents(state)
+    return bool(others) and (state.marks.get(RESPONSE) == WAIT or all(each.peaceful for each in others))
 
 
 def _weight(state: ScreenPlay) -> int:
-    return state.marks.get("weight", ORDINARY)
+    return state.marks.get(WEIGHT, ORDINARY)
 
 
 def _budget(state: ScreenPlay) -> int:
@@ -52,7 +54,7 @@ def _spend(state: ScreenPlay, turn: Turn) -> Command | None:
         return None
     if turn.stage == "describe":
         return _set_piece(state, turn)
-    return _hindrance(state, turn) if turn.roll else _forced_roll(state, turn)
+    return _hindrance(state, turn) if turn.roll else None
 
 
 def _set_piece(state: ScreenPlay, turn: Turn) -> Command | None:
@@ -80,9 +82,9 @@ def _hindrance(state: ScreenPlay, turn: Turn) -> Command | None:
 
 
 def _forced_roll(state: ScreenPlay, turn: Turn) -> Command | None:
-    if not state.marks.get("feat", 0) or turn.stakes != "none":
+    if not state.marks.get(FEAT) or turn.stakes != "none":
         return None
-    return next((offer.answer(level="1") for offer in ForceRoll().offer(state)), None)
+    return next((offer.answer(level=FREE_FEAT) for offer in ForceRoll().offer(state)), None)
 
 
 def _retaliate(state: ScreenPlay, turn: Turn) -> Command | None:

@@ -58,7 +58,7 @@ class Remove(Move[ScreenPlay]):
         who = next(each.id for each in play.state.in_play() if answer["complication"] in _removable([each]))
         describe_in_full(play, answer)
         play.emit(ComplicationRemoved(who=who, complication=int(answer["complication"])))
-        play.emit(Relieved(who=who))
+        play.emit(Relieved(who=who, how="free of what hampered them"))
 
 
 class ShakeOff(Move[ScreenPlay]):
@@ -78,7 +78,7 @@ class ShakeOff(Move[ScreenPlay]):
 
 class Overcome(Move[ScreenPlay]):
     rule = "set_pieces"
-    purpose = "recover"
+    purpose = "overcome"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         if (character := with_whole_turn(state)) and (dangers := state.stance(character.id).dangers):
@@ -88,4 +88,4 @@ class Overcome(Move[ScreenPlay]):
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         describe_in_full(play, answer)
         play.emit(DangerPassed(who=answer.actor))
-        play.emit(Relieved(who=answer.actor))
+        play.emit(Relieved(who=answer.actor, how="past the obstacle"))

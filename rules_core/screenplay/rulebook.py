@@ -411,7 +411,8 @@ RULES = {
         title="Solo play",
         text="When Cuecard directs, it only proposes a cut, and the Writers say who met the goal. A goal pays only "
         "if a roll or a challenge stood in its way. Unless the table declines, the Director starts with at "
-        "least 3 challenges and opens every scene with at least 1.",
+        "least 3 challenges and opens every scene with at least 1. A risky feat is rolled against Difficulty 5, "
+        "and costs the Director nothing.",
         house=True,
     ),
 }

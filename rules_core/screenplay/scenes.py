@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules_core.decisions import Choice, Decision, Option, Text, choose, choose_several, prose, yes_or_no
 from rules_core.events import Event, Said, Staged
 from rules_core.game import Answer, Move, Play
+from rules_core.pacing import is_companion, learnt
 from rules_core.screenplay.characters import names
 from rules_core.screenplay.pools import ChallengesChanged, MilestonesChanged, StaminaChanged
 from rules_core.screenplay.state import Character, Scene, ScreenPlay, Stance
@@ -32,12 +33,16 @@ def standing(state: ScreenPlay, *, writers: bool) -> list[Character]:
     return [character for character in present if character.writers == writers and character.status == "active"]
 
 
+def opponents(state: ScreenPlay) -> list[Character]:
+    return [each for each in standing(state, writers=False) if not is_companion(state, each.id)]
+
+
 def looks_won(state: ScreenPlay) -> bool:
     """The solo rules' guess at whether the goal was met."""
-    had_foes = any(not state.cast[who].writers for who in state.here.present)
-    beaten = had_foes and not standing(state, writers=False)
+    had_foes = any(not state.cast[who].writers and not is_companion(state, who) for who in state.here.present)
+    beaten = had_foes and not opponents(state)
     on_their_feet = any(state.cast[who].writers and state.cast[who].stamina for who in state.here.present)
-    return on_their_feet and (beaten or state.here.headway >= HEADWAY_TO_WIN)
+    return on_their_feet and (beaten or state.here.headway + learnt(state) >= HEADWAY_TO_WIN)
 
 
 class SceneSet(Event, Staged):

@@ -66,6 +66,7 @@ def _character(state: ScreenPlay, character: Character, seat: str) -> CharacterV
         status=character.status,
         meters=(Meter(label=state.stamina_name, value=character.stamina, most=character.most),),
         traits=tuple(_traits(character, private=character.writers or seat == DIRECTOR)),
+        obstacles=state.stance(character.id).dangers if present else (),
         conditions=(*conditions, *(_stance(state, character) if present else ())),
     )
 

@@ -4,25 +4,26 @@ from collections.abc import Sequence
 
 from rules_core.decisions import Choice, Command, Decision
 from rules_core.dice import Dice
+from rules_core.pacing import ATTACK, LEAVING, PRESS, RESPONSE, WAIT, is_companion, rounds_of_talk
 from rules_core.screenplay import steps
 from rules_core.screenplay.complications import stake
 from rules_core.screenplay.pressure import STAMINA_KEPT, in_conversation, press
-from rules_core.screenplay.scenes import Cut, at_rest, looks_won, standing
+from rules_core.screenplay.scenes import Cut, at_rest, looks_won, opponents, standing
 from rules_core.screenplay.shifts import gains
 from rules_core.screenplay.state import Character, ScreenPlay
 from rules_core.screenplay.turns import Pass
 from rules_core.table import DIRECTOR
 
 IDLE_ROUNDS = 2
-EXCHANGES = 5  # rounds of talk before a cut is proposed
 LONG_SCENE = 6
 
 
 def advise(state: ScreenPlay, pending: Sequence[Decision], dice: Dice) -> Command | None:
-    if pending and pending[0].move in ("describe", "call_roll", "outcome") and (command := press(state)):
+    pressing = pending and pending[0].move in ("describe", "call_roll", "outcome") and not state.marks.get(LEAVING)
+    if pressing and (command := press(state)):
         return command
     if _should_cut(state):
-        return Command(seat=DIRECTOR, move=Cut.name)
+        return Command(seat=DIRECTOR, move=Cut.name, marks={LEAVING: 0} if state.marks.get(LEAVING) else {})
     decision = next((each for each in pending if each.seat == DIRECTOR), None)
     if decision is None:
         return None
@@ -45,21 +46,30 @@ def _should_cut(state: ScreenPlay) -> bool:
     if not at_rest(state) or any(turn.kind != "turn" for turn in state.here.turns):
         return False
     scene = state.here
+    if state.marks.get(LEAVING):
+        return True
     if not scene.described or scene.round <= scene.last_proposal + bool(scene.last_proposal):
         return False
     if not standing(state, writers=True):
         return True
-    if in_conversation(state) and scene.round <= EXCHANGES:
+    if in_conversation(state) and scene.round <= rounds_of_talk(state):
         return False
     idle = scene.round - max(scene.last_change, scene.challenged_in) > IDLE_ROUNDS + 1
     return looks_won(state) or idle or (scene.round > LONG_SCENE and scene.challenged_in < scene.round)
 
 
 def _holds_back(state: ScreenPlay, foe: Character) -> bool:
-    """Until it is provoked, a peaceful character never attacks, and a foe listens every other round."""
+    """Unless the assistant says otherwise, a peaceful character waits until provoked, and a foe every other round."""
+    if RESPONSE in state.marks and state.turn.kind == "turn":
+        bystander = (
+            foe.peaceful and foe.stamina == foe.most and not foe.complications and foe.id not in state.here.provoked
+        )
+        return state.marks[RESPONSE] == WAIT or (
+            state.marks[RESPONSE] == ATTACK and bystander and not is_companion(state, foe.id)
+        )
     if foe.stamina < foe.most or foe.complications:
         return False
-    roused = foe.id in state.here.provoked or state.marks.get("feat", 0) or state.turn.kind != "turn"
+    roused = foe.id in state.here.provoked or state.turn.kind != "turn"
     return foe.peaceful or (not roused and state.here.round % 2 == 1)
 
 
@@ -67,12 +77,14 @@ def _attack(state: ScreenPlay, decision: Decision, dice: Dice) -> Command:
     turn = state.turn
     foe = state.cast[turn.actor]
     marks = [each.id for each in state.in_play() if each.writers and each.status == "active"]
+    if is_companion(state, foe.id):
+        marks = [each.id for each in opponents(state)] if state.marks.get(RESPONSE) == ATTACK else []
     marks = [who for who in marks if steps.band(state, foe.id, who) < steps.IMPOSSIBLE]
     marks = [who for who in marks if who in turn.targets] if turn.kind == "retaliation" else marks
     if _holds_back(state, foe) or not marks or decision.field("target") is None:
         return Command(seat=DIRECTOR, move=Pass.name)
     target = marks[_whim(state, dice, "target", len(marks))]
-    melee = steps.band(state, foe.id, target) == 0
+    melee = steps.band(state, foe.id, target) == 0 and state.marks.get(RESPONSE) != PRESS
     return decision.answer(targets=[target], stakes="melee" if melee else "wits")
 
 

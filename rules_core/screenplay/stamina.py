@@ -44,8 +44,9 @@ class Damaged(Event):
         elif (count := _still_standing(character, stamina)) < character.count:
             # The fallen stay fallen: healing cannot lift a group past what is left of it.
             state = state.with_character(self.who, count=count, most=max(count * BUILDS["extra"].stamina, stamina))
+        fallen = character.count - state.cast[self.who].count
         heavy = 3 * self.amount >= character.most
-        return state.with_effect(Effect(kind="harm", who=self.who, name=self.name, heavy=heavy))
+        return state.with_effect(Effect(kind="harm", who=self.who, name=self.name, heavy=heavy, fallen=fallen))
 
     def tell(self, state: ScreenPlay) -> str:
         before, after = state.cast[self.who], self.apply(state).cast[self.who]

@@ -32,9 +32,10 @@ def others_by_side(state: ScreenPlay, character: Character) -> list[Character]:
 
 class Relieved(Event):
     who: str
+    how: str = ""
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
-        return state.with_effect(Effect(kind="relief", who=self.who))
+        return state.with_effect(Effect(kind="relief", who=self.who, name=self.how))
 
 
 class Aided(Event):
@@ -71,7 +72,7 @@ class Aid(Move[ScreenPlay]):
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         describe_in_full(play, answer)
         play.emit(Aided(who=answer["who"]))
-        play.emit(Relieved(who=answer["who"]))
+        play.emit(Relieved(who=answer["who"], how="helped"))
 
 
 class Prepare(Move[ScreenPlay]):
@@ -104,7 +105,7 @@ class Heal(Move[ScreenPlay]):
         describe_in_full(play, answer)
         amount = HEALS_SELF if answer["who"] == answer.actor else HEALS_ANOTHER
         play.emit(StaminaChanged(who=answer["who"], by=amount, why="healing"))
-        play.emit(Relieved(who=answer["who"]))
+        play.emit(Relieved(who=answer["who"], how="patched up"))
 
 
 class Advantage(Move[ScreenPlay]):

@@ -70,7 +70,9 @@ class TurnEnded(Event):
 
     def tell(self, state: ScreenPlay) -> str:
         character = state.cast[state.turn.actor]
-        return f"{character.name}: no action." if self.passed and character.status == "active" else ""
+        # In solo play the opposition often only listens, which the outcome before this has already shown.
+        told = self.passed and character.status == "active" and (character.writers or not state.solo)
+        return f"{character.name}: no action." if told else ""
 
 
 class BeginRound(Move[ScreenPlay]):

@@ -2,7 +2,7 @@ import pytest
 
 from assistant import Models
 from assistant.asking import Reply, ask
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.models.chat import ModelError
 from memory.story_file import NewLine, StoryFile
 from rules_core.decisions import Command
@@ -33,17 +33,19 @@ class CapableChat:
 
 
 @pytest.fixture
-def desk(tmp_path):
+def context(tmp_path):
     seating = [Command(seat=DIRECTOR, move="add_writer", values={"name": "Player"})]
     with StoryFile.create(tmp_path / "asked.cuecard", 1, {}, seating) as file:
         file.add_source("night-1", "session", "1", [NewLine(*line) for line in SESSION])
-        desk = Desk(file, Models("none"))
-        yield desk
-        desk.close()
+        context = Context(file, Models("none"))
+        yield context
+        context.close()
 
 
-def add_card(desk, **values):
-    desk.file.apply(Command(seat=DIRECTOR, move="add_card", values={"kind": "person", **values}), desk.file.version)
+def add_card(context, **values):
+    context.file.apply(
+        Command(seat=DIRECTOR, move="add_card", values={"kind": "person", **values}), context.file.version
+    )
 
 
 def with_chat(monkeypatch, reply):
@@ -62,8 +64,8 @@ def with_chat(monkeypatch, reply):
         ("What does Odo carry?", 3),
     ],
 )
-def test_the_answer_quotes_its_line_with_the_speaker(desk, question, number):
-    reply = ask(desk, question, DIRECTOR)
+def test_the_answer_quotes_its_line_with_the_speaker(context, question, number):
+    reply = ask(context, question, DIRECTOR)
     assert reply.answer == ": ".join(SESSION[number - 1])
     assert (reply.evidence[0].source, reply.evidence[0].first_line) == ("night-1", number)
 
@@ -78,67 +80,67 @@ def test_the_answer_quotes_its_line_with_the_speaker(desk, question, number):
         "Did the ferry sink?",
     ],
 )
-def test_what_was_only_asked_or_is_true_of_somebody_else_is_declined(desk, question):
-    assert ask(desk, question, DIRECTOR) == Reply(None, ())
+def test_what_was_only_asked_or_is_true_of_somebody_else_is_declined(context, question):
+    assert ask(context, question, DIRECTOR) == Reply(None, ())
 
 
-def test_a_cards_fact_answers_but_a_secret_one_only_for_the_director(desk):
-    add_card(desk, name="Brother Ulm", fact="Brews plum brandy.", secret="yes")
-    assert ask(desk, "What does Ulm brew?", DIRECTOR).answer == "Brother Ulm: Brews plum brandy."
-    assert ask(desk, "What does Ulm brew?", desk.writer).answer is None
+def test_a_cards_fact_answers_but_a_secret_one_only_for_the_director(context):
+    add_card(context, name="Brother Ulm", fact="Brews plum brandy.", secret="yes")
+    assert ask(context, "What does Ulm brew?", DIRECTOR).answer == "Brother Ulm: Brews plum brandy."
+    assert ask(context, "What does Ulm brew?", context.writer).answer is None
 
 
-def test_a_secret_source_answers_only_for_the_director(desk):
-    desk.file.add_source("plans", "notes", "2", [NewLine("", "The mayor poisoned the well.")], secret=True)
-    assert ask(desk, "Who poisoned the well?", DIRECTOR).answer == "The mayor poisoned the well."
-    assert ask(desk, "Who poisoned the well?", desk.writer).answer is None
+def test_a_secret_source_answers_only_for_the_director(context):
+    context.file.add_source("plans", "notes", "2", [NewLine("", "The mayor poisoned the well.")], secret=True)
+    assert ask(context, "Who poisoned the well?", DIRECTOR).answer == "The mayor poisoned the well."
+    assert ask(context, "Who poisoned the well?", context.writer).answer is None
 
 
 def test_a_played_line_answers_until_it_is_undone(start_story):
     story = start_story()
     line = "I hide my flute in the rain barrel."
     list(story.describe(story.pending()[0], line))
-    assert line in ask(story._desk, "Where did I hide my flute?", story.seat).answer
+    assert line in ask(story._context, "Where did I hide my flute?", story.seat).answer
     while any(each.text == line for each in story.script()):
         story.undo()
-    assert ask(story._desk, "Where did I hide my flute?", story.seat).answer is None
+    assert ask(story._context, "Where did I hide my flute?", story.seat).answer is None
 
 
-def test_the_built_in_model_is_not_started_for_a_question(desk, monkeypatch):
+def test_the_built_in_model_is_not_started_for_a_question(context, monkeypatch):
     monkeypatch.setattr(Models, "chat", property(lambda _: pytest.fail("The chat model was opened.")))
-    desk.models = Models("builtin")
-    desk.models.embedder = desk.models.reranker = None
-    assert ask(desk, "Who forges passports?", DIRECTOR).answer
+    context.models = Models("builtin")
+    context.models.embedder = context.models.reranker = None
+    assert ask(context, "Who forges passports?", DIRECTOR).answer
 
 
-def test_a_capable_model_words_the_answer_and_sees_no_secret(desk, monkeypatch):
-    add_card(desk, name="Ulm", fact="Forges passports for the crown.", secret="yes")
+def test_a_capable_model_words_the_answer_and_sees_no_secret(context, monkeypatch):
+    add_card(context, name="Ulm", fact="Forges passports for the crown.", secret="yes")
     chat = with_chat(monkeypatch, {"answer": "Hobbes does.", "evidence": [1]})
-    reply = ask(desk, "Who forges passports?", desk.writer)
+    reply = ask(context, "Who forges passports?", context.writer)
     assert (reply.answer, [hit.first_line for hit in reply.evidence]) == ("Hobbes does.", [2])
     assert "crown" not in chat.prompts[0]
 
 
-def test_a_capable_model_may_decline(desk, monkeypatch):
+def test_a_capable_model_may_decline(context, monkeypatch):
     with_chat(monkeypatch, {"answer": None, "evidence": []})
-    assert ask(desk, "Who forges passports?", DIRECTOR).answer is None
+    assert ask(context, "Who forges passports?", DIRECTOR).answer is None
 
 
 @pytest.mark.parametrize("reply", [None, {"answer": "Ulm.", "evidence": []}, {"answer": "Ulm.", "evidence": [1, 99]}])
-def test_a_failed_or_uncited_answer_gives_way_to_the_quotation(desk, monkeypatch, reply):
+def test_a_failed_or_uncited_answer_gives_way_to_the_quotation(context, monkeypatch, reply):
     with_chat(monkeypatch, reply)
-    assert ask(desk, "Who forges passports?", DIRECTOR).answer == ": ".join(SESSION[1])
+    assert ask(context, "Who forges passports?", DIRECTOR).answer == ": ".join(SESSION[1])
 
 
 @pytest.mark.parametrize("question", ["", " ?! ", "why " * 200])
-def test_a_blank_or_huge_question_is_refused(desk, question):
+def test_a_blank_or_huge_question_is_refused(context, question):
     with pytest.raises(CuecardError, match="question"):
-        ask(desk, question, DIRECTOR)
+        ask(context, question, DIRECTOR)
 
 
 @pytest.mark.real_models
-def test_with_the_reranker_a_paraphrase_is_answered_and_a_swap_is_declined(desk):
-    desk.models = Models("tiny")
-    assert ask(desk, "Where is Wren's silver hidden?", DIRECTOR).answer == ": ".join(SESSION[0])
-    assert ask(desk, "Where does Hobbes stable the mule?", DIRECTOR).answer == ": ".join(SESSION[4])
-    assert ask(desk, "Where is Hobbes's silver hidden?", DIRECTOR).answer is None
+def test_with_the_reranker_a_paraphrase_is_answered_and_a_swap_is_declined(context):
+    context.models = Models("tiny")
+    assert ask(context, "Where is Wren's silver hidden?", DIRECTOR).answer == ": ".join(SESSION[0])
+    assert ask(context, "Where does Hobbes stable the mule?", DIRECTOR).answer == ": ".join(SESSION[4])
+    assert ask(context, "Where is Hobbes's silver hidden?", DIRECTOR).answer is None

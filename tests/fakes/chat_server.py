@@ -14,7 +14,8 @@ class Scripted(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server = self.server
-        server.bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.bodies.append(self.body)
         server.paths.append(self.path)
         server.headers.append({name.lower(): value for name, value in self.headers.items()})
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.happenings import from_entries
 from assistant.scribe.recap.making import quick_recap, saved_recap
 from assistant.scribe.recap.material import SECRET_SESSION, Material
@@ -51,13 +51,13 @@ class Part:
 
 
 class Contents:
-    def __init__(self, desk: Desk, name: str, *, players: bool, source: str | None) -> None:
-        self._desk, self._file, self._source = desk, desk.file, source
-        self._seat = EVERYONE if players else desk.seat
+    def __init__(self, context: Context, name: str, *, players: bool, source: str | None) -> None:
+        self._context, self._file, self._source = context, context.file, source
+        self._seat = EVERYONE if players else context.seat
         self._recaps: dict[str, Recap] = {}
-        self.title = plain(desk.treatment.title) or name
-        self.premise = plain(desk.treatment.premise)
-        self.view: View = desk.view(self._seat)
+        self.title = plain(context.treatment.title) or name
+        self.premise = plain(context.treatment.premise)
+        self.view: View = context.view(self._seat)
         self.cards: list[Card] = self._file.cards(self._seat)
         self.credit = _CREDITS.get(self.view.game or "", "")
 
@@ -73,7 +73,7 @@ class Contents:
         wanted = [name for name in names if self._source is None or name.casefold() == self._source.casefold()]
         if not wanted:
             asked = (self._source or "").casefold()
-            if self._desk.seat == DIRECTOR and any(each.name.casefold() == asked for each in sessions):
+            if self._context.seat == DIRECTOR and any(each.name.casefold() == asked for each in sessions):
                 raise CuecardError(SECRET_SESSION)
             raise CuecardError(f"The story has no such session to export. Choose from: {', '.join(names)}.")
         return [

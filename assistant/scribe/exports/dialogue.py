@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assistant.director.wording import sentences
+from assistant.text import sentences
 
 _QUOTE = re.compile(r'(?<![A-Za-z0-9])"([^"]+)"|“([^“”]+)”|„([^„“]+)“|«([^«»]+)»|「([^「」]+)」')
 _VERBS = (

@@ -3,10 +3,10 @@
 from pydantic import BaseModel, TypeAdapter, field_validator
 
 import rules_core
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.happenings import from_entries
 from assistant.models.loaded import Models
-from assistant.orders import standing
+from assistant.play.orders import standing
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.revising import revisions
 from assistant.scribe.recap.shapes import Scene
@@ -42,8 +42,14 @@ class _Origin(BaseModel):
 
 
 def read_through(file: StoryFile) -> None:
-    desk = Desk(file, Models("none"))
-    _ = desk.treatment, desk.view(desk.seat), standing(desk), known_voices(file), rules_core.pending(file.state)
+    context = Context(file, Models("none"))
+    _ = (
+        context.treatment,
+        context.view(context.seat),
+        standing(context),
+        known_voices(file),
+        rules_core.pending(file.state),
+    )
     from_entries(file.script())
     for each in file.sources():
         _Origin.model_validate(each.origin)

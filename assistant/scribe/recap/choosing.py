@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from assistant.director.wording import stems
 from assistant.scribe.recap.sayings import Saying
 from assistant.scribe.recap.shapes import Sentence
 from assistant.scribe.recap.talk import Scores, Talk
+from assistant.text import stems
 
 MOST_WORDS = 1100  # which leaves room for titles within 1,200
 _LEAST_WORDS = 120

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import log
 from zlib import crc32
 
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.progress import Step
 from assistant.scribe.recap.sayings import Saying
 from memory import recaps
@@ -18,21 +18,25 @@ _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 class Judge:
     """Each sentence takes about a second, so opinions are kept until their sentences change."""
 
-    def __init__(self, desk: Desk, source: str) -> None:
-        self._desk, self._source = desk, source
+    def __init__(self, context: Context, source: str) -> None:
+        self._context, self._source = context, source
         self.failed = False
 
     def __call__(self, sayings: Sequence[Saying]) -> list[float]:
         """The log odds that each is an event. All 0 if the model fails."""
         from assistant.models.chat import ModelError
 
-        database, progress, model = self._desk.file.database, self._desk.models.progress, self._desk.models.chosen
+        database, progress, model = (
+            self._context.file.database,
+            self._context.models.progress,
+            self._context.models.chosen,
+        )
         with database.reading() as sql:
             known: dict[str, float] = (recaps.read(sql, self._source, "opinions") or {}).get(model, {})
         places = list(map(_place, sayings))
         new = {place: each for place, each in zip(places, sayings, strict=True) if place not in known}
         for done, (place, saying) in enumerate(new.items(), 1):
-            chat = self._desk.chat
+            chat = self._context.chat
             assert chat is not None
             try:
                 chance = chat.label_odds("judge", template("judge").messages(saying.text), _LABELS)["event"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from assistant.director.wording import sentences, stems
 from assistant.scribe.recap.shapes import Scene, Sentence
+from assistant.text import sentences, stems
 from memory.words import Line
 
 _ALIKE = 0.6  # of the words of both

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from assistant.director.desk import Desk
+from assistant.context import Context
 from assistant.progress import Step
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.drafts import save_draft, saved_draft
@@ -18,11 +18,11 @@ from memory.words import PLAY, Line
 from rules_core.errors import CuecardError
 
 
-def make_recap(desk: Desk, material: Material) -> Recap:
-    models = desk.models
+def make_recap(context: Context, material: Material) -> Recap:
+    models = context.models
     key = json.dumps([version("cuecard"), models.chosen, material.source == PLAY or bool(models.embedder)])
     saved = saved_draft(material, key)
-    return _finished(material, _draft(desk, material, key) if saved is None else saved)
+    return _finished(material, _draft(context, material, key) if saved is None else saved)
 
 
 def saved_recap(material: Material) -> Recap | None:
@@ -60,17 +60,17 @@ def _finished(material: Material, draft: Sequence[Scene]) -> Recap:
     )
 
 
-def _draft(desk: Desk, material: Material, key: str) -> list[Scene]:
-    models, lines, cast = desk.models, material.lines, material.cast
-    chat = desk.chat if models.capable else None
-    judge = Judge(desk, material.source) if models.chosen and not chat else None
+def _draft(context: Context, material: Material, key: str) -> list[Scene]:
+    models, lines, cast = context.models, material.lines, material.cast
+    chat = context.chat if models.capable else None
+    judge = Judge(context, material.source) if models.chosen and not chat else None
     if material.source == PLAY:
         scenes, in_game = list(material.played), lines
     else:
         from assistant.scribe.recap.recorded import recorded_scenes  # numpy takes a while to import
 
         scenes, in_game = recorded_scenes(lines, cast, material.earlier, models.embedder, models.progress, judge)
-    if (judge and judge.failed) or (chat and not _write(desk, scenes, in_game, cast)):
+    if (judge and judge.failed) or (chat and not _write(context, scenes, in_game, cast)):
         key = ""  # so that the next run tries again
     try:
         save_draft(material, key, scenes)
@@ -79,19 +79,19 @@ def _draft(desk: Desk, material: Material, key: str) -> list[Scene]:
     return scenes
 
 
-def _write(desk: Desk, scenes: list[Scene], lines: Sequence[Line], cast: Cast) -> bool:
+def _write(context: Context, scenes: list[Scene], lines: Sequence[Line], cast: Cast) -> bool:
     """Have the model rewrite each scene in place, and say whether it managed them all."""
     from assistant.models.chat import ModelError
     from assistant.scribe.recap.written import write_scene
 
-    chat, whole = desk.chat, True
+    chat, whole = context.chat, True
     assert chat is not None
     for at, scene in enumerate(scenes):
-        desk.models.progress(Step("Writing the scenes", at, len(scenes)))
+        context.models.progress(Step("Writing the scenes", at, len(scenes)))
         within = [line for line in lines if scene.first_line <= line.number <= scene.last_line]
         try:
             scenes[at] = write_scene(chat, scene, within, cast, sum(len(each.text.split()) for each in scene.summary))
         except ModelError as error:
             whole = False
-            desk.models.progress(Step(f"{error} Scene {at + 1} is told in the table's own sentences."))
+            context.models.progress(Step(f"{error} Scene {at + 1} is told in the table's own sentences."))
     return whole

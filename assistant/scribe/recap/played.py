@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from assistant.director.planning import FATES
-from assistant.director.wording import sentences
 from assistant.scribe.recap.shapes import Scene, Sentence
+from assistant.text import sentences
 from memory.story_file import Entry
 from memory.words import Line
 from rules_core.events import staging
+from rules_core.results import FATES
 from rules_core.table import Card, Fact
 
 

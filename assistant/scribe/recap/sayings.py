@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from assistant.director.wording import sentences
+from assistant.text import sentences
 from memory.words import Line
 
 LONGEST = 40  # words; a longer sentence is taken a clause at a time

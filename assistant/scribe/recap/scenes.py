@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from assistant.director.wording import capitalised
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.names import Name
 from assistant.scribe.recap.sayings import Saying
 from assistant.scribe.recap.talk import Scores, Talk
 from assistant.scribe.recap.weighing import nearby
+from assistant.text import capitalised
 from prompts.lexicon import words
 
 _ROOT_WORDS_A_SCENE = 21  # 30,000 words make 8 scenes, and 3,000 make 3

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.classifying import Classifier, Matrix
-from assistant.director.wording import stems
 from assistant.progress import Progress, Step
 from assistant.scribe.recap.sayings import Saying
+from assistant.text import stems
 from prompts.table_talk import examples
 
 if TYPE_CHECKING:

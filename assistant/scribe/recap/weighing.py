@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from assistant.director.wording import stems
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.names import Name
 from assistant.scribe.recap.talk import EVENTS, Scores, Talk
+from assistant.text import stems
 
 # Chosen on the tuning sessions of evals/recap.py.
 WEIGHTS = {

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from assistant.cards.spotting import proper_names
-from assistant.director.wording import stems
 from assistant.models.budget import estimate
 from assistant.models.chat import Chat, ModelError
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.shapes import Scene, Sentence
+from assistant.text import stems
 from memory.words import Line, plain
 from prompts.template import template
 

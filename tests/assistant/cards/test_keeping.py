@@ -103,11 +103,11 @@ def test_a_changed_attribute_is_shown_with_both_lines_and_play_goes_on(story):
 )
 def test_the_dead_may_be_spoken_of_but_not_act(story, line, warned):
     say(story, "I know that Tomas is dead.")
-    assert bool(list(by_wording(Box(story._desk, EVERYONE), line, "Ida Marsh"))) == warned
+    assert bool(list(by_wording(Box(story._context, EVERYONE), line, "Ida Marsh"))) == warned
 
 
 def test_a_models_contradiction_counts_only_if_it_quotes_both_lines(story):
-    box, line = Box(story._desk, EVERYONE), "The Marigold rides at anchor."
+    box, line = Box(story._context, EVERYONE), "The Marigold rides at anchor."
     exact = Contradiction(card="Marigold", fact="sank on Gannet Reach", quote="rides at anchor")
     assert len(list(by_model(box, line, [exact]))) == 1
     assert not list(by_model(box, line, [exact.model_copy(update={"fact": "was burnt"})]))

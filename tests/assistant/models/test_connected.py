@@ -103,7 +103,7 @@ def test_a_failure_in_play_costs_no_turn_and_no_roll(failing, wire, cuecard, mon
 def test_a_premise_is_logged_in_its_own_story_and_no_other(closed, wire, monkeypatch):
     monkeypatch.setattr("assistant.Models.embedder", None)
     with Models(f"ollama:toy@{wire.url}") as models, Story.create("first", models) as first:
-        assert first._desk.chat
+        assert first._context.chat
         if closed:
             first.close()
         with Story.create("second", models, premise="Geese rob a bank") as second:
@@ -221,8 +221,8 @@ def test_exchanges_show_the_servers_counts_or_else_marked_estimates(wire, cuecar
     assert "No model has been called" in cuecard("exchanges", "demo").out
     wire.replies = [wire.says("Rain ", "falls.\x1b[2J")]
     with Models(f"vllm:toy@{wire.url}") as models, Story.open("demo", models) as story:
-        told(story._desk.chat)
-        with closing(story._desk.chat.stream("write", HELLO, max_tokens=50)) as pieces:
+        told(story._context.chat)
+        with closing(story._context.chat.stream("write", HELLO, max_tokens=50)) as pieces:
             next(pieces)
     whole, closed = cuecard("exchanges", "demo", "--json").json[0]["exchanges"]
     assert (whole["prompt_tokens"], whole["reply_tokens"], whole["estimated"]) == (71, 9, False)

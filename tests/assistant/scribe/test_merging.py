@@ -230,7 +230,7 @@ def test_a_secret_card_gets_no_public_twin(table, heading):
 def test_a_character_who_has_not_appeared_gets_no_public_card(start_story, tmp_path):
     table = Table(start_story(), tmp_path)
     met = {each.name for each in table.story.view().characters} | {card.name for card in table.story.cards()}
-    unmet = [member.name for member in table.story._desk.treatment.cast if member.name not in met]
+    unmet = [member.name for member in table.story._context.treatment.cast if member.name not in met]
     table.add(MILL, title=unmet[-1])
     assert unmet[-1] not in [card.name for card in table.story.cards()]
 

@@ -283,7 +283,7 @@ def writer(story, *replies):
 
     asked = []
     chat = SimpleNamespace(name="big", context=4096, structured=structured)
-    story._desk.models = SimpleNamespace(
+    story._context.models = SimpleNamespace(
         chosen="big", capable=True, chat=chat, embedder=None, progress=lambda step: None
     )
     return asked
@@ -314,7 +314,7 @@ def sorter(story, event, fails_after=None):
         return {"event": float(event in asked[-1])}
 
     chat = SimpleNamespace(label_odds=label_odds)
-    story._desk.models = SimpleNamespace(
+    story._context.models = SimpleNamespace(
         chosen="small", capable=False, chat=chat, embedder=None, progress=lambda _: None
     )
     return asked

@@ -1,6 +1,6 @@
 // The cue card: whatever the table has to decide now.
 
-import { attempt, report } from "./dialogs.js";
+import { attempt, dialog, report } from "./dialogs.js";
 import { button, h, region } from "./dom.js";
 import { decisionForm } from "./fields.js";
 import { moveDialog, ruleDialog } from "./moves.js";
@@ -17,12 +17,25 @@ function longestSilent({ pending, script }) {
   return Math.max(spoke.indexOf(Math.min(...spoke)), 0);
 }
 
+/** Closing the question leaves the line in the box, unplayed. */
+function askIfAttack(question) {
+  return new Promise((resolve, reject) => {
+    const answer = (attack) => () => {
+      resolve(attack);
+      box.close();
+    };
+    const box = dialog(question, h("div.row.end", button("plain", "No, it is not", answer(false)), button("primary", "Yes, roll for it", answer(true))));
+    box.addEventListener("close", () => reject(new Error("Nothing was played. Send the line again, or reword it.")));
+  });
+}
+
 export function cueCard(table, { withSuggestions = true } = {}) {
   const asked = h("div");
   const offered = h("div");
   const working = h("p.working", { role: "status" });
+  const stop = button("plain.stop", "Stop", attempt(() => table.api.post("/stop")), { hidden: true });
   const body = h("div.body", asked, offered);
-  const element = h("section.cue", { "aria-label": "What is asked", onkeydown: onKey }, body, working);
+  const element = h("section.cue", { "aria-label": "What is asked", onkeydown: onKey }, body, working, stop);
   let chosen = 0;
   let chosenAt = null;
   let stepwiseAt = null;
@@ -90,7 +103,10 @@ export function cueCard(table, { withSuggestions = true } = {}) {
           && button("plain", "Leave it to Cuecard", () => table.move(decision, {}, { how: "delegate" }).catch(report)),
       ],
       submit(values, byHand) {
-        const send = () => table.move(decision, values, { how: reads && !byHand ? "describe" : "play" });
+        const send = async (attack) => {
+          const { doubt } = await table.move(decision, values, { how: reads && !byHand ? "describe" : "play", attack });
+          if (doubt) await send(await askIfAttack(doubt));
+        };
         return box ? box.sending(send) : send();
       },
     });
@@ -108,6 +124,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     hadFocus ||= element.contains(document.activeElement);
     body.inert = busy;
     working.textContent = busy ? "Cuecard is writing…" : "";
+    stop.hidden = !busy;
     if (busy) return;
     if (lastLine() !== chosenAt || chosen >= story.pending.length) [chosen, chosenAt] = [longestSilent(story), lastLine()];
     const reaction = stepwiseAt === lastLine() || chosen ? null : story.reaction;

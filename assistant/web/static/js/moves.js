@@ -61,6 +61,14 @@ export function fixDialog(table) {
   ], "wide");
 }
 
+export function againDialog(table) {
+  const box = formDialog("Tell it again", labelled("What should change?", h("input", { name: "note", maxlength: 300, placeholder: "shorter, or: she refuses" }),
+    "Leave it empty for new words alone. The dice stand."), "Tell it again", (given) => {
+    box.close();
+    return table.send("/again", given).catch(report);
+  });
+}
+
 export function oracleDialog(table) {
   formDialog("Ask the oracle", [
     labelled("A yes-or-no question, about something that nobody owns", h("input", { name: "question", required: true, placeholder: "Is the door locked?" })),
@@ -82,15 +90,20 @@ export async function ruleDialog(table, topic) {
 }
 
 export async function settingsDialog(table) {
-  const { rating, excluded, orders } = await table.api.get("/settings");
+  const { rating, excluded, orders, style, usage } = await table.api.get("/settings");
   formDialog("At this table", [
     labelled("Rating", select(["G", "PG", "PG-13", "R"].map((each) => [each, each]), rating, { name: "rating" })),
     labelled("Keep out of Cuecard’s words", h("input", { name: "excluded", value: excluded.join(", ") }), "Topics, with commas."),
+    labelled("A standing note for the narrator", h("input", { name: "note", maxlength: 300, value: style.note, placeholder: "Dry humour, and plenty of weather" })),
+    radios("Length of an outcome", "length", [["short", "Short"], ["normal", "Normal"], ["long", "Long"]], style.length),
     h("fieldset", h("legend.label", "Decide without asking. A death is always asked"),
       orders.map((order) => ticked([h("b", order.kind), `: ${order.default}`],
         h("input", { type: "checkbox", name: `order ${order.kind}`, checked: order.always })))),
+    h("p.hint", `This story has used ${(usage.prompt_tokens + usage.reply_tokens).toLocaleString()} tokens in ${usage.calls.toLocaleString()} calls to a model.`),
   ], "Save", (given) => table.api.post("/settings", {
     rating: given.rating,
+    note: given.note,
+    length: given.length,
     excluded: commas(given.excluded),
     orders: Object.fromEntries(orders.map(({ kind }) => [kind, `order ${kind}` in given])),
   }));

@@ -6,7 +6,7 @@ import { board, strip } from "./board.js";
 import { cueCard } from "./cue.js";
 import { attempt, toast } from "./dialogs.js";
 import { button, h, icon, region } from "./dom.js";
-import { movesDialog, oracleDialog, settingsDialog } from "./moves.js";
+import { againDialog, movesDialog, oracleDialog, settingsDialog } from "./moves.js";
 import { scriptPaper } from "./script.js";
 import { setupDialog } from "./setup.js";
 
@@ -48,7 +48,7 @@ export function toolbar(table, cue) {
   const draw = region(element, (again, aloud) => [
     !table.players && [
       button("dark", [icon("undo"), "Undo"], undo),
-      button("dark", [icon("again"), "Again"], attempt(() => table.send("/again")), { disabled: !again, title: "Tell the last outcome in new words. The dice stand." }),
+      button("dark", [icon("again"), "Again"], () => againDialog(table), { disabled: !again, title: "Tell the last outcome in new words. The dice stand." }),
       button("dark", "Oracle", () => oracleDialog(table)),
     ],
     button("dark", "Other moves", attempt(() => movesDialog(table))),

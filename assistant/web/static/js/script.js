@@ -4,7 +4,7 @@ import { confirmFirst, formDialog, toast } from "./dialogs.js";
 import { button, fill, following, h, iconButton, labelled } from "./dom.js";
 import { fixDialog } from "./moves.js";
 
-const LABELS = { reading: "Read as", recalled: "Recalled", touched: "Card", continuity: "Continuity", oracle: "Oracle" };
+const LABELS = { reading: "Read as", recalled: "Recalled", touched: "Card", continuity: "Continuity", oracle: "Oracle", question: "You asked", answer: "Cuecard" };
 
 export function scriptPaper(table) {
   const rows = h("div.script", { role: "log", "aria-label": "The script" });

@@ -86,7 +86,7 @@ function recordingDialog() {
 
 function importDialog() {
   formDialog("Import a story", [
-    labelled("A story exported as JSON", h("input", { type: "file", name: "file", accept: ".json", required: true })),
+    labelled("A story exported as JSON", h("input", { type: "file", name: "file", accept: ".json,.zip", required: true })),
     labelled("Name", h("input", { name: "name", maxlength: 60 }), "Leave it empty to keep its own."),
   ], "Import", async ({ file, name }) => {
     location.hash = address((await server.post("imports", { upload: await upload(file), name: name.trim() })).name);

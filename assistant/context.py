@@ -1,0 +1,117 @@
+"""An open story file with its models: what every part of the assistant works from."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import rules_core
+from assistant.happenings import Happening, from_entries
+from assistant.models.loaded import Models
+from assistant.progress import Step
+from memory.story_file import StoryFile
+from prompts.treatment import Treatment
+from rules_core.decisions import Command
+from rules_core.errors import CuecardError
+from rules_core.frozen import Frozen
+from rules_core.table import DIRECTOR
+from rules_core.views import View
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat, Exchange
+    from memory.search import Search
+
+_USAGE = "usage"
+
+
+class Usage(Frozen):
+    """What a story has asked of chat models. A prompt counts in full, even where a server had it cached."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+
+
+class Context:
+    def __init__(self, file: StoryFile, models: Models) -> None:
+        self.file = file
+        self.models = models
+        self._search: Search | None = None
+        self._making_search = threading.Lock()
+
+    @property
+    def treatment(self) -> Treatment:
+        """The story's own copy, so that it never changes under the players."""
+        return Treatment.model_validate(self.file.setting("treatment") or {"title": "", "premise": ""})
+
+    @property
+    def seat(self) -> str:
+        """Whose view is shown by default: the Director's only if a person directs."""
+        state = self.file.state
+        return state.writers[0] if state.seats[DIRECTOR].assistant else DIRECTOR
+
+    @property
+    def writer(self) -> str:
+        """The first Writer's seat, or the Director's in a story that has none."""
+        return next(iter(self.file.state.writers), DIRECTOR)
+
+    @property
+    def chat(self) -> "Chat | None":
+        """The chat model, set to log this thread's calls in this story."""
+        chat = self.models.chat
+        if chat:
+            chat.on_exchange = self.log_exchange
+        return chat
+
+    @property
+    def usage(self) -> Usage:
+        return Usage.model_validate(self.file.setting(_USAGE) or {})
+
+    @property
+    def search(self) -> "Search":
+        from memory.search import Search
+
+        # The embedder may arrive after play has begun. A search without one holds nothing that needs closing.
+        embedder = self.models.embedder
+        with self._making_search:
+            if self._search is None or (embedder and not self._search.by_meaning):
+                self._search = Search(self.file, embedder, self._indexing)
+            return self._search
+
+    def view(self, seat: str) -> View:
+        return self.file.spell(rules_core.view(self.file.state, seat))
+
+    def apply(self, command: Command, version: int, *, follows: bool) -> list[Happening]:
+        return self.apply_all([command], version, follows=follows)
+
+    def apply_all(self, commands: Sequence[Command], version: int, *, follows: bool) -> list[Happening]:
+        """Make some moves as one, and return what the default seat may see of them."""
+        return from_entries(self.file.visible(self.file.apply_all(commands, version, follows=follows), self.seat))
+
+    def log_exchange(self, exchange: "Exchange") -> None:
+        with self.file.database.writing():
+            used = self.usage
+            total = Usage(
+                calls=used.calls + 1,
+                prompt_tokens=used.prompt_tokens + exchange.prompt_tokens,
+                reply_tokens=used.reply_tokens + exchange.reply_tokens,
+            )
+            self.file.set_setting(_USAGE, total.model_dump())
+            self.file.log_exchange(asdict(exchange))
+
+    @contextmanager
+    def plain_refusals(self) -> Iterator[None]:
+        """The core refuses in references, which have to be spelt before anyone reads them."""
+        try:
+            yield
+        except CuecardError as error:
+            error.args = self.file.spell(error.args)
+            raise
+
+    def close(self) -> None:
+        if self._search:
+            self._search.close()
+
+    def _indexing(self, done: int, total: int) -> None:
+        self.models.progress(Step("Indexing", done, total))

@@ -1,0 +1,193 @@
+"""The narrator for every chat model. A capable one is given more, and is also asked to read moves and to plan."""
+
+import re
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from assistant.context import Context
+from assistant.happenings import Happening
+from assistant.models.failures import ModelError, Stopped
+from assistant.narrator import advice
+from assistant.narrator.brief import Brief
+from assistant.narrator.checks import Checks, has_speech, tells, without_lead_in
+from assistant.narrator.plot import Plot
+from assistant.narrator.prompt import Prompt
+from assistant.narrator.reading import SPEECH, Person, Reading
+from assistant.narrator.streaming import by_sentence
+from assistant.narrator.tables import TablesNarrator
+from assistant.text import capitalised, sentences
+from prompts.phrases import phrase
+from prompts.template import Message
+from prompts.treatment import CastMember, ScenePlan
+from rules_core.audience import DIRECTOR
+from rules_core.decisions import Option
+from rules_core.frozen import LONGEST_PROSE
+from rules_core.views import CharacterView, View
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
+
+_TEMPERATURES = (0.6, 0.9)  # one for each try
+_TOKENS_A_SENTENCE = 40
+_SPARE_TOKENS = 200  # for a capable model, whose long reply is better stopped here than cut off by its server
+
+
+class LlmNarrator(TablesNarrator):
+    """Whatever the model fails to do is done as it would be with no model, so that no turn is lost."""
+
+    def __init__(self, context: Context, chat: "Chat", stop: threading.Event) -> None:
+        super().__init__(context)
+        self._chat, self._stop = chat, stop
+
+    def read(
+        self, text: str, actor: CharacterView | None, people: Sequence[Person], traits: Sequence[Option]
+    ) -> Reading:
+        with self._chat.stopped_by(self._stop):
+            if self._chat.capable and (
+                reading := advice.read_move(self.context, self._chat, text, actor, people, traits)
+            ):
+                return reading
+            return super().read(text, actor, people, traits)
+
+    def plan(self, brief: Brief) -> Brief:
+        with self._chat.stopped_by(self._stop):
+            planned = advice.plan_outcome(self.context, self._chat, brief) if self._chat.capable else None
+        return planned or super().plan(brief)
+
+    def tell(self, brief: Brief) -> Generator[Happening, None, str]:
+        prompt, act = Prompt(self.context, self._chat, brief.view, before=brief.replaces), brief.players_act
+        hits = prompt.recall(act.result.description) if act else []
+        for hit in hits:
+            if hit.card:
+                yield Happening(
+                    type="recalled", text=f"{hit.card} ({hit.owner}): {hit.text.removeprefix(f'{hit.card}: ')}"
+                )
+        start = self._treatment_text(brief)
+        messages = prompt.messages(self._request(brief, [hit.text for hit in hits], start))
+        checks = checks_for(self.context, brief, prompt, [*messages, ("assistant", start)])
+        told = sentences(start)
+        yield from (Happening(type="sentence", text=each) for each in told)
+        try:
+            for temperature in _TEMPERATURES:
+                if (
+                    yield from self._write(brief, messages, checks, self._most(brief, prompt), temperature, told)
+                ) or told:
+                    break
+        except ModelError as error:
+            if brief.replaces and not told:
+                raise
+            if not (told or isinstance(error, Stopped)):
+                yield Happening(type="notice", text=f"{error} This one is told without the model.")
+        if not told:
+            if brief.replaces:
+                raise ModelError("No new telling passed the checks, so the old one stays. Try again, or edit it.")
+            return (yield from super().tell(brief))
+        for secret in brief.due:
+            if not tells(" ".join(told), secret.fact, f"{secret.name} {brief.request}"):
+                told.append(secret.fact)
+                yield Happening(type="sentence", text=secret.fact)
+        return " ".join(told)[:LONGEST_PROSE]
+
+    def answer(self, question: str, view: View, known: str) -> str:
+        prompt = Prompt(self.context, self._chat, view, idle=True)
+        request = phrase("asides", "capable" if self._chat.capable else "small", question=question, known=known)
+        try:
+            with self._chat.stopped_by(self._stop):
+                pieces = self._chat.stream(
+                    "answer", prompt.messages(request), max_tokens=400 if self._chat.capable else 80, temperature=0.2
+                )
+                return Plot(self.context).limits.keep(" ".join(by_sentence(pieces))) or known
+        except ModelError:
+            return known
+
+    def invent_scene(self, view: View, heading: str) -> tuple[ScenePlan, CastMember | None]:
+        with self._chat.stopped_by(self._stop):
+            return advice.invent_scene(self.context, self._chat, view, heading) or super().invent_scene(view, heading)
+
+    def _treatment_text(self, brief: Brief) -> str:
+        """A small model garbles a clue or an opening, so it is shown as written, and the model carries on from it."""
+        if self._chat.capable or brief.job == "action" or brief.note:
+            return ""
+        return " ".join([*(each.fact for each in brief.due if not each.holder), brief.given]).strip()
+
+    def _request(self, brief: Brief, recalled: Sequence[str], start: str) -> str:
+        directions = [phrase("directions", "known", fact=text) for text in recalled]
+        directions += brief.directions
+        if brief.given and not start:
+            job = "like" if brief.job == "action" else f"{brief.job}_from"
+            directions.append(phrase("jobs", job, given=brief.given))
+        for secret in (each for each in brief.due if each.fact not in start):
+            key = "missed" if brief.job == "opening" else "admission" if secret.holder else "clue"
+            directions.append(phrase("directions", key, fact=secret.fact))
+        if brief.note:
+            directions.append(phrase("directions", "note", note=brief.note))
+        return f"{brief.request}\n({' '.join(directions)})" if directions else brief.request
+
+    def _most(self, brief: Brief, prompt: Prompt) -> int:
+        """How many sentences the model may write."""
+        most = {"action": 1 + self._chat.capable, "epilogue": 2 * prompt.sentences}.get(brief.job, prompt.sentences)
+        if (
+            not self._chat.capable
+            and brief.job != "action"
+            and (self._treatment_text(brief) or brief.players_act is None)
+        ):
+            most = most // 2 + (brief.job != "twist")
+        if re.search(r"\b(short|brief)", brief.note, re.I):
+            return max(most // 2, 1)
+        return 2 * most if re.search(r"\b(long|more)", brief.note, re.I) else most
+
+    def _write(
+        self, brief: Brief, messages: list[Message], checks: Checks, most: int, temperature: float, told: list[str]
+    ) -> Generator[Happening, None, bool]:
+        """Add the sentences that pass to `told`, and say whether there were any."""
+        opening, before = self._first_words(brief), len(told)
+        begun = " ".join([*told, opening]).strip()
+        limit = (most + 1) * _TOKENS_A_SENTENCE + _SPARE_TOKENS * self._chat.capable
+        asked: list[Message] = [*messages, ("assistant", begun)] if begun else messages
+        pieces = self._chat.stream("write", asked, max_tokens=limit, temperature=temperature)
+        with self._chat.stopped_by(self._stop), closing(pieces):
+            for count, draft in enumerate(by_sentence(pieces, opening), 1):
+                sentence = without_lead_in(draft)
+                if fault := checks.fault(sentence):
+                    yield from self._rejected(sentence, fault)
+                else:
+                    told.append(sentence)
+                    yield Happening(type="sentence", text=sentence)
+                # A reply that is owed is worth one more sentence.
+                owed = self._listener(brief) and not has_speech(" ".join(told))
+                answered = self._listener(brief) and not owed and not self._chat.capable and len(told) + 1 >= most
+                if len(told) - before >= most + bool(owed) or count > most + 1 or answered:
+                    break
+        return len(told) > before
+
+    def _first_words(self, brief: Brief) -> str:
+        """How a small model's reply starts, so that it is about the right person."""
+        if self._chat.capable or not self._chat.continues_text:
+            return ""
+        return capitalised(brief.actor or self._listener(brief))
+
+    def _listener(self, brief: Brief) -> str:
+        act = brief.players_act
+        spoken_to = act and act.kind in SPEECH and act.listener
+        able = (
+            each for each in brief.view.characters if each.seat == DIRECTOR and each.status in ("active", "helpless")
+        )
+        return next((each.name for each in able if each.id == spoken_to), "")
+
+    def _rejected(self, sentence: str, fault: str) -> Iterator[Happening]:
+        if self.context.models.show_rejected:
+            yield Happening(type="rejected", text=sentence, data={"fault": fault})
+
+
+def checks_for(context: Context, brief: Brief, prompt: Prompt, messages: Sequence[Message]) -> Checks:
+    plot = Plot(context)
+    hidden = [each.fact for each in plot.untold(brief.view) if each not in brief.due]
+    earlier = [
+        sentence
+        for text in (*(each.told for each in prompt.exchanges[-4:]), messages[-1][1])
+        for sentence in sentences(text)
+    ]
+    public = " ".join(text for _, text in messages)
+    return Checks(brief, plot.limits, [*hidden, *advice.secret_facts(context)], public, earlier)

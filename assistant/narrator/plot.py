@@ -1,0 +1,131 @@
+"""A story's treatment as play uses it: within the table's limits, and knowing what has been told."""
+
+import re
+from dataclasses import dataclass
+from typing import TypeVar
+
+from assistant.context import Context
+from assistant.limits import Limits
+from assistant.text import capitalised, stems
+from prompts.treatment import CastMember, ScenePlan, Twist
+from rules_core.audience import DIRECTOR
+from rules_core.table import CardKind
+from rules_core.views import CharacterView, View
+
+Row = TypeVar("Row")
+
+# A scene's mark is the number of the treatment's scene that it plays, or one of these.
+IMPROVISED, EPILOGUE = 0, -1
+
+_SLOT = re.compile(r"\{(lead|foe|prop)\}")
+
+
+@dataclass(frozen=True)
+class Secret:
+    """Something that the treatment fixed, and that is told only when play has earned it."""
+
+    mark: str
+    name: str  # of the card that it goes on
+    kind: CardKind
+    fact: str
+    scene: int = 0  # where a clue lies
+    where: str = ""
+    holder: str = ""  # the name of whoever knows it, if it is no clue
+    guarded: bool = False  # they tell it only when beaten or won over
+
+
+def scene_mark(number: int) -> str:
+    return f"plan/{number}"
+
+
+class Plot:
+    def __init__(self, context: Context) -> None:
+        self.treatment = context.treatment
+        self.limits = Limits(self.treatment)
+        self.marks = context.file.state.marks
+        self._row_marks = self.treatment.marks()
+
+    def plan_number(self, scene: int) -> int:
+        """Which of the treatment's scenes a scene of the story is. One with no mark took them in order."""
+        count = len(self.treatment.scenes)
+        in_order = (
+            scene if scene <= count else EPILOGUE if scene == count + 1 and self.treatment.epilogue else IMPROVISED
+        )
+        return self.marks.get(scene_mark(scene), in_order)
+
+    def current_number(self, view: View) -> int:
+        """IMPROVISED if a person has set a scene of their own."""
+        if view.scene is None:
+            return IMPROVISED
+        number = self.plan_number(view.scene.number)
+        chosen = number <= 0 or scene_mark(view.scene.number) in self.marks
+        return number if chosen or self.treatment.scenes[number - 1].place == view.scene.place else IMPROVISED
+
+    def current(self, view: View) -> ScenePlan | None:
+        return self.treatment.scenes[number - 1] if (number := self.current_number(view)) > 0 else None
+
+    def props(self, view: View) -> list[str]:
+        return list(filter(self.limits.allow, plan.props)) if (plan := self.current(view)) else []
+
+    def member(self, character: CharacterView) -> CastMember | None:
+        return self.treatment.member(character.name)
+
+    def open_want(self, character: CharacterView) -> str:
+        """What a character wants, unless saying so would hint at one of the treatment's secrets."""
+        treatment, member = self.treatment, self.member(character)
+        secrets = [clue.fact for scene in treatment.scenes for clue in scene.finds]
+        secrets += [said for each in treatment.cast for said in each.says]
+        hints = stems(" ".join(secrets)) - stems(f"{treatment.premise} {character.name}")
+        return member.want if member and not any(len(word) > 4 for word in stems(member.want) & hints) else ""
+
+    def pronoun(self, character: CharacterView) -> str:
+        people = (*self.treatment.cast, *self.treatment.leads)
+        return next((each.pronoun for each in people if each.name == character.name), "")
+
+    def untold(self, view: View) -> list[Secret]:
+        """Every clue and admission that has not been told, and that the limits allow."""
+        found = [
+            Secret(self._row_marks[clue], clue.name, clue.kind, clue.fact, scene=number, where=clue.where)
+            for number, scene in enumerate(self.treatment.scenes, 1)
+            for clue in scene.finds
+        ]
+        found += [
+            Secret(
+                self._row_marks[said],
+                name,
+                "person",
+                self.fill(said, view, name),
+                holder=name,
+                guarded=2 * at >= len(says),
+            )
+            for name, says in ((member.name, member.says) for member in self.treatment.cast)
+            for at, said in enumerate(says)
+        ]
+        return [
+            each for each in found if not self.marks.get(each.mark) and self.limits.allow(f"{each.name}. {each.fact}")
+        ]
+
+    def untold_here(self, view: View) -> list[Secret]:
+        number = self.current_number(view)
+        here = {each.name for each in view.characters if each.present and each.status in ("active", "helpless")}
+        return [each for each in self.untold(view) if each.holder in here or 0 < number == each.scene]
+
+    def next_twist(self, view: View) -> tuple[str, Twist] | None:
+        """The first of this scene's twists that is unused, with its mark."""
+        twists = plan.twists if (plan := self.current(view)) else ()
+        fitting = (each for each in twists if self.limits.allow(f"{each.name}. {each.beat}"))
+        return next(
+            ((self._row_marks[each], each) for each in fitting if not self.marks.get(self._row_marks[each])), None
+        )
+
+    def fill(self, text: str, view: View, foe: str = "", lead: str = "") -> str:
+        """The treatment's words with names in place of its slots, less what is past the limits."""
+        leads = (each.name for each in view.characters if each.rank == "lead" and each.status != "dead")
+        foes = (each.name for each in view.characters if each.present and each.seat == DIRECTOR)
+        words = {
+            "lead": lead or next(leads, "anyone"),
+            "foe": foe or next(foes, "the opposition"),
+            "prop": next(iter(self.props(view)), "the nearest wall"),
+        }
+        # One pass, so that braces in a player's name stay braces.
+        return capitalised(_SLOT.sub(lambda slot: words[slot[1]], self.limits.keep(text)))

@@ -1,0 +1,77 @@
+"""Questions out of character. They are answered, and cost no turn."""
+
+from assistant.context import Context
+from assistant.narrator.plot import Plot
+from assistant.narrator.reading import Kind
+from assistant.narrator.secrets import likeness
+from assistant.narrator.tables import TablesNarrator
+from assistant.text import stems
+from rules_core import actions, rules
+from rules_core.audience import DIRECTOR, EVERYONE
+from rules_core.decisions import Decision
+from rules_core.game import Rule
+from rules_core.views import View
+
+_RULES_FOR_A_MODEL = 4
+_NEARLY_AS_GOOD = 0.75
+_MOST_MOVES = 4
+_MOST_HITS = 2
+
+
+def answer(context: Context, narrator: TablesNarrator, decision: Decision, question: str, kind: Kind) -> str:
+    """A small model would garble a rule, so it only words reminders of the story."""
+    view, capable = context.view(EVERYONE), context.models.capable
+    if kind == "ask_story":
+        return narrator.answer(question, view, _reminder(context, view, question))
+    known = _options(context, view, decision) if kind == "ask_options" else _rules(context, question, capable)
+    if not capable:
+        return known
+    meters = view.character(decision.actor).meters if decision.actor else ()
+    return narrator.answer(question, view, " ".join([known, *(f"{each.label} now: {each.value}." for each in meters)]))
+
+
+def _rules(context: Context, question: str, capable: bool) -> str:
+    every: list[Rule] = list(rules(context.file.state).values())
+    scores = likeness(
+        question, [f"{rule.title}. {rule.text}" for rule in every], context.models.embedder, "OOC how what does work"
+    )
+    scores = [score + 0.4 * (stems(rule.title) <= stems(question)) for score, rule in zip(scores, every, strict=True)]
+    best = sorted(zip(scores, every, strict=True), key=lambda pair: -pair[0])
+    chosen = (
+        best[:_RULES_FOR_A_MODEL] if capable else [each for each in best[:2] if each[0] >= _NEARLY_AS_GOOD * best[0][0]]
+    )
+    return "\n".join(f"{rule.title}: {rule.text}" for _, rule in chosen)
+
+
+def _options(context: Context, view: View, decision: Decision) -> str:
+    plot = Plot(context)
+    people = [
+        each.name
+        for each in view.characters
+        if each.present and each.seat == DIRECTOR and each.status in ("active", "helpless")
+    ]
+    offered = context.file.spell(actions(context.file.state, decision.seat))
+    moves = dict.fromkeys(each.prompt for each in offered if each.actor == decision.actor and each.purpose)
+    parts = [
+        f"The goal here: {view.scene.goal}." if view.scene else "",
+        f"You could question, persuade, trick or fight {_either(people)}." if people else "",
+        f"You could take a closer look at {_either(props)}." if (props := plot.props(view)) else "",
+        "Or describe anything else, such as setting off for another place.",
+        f"The rules also let you: {'; '.join(each[0].lower() + each[1:] for each in list(moves)[:_MOST_MOVES])}."
+        if moves
+        else "",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _reminder(context: Context, view: View, question: str) -> str:
+    hits = context.search.recall(question, EVERYONE, _MOST_HITS, wait=False)
+    people = [each.name for each in view.characters if each.present and each.seat == DIRECTOR]
+    parts = [f"Here with you: {', '.join(people)}."] * bool(people) + [
+        f"From the story: {' '.join(hit.text.split())[:300]}" for hit in hits
+    ]
+    return Plot(context).limits.keep(" ".join(parts)) or "Nothing in the story so far matches that."
+
+
+def _either(names: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -1,0 +1,197 @@
+"""From the reading of a line to commands that the rules accept."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+import rules_core
+from assistant.context import Context
+from assistant.narrator.advice import trait_name
+from assistant.narrator.plot import Plot
+from assistant.narrator.reading import ATTACKS, REQUESTS, SPEECH, Kind, Person, Reading
+from assistant.narrator.secrets import likeness
+from assistant.text import stems
+from prompts import moves as move_kinds
+from rules_core.audience import DIRECTOR
+from rules_core.decisions import Choice, Choices, Command, Decision, Option
+from rules_core.dice import NoDice
+from rules_core.pacing import companion_mark
+from rules_core.table import Table
+from rules_core.views import CharacterView, View
+
+_MANNERS = {"melee": "Attack", "ranged": "Ranged attack", "wits": "Contest of wits", "feat": "Risky feat"}
+# What each kind of action puts at stake. A blow at someone who is out of reach is thrown.
+_STAKES: dict[Kind, tuple[str, ...]] = {
+    "attack": ("melee", "ranged"),
+    "shoot": ("ranged",),
+    "feat": ("feat",),
+    **dict.fromkeys((*REQUESTS, "steal"), ("wits",)),
+}
+# The moves that take a description's place, by purpose. Resting mends a hindrance if there is one, or else the body.
+_INSTEAD: dict[Kind, tuple[str, ...]] = {
+    "heal": ("heal",),
+    "recover": ("recover", "heal"),
+    "aid": ("aid",),
+    "prepare": ("prepare",),
+}
+_PAST_AN_OBSTACLE: tuple[Kind, ...] = ("feat", "approach", "retreat", "leave", "recover")
+
+
+class ReadMove(NamedTuple):
+    """`decision` is the one that `command` answers, with references in place of its words."""
+
+    before: tuple[Command, ...]  # moving or taking cover
+    decision: Decision
+    command: Command
+
+
+def people_in(context: Context, view: View, actor: str | None, seat: str) -> list[Person]:
+    plot, found = Plot(context), []
+    here = (each for each in view.characters if each.present and each.id != actor and each.status != "dead")
+    for each in sorted(here, key=lambda each: each.status != "active"):
+        member = plot.member(each)
+        about = [each.name, *(trait.name for trait in each.traits), *((*member.gear, member.want) if member else ())]
+        opposed = (each.seat == DIRECTOR) != (seat == DIRECTOR) and not plot.marks.get(companion_mark(each.id))
+        plural = max(each.count, member.count if member else 1) > 1
+        peaceful = bool(member and member.peaceful)
+        found.append(Person(each.id, each.name, plot.pronoun(each), plural, ", ".join(about), opposed, peaceful))
+    return sorted(found, key=lambda each: (not each.opposed, each.peaceful))
+
+
+def move_for(context: Context, decision: Decision, text: str, reading: Reading, people: Sequence[Person]) -> ReadMove:
+    """It answers `decision`, unless the line asks for an optional move such as healing."""
+    state, view = context.file.state, context.view(decision.seat)
+    target = reading.target
+    if target is None and reading.kind in (*ATTACKS, "approach", "retreat"):
+        target = next((each.id for each in people if each.opposed), None)
+    asked, given, before = decision.answer(), dict[str, str](), list[Command]()
+    if instead := _move_instead(context, decision, text, reading, view):
+        asked, given = instead
+    else:
+        before = _moves_before(state, decision, reading, target)
+        state = reduce(_after, before, state)
+    unspelt = rules_core.decision_for(state, asked)
+    decision = context.file.spell(unspelt)
+    values: dict[str, Any] = {}
+    for field in decision.fields:
+        if field.name in given:
+            values[field.name] = given[field.name]
+        elif field.role == "prose":
+            values[field.name] = text
+        elif isinstance(field, Choices):
+            aimed = field.role == "target" and not field.least
+            wanted = [
+                each.value for each in field.options if each.value == target and reading.kind in (*_STAKES, *SPEECH)
+            ]
+            values[field.name] = (wanted if reading.kind != "feat" else []) if aimed else field.default_for(values)
+        elif isinstance(field, Choice):
+            picked = _choice(context, field, field.fitting(values), text, reading)
+            values[field.name] = picked or field.default_for(values)
+    read = {field.name: values[field.name] for field in decision.fields if field.role and field.name in values}
+    return ReadMove(tuple(before), unspelt, decision.answer(**read | given))
+
+
+def stakes_of(decision: Decision, command: Command) -> str:
+    """The tag of what a command puts at stake."""
+    if not isinstance(field := decision.field("stakes"), Choice):
+        return "none"
+    picked = decision.with_defaults(command.values)[field.name]
+    return next((option.tag for option in field.options if option.value == picked), "none")
+
+
+def reading_line(decision: Decision, command: Command, *, feat: bool) -> str:
+    values = decision.with_defaults(command.values)
+    picked: dict[str, list[Option]] = {}
+    for field in decision.fields:
+        if isinstance(field, Choice | Choices):
+            chosen = [values[field.name]] if isinstance(field, Choice) else values[field.name]
+            picked[field.role] = [each for each in field.options if each.value in chosen and each.tag != "none"]
+    who = ", ".join(each.label for each in picked.get("target", ()))
+    using = [each.label for role in ("approach", "gear") for each in picked.get(role, ())]
+    if decision.purpose != "describe":
+        parts = [decision.prompt, who, *using]
+    elif stakes := picked.get("stakes"):
+        parts = [_MANNERS.get(stakes[0].tag, stakes[0].label), who and f"against {who}", *using]
+    else:
+        parts = [_MANNERS["feat"], *using] if feat else ["No roll", who and f"to {who}"]
+    return " · ".join(filter(None, parts))
+
+
+def _after(state: Table, command: Command) -> Table:
+    return reduce(rules_core.evolve, rules_core.decide(state, command, NoDice()), state)
+
+
+def _offered(state: Table, decision: Decision, purpose: str) -> list[Decision]:
+    actions = rules_core.actions(state, decision.seat) if decision.purpose == "describe" else []
+    return [each for each in actions if each.purpose == purpose and each.actor == decision.actor]
+
+
+def _move_instead(
+    context: Context, decision: Decision, text: str, reading: Reading, view: View
+) -> tuple[Command, dict[str, str]] | None:
+    if decision.actor is None:
+        return None
+    clears = reading.clears_obstacle
+    if clears is None:
+        named = stems(" ".join(view.character(decision.actor).obstacles[:1])) & stems(text)
+        clears = reading.kind in _PAST_AN_OBSTACLE or (bool(named) and reading.kind == "other")
+    whom = view.character(reading.target or decision.actor)
+    for purpose in (*["overcome"] * clears, *_INSTEAD.get(reading.kind, ())):
+        for move in context.file.spell(_offered(context.file.state, decision, purpose)):
+            if (given := _answers_for(move, whom)) is not None:
+                return move.answer(), given
+    return None
+
+
+def _answers_for(move: Decision, whom: CharacterView) -> dict[str, str] | None:
+    """The answers that make a move benefit this character. None if it cannot: a default might heal a foe."""
+    given = {}
+    for field in move.fields:
+        if isinstance(field, Choice) and field.role in ("target", "") and not field.optional:
+            theirs = [each.value for each in field.options if each.value == whom.id or whom.name in each.label]
+            if not theirs:
+                return None
+            given[field.name] = theirs[0]
+    return given
+
+
+def _moves_before(state: Table, decision: Decision, reading: Reading, target: str | None) -> list[Command]:
+    if reading.kind == "hide" and state.seats[DIRECTOR].assistant:
+        for cover in _offered(state, decision, "cover"):
+            # The Director judges the cover before the description goes on.
+            judging = [each for each in rules_core.pending(_after(state, cover.answer())) if each.seat == DIRECTOR]
+            return [cover.answer(), *(each.answer() for each in judging[:1])]
+    way = {"attack": "toward", "approach": "toward", "retreat": "away"}.get(reading.kind)
+    for move in _offered(state, decision, "move") if way else ():
+        whom, ways = move.field("target"), move.field("way")
+        assert isinstance(whom, Choice) and isinstance(ways, Choice)
+        offered = target in [each.value for each in whom.options]
+        if offered and way in [each.value for each in ways.fitting({whom.name: target})]:
+            return [move.answer(**{whom.name: target, ways.name: way})]
+    return []
+
+
+def _choice(context: Context, field: Choice, options: Sequence[Option], text: str, reading: Reading) -> str | None:
+    match field.role:
+        case "approach":
+            return _trait(context, [each for each in options if each.tag != "none"], text, reading)
+        case "stakes":
+            tags = _STAKES.get(reading.kind, ())
+            return next((option.value for tag in tags for option in options if option.tag == tag), None)
+        case "gear":
+            # By its last word, the noun: a boat is not a boat hook.
+            used = (
+                each for each in options if not each.tag and stems(trait_name(each).rpartition(" ")[2]) & stems(text)
+            )
+            return next((each.value for each in used), None)
+    return None
+
+
+def _trait(context: Context, options: Sequence[Option], text: str, reading: Reading) -> str | None:
+    """The one that best covers this kind of action. The line's own words settle a close call."""
+    if named := [each.value for each in options if trait_name(each) == reading.trait]:
+        return named[0]
+    about, embedder = [f"{trait_name(each)}: {each.note}" for each in options], context.models.embedder
+    by_kind = likeness(move_kinds.about(reading.kind) or text, about, embedder)
+    scores = [kind + words / 2 for kind, words in zip(by_kind, likeness(text, about, embedder), strict=True)]
+    return options[scores.index(max(scores))].value if options else None

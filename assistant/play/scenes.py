@@ -1,0 +1,170 @@
+"""The shape of a story: which scene comes next, how it opens, how it turns, and how it all ends."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import rules_core
+from assistant.context import Context
+from assistant.narrator.brief import Brief
+from assistant.narrator.history import scene_entries
+from assistant.narrator.plot import EPILOGUE, IMPROVISED, Plot, scene_mark
+from assistant.narrator.secrets import likeness
+from assistant.narrator.tables import TablesNarrator
+from assistant.play.opposition import CALM
+from assistant.text import stems
+from prompts.phrases import phrase
+from prompts.treatment import CastMember, ScenePlan
+from rules_core.audience import DIRECTOR, EVERYONE
+from rules_core.decisions import Command
+from rules_core.frozen import LONGEST_NAME
+from rules_core.pacing import CRUCIAL, FEAT, FINALE, LEARNT, LEAVING, ORDINARY, UNTOLD, WEIGHT, companion_mark
+from rules_core.views import Outline, View
+
+HEADWAY = "headway"  # a mark: what the leads have won in this scene
+ENOUGH_TO_WIN = 2
+
+_AFTERWARDS = ScenePlan(place="Afterwards", goal="Say what becomes of {lead}", opening="-")
+_STAND_IN = CastMember(name="the opposition", rank="extra", count=2)
+_SAME_PLACE = 0.42
+_VAGUE_WORDS = 2  # as in "I leave the chapel", which names no destination
+_DEEDS = 4
+_EVENTS_FOR_DEEDS = 3000
+
+
+@dataclass(frozen=True)
+class NextScene:
+    number: int  # in the treatment, or IMPROVISED or EPILOGUE
+    plan: ScenePlan
+    cast: tuple[CastMember, ...]
+
+
+def next_scene(context: Context, narrator: TablesNarrator) -> NextScene:
+    """Where the player set off to; or else the treatment's next scene, its epilogue, and then new ones."""
+    plot, view = Plot(context), context.view(DIRECTOR)
+    scenes, heading = plot.treatment.scenes, _heading(context)
+    played = {plot.plan_number(number) for number in range(1, view.scenes_played + 1)}
+    over = len(scenes) in played if scenes else bool(played)
+    if over and plot.treatment.epilogue and EPILOGUE not in played:
+        return NextScene(EPILOGUE, _AFTERWARDS, ())
+    left = [] if over else [number for number in range(1, len(scenes) + 1) if number not in played]
+    number = next(iter(left), IMPROVISED)
+    if heading and left:
+        scores = likeness(heading, [scenes[each - 1].place for each in left], context.models.embedder)
+        number = (
+            left[scores.index(max(scores))]
+            if max(scores) >= _SAME_PLACE - 0.15 * (not context.models.embedder)
+            else IMPROVISED
+        )
+    dead = {each.name for each in view.characters if each.status == "dead"}
+    if number == IMPROVISED:
+        plan, newcomer = narrator.invent_scene(context.view(EVERYONE), heading)
+        return NextScene(number, plan, (newcomer,) if newcomer else () if heading else (_STAND_IN,))
+    plan = scenes[number - 1]
+    members = (plot.treatment.member(name) for name in plan.cast if name not in dead and plot.limits.allow(name))
+    return NextScene(number, plan, tuple(filter(None, members)) or (_STAND_IN,))
+
+
+def enrolments(context: Context, scene: NextScene) -> list[Command]:
+    living = {each.name for each in context.view(DIRECTOR).characters if each.status != "dead"}
+    limits = Plot(context).limits
+    outlines = (
+        Outline(
+            **member.model_dump(include={"name", "rank", "count", "peaceful"}),
+            traits={name: about for name, about in member.traits.items() if limits.allow(name)},
+            gear=tuple(filter(limits.allow, member.gear)),
+        )
+        for member in scene.cast
+        if member.name not in living
+    )
+    sheets = (rules_core.draft(context.file.state, outline) for outline in outlines)
+    return [Command(seat=DIRECTOR, move="enrol", values={"sheet": sheet}) for sheet in sheets]
+
+
+def setting(context: Context, scene: NextScene) -> tuple[dict[str, Any], dict[str, int]]:
+    """The answers that set a scene, by role, and its marks."""
+    plot, view, plan = Plot(context), context.view(DIRECTOR), scene.plan
+    names = {member.name for member in scene.cast}
+    cast = [
+        each.id
+        for each in view.characters
+        if each.status == "active"
+        and (each.seat != DIRECTOR or each.name in names or plot.marks.get(companion_mark(each.id)))
+    ]
+    to_go = len(plot.treatment.scenes) - scene.number if scene.number > 1 else -1
+    answers = {
+        "place": plot.limits.keep(plan.place) or "Somewhere new",
+        "goal": plot.fill(plan.goal, view)[:LONGEST_NAME] or "Find a way on",
+        "ending": plot.limits.keep(plan.ending),
+        "cast": cast,
+    }
+    weight = {0: FINALE, 1: CRUCIAL}.get(to_go, ORDINARY)
+    return answers, {scene_mark(view.scenes_played + 1): scene.number, WEIGHT: weight}
+
+
+def opening(context: Context, view: View) -> tuple[Brief, dict[str, int]]:
+    """It hands over one of the last scene's clues if they were all missed."""
+    assert view.scene is not None
+    plot = Plot(context)
+    marks = CALM | dict.fromkeys((HEADWAY, LEARNT, LEAVING, FEAT), 0) | {UNTOLD: len(plot.untold_here(view))}
+    if plot.current_number(view) == EPILOGUE and (endings := plot.treatment.epilogue):
+        given = plot.fill(endings.won if plot.marks.get(HEADWAY, 0) >= ENOUGH_TO_WIN else endings.lost, view)
+        direction = phrase("jobs", "epilogue", deeds=" / ".join(_deeds(context)) or "nothing of note")
+        return Brief("epilogue", view, phrase("requests", "epilogue"), (direction,), given, given), marks
+    given = plot.fill(plan.opening, view) if (plan := plot.current(view)) else ""
+    before = plot.plan_number(view.scene.number - 1) if view.scene.number > 1 else IMPROVISED
+    unfound = [each for each in plot.untold(view) if 0 < before == each.scene]
+    missed = unfound[:1] if unfound and len(unfound) == len(plot.treatment.scenes[before - 1].finds) else []
+    directions = [phrase("jobs", "bridge")] * (view.scene.number > 1 and context.models.capable)
+    directions.append(phrase("jobs", "opening", goal=view.scene.goal))
+    return Brief(
+        "opening", view, phrase("requests", "opening"), tuple(directions), given, given, due=tuple(missed)
+    ), marks
+
+
+def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
+    """The brief, the twist's name and its marks. It draws on a card, a player's own if there is one."""
+    plot = Plot(context)
+    cards = [
+        card
+        for card in context.file.cards(EVERYONE)
+        if card.facts and plot.limits.allow(f"{card.name}. {card.facts[-1].text}")
+    ]
+    card = min(
+        reversed(cards), key=lambda each: (plot.marks.get(f"twist/{each.id}", 0), each.owner == DIRECTOR), default=None
+    )
+    own = plot.next_twist(view)
+    directions, marks = [phrase("jobs", "twist")], dict[str, int]()
+    if card and (own is None or context.models.capable):
+        directions.append(phrase("jobs", "twist_using", fact=card.facts[-1].text))
+        marks[f"twist/{card.id}"] = plot.marks.get(f"twist/{card.id}", 0) + 1
+    name, given = f"Trouble over {card.name}"[:LONGEST_NAME] if card else "A sudden turn", ""
+    if own:
+        name, given, marks[own[0]] = own[1].name, plot.fill(own[1].beat, view), 1
+    return Brief("twist", view, phrase("requests", "twist"), tuple(directions), given, given), name, marks
+
+
+def _heading(context: Context) -> str:
+    """The players' last line, if it set off for somewhere in particular."""
+    described = [
+        each for each in scene_entries(context) if each.data["kind"] == "description" and each.data["seat"] != DIRECTOR
+    ]
+    last = described[-1] if described else None
+    left = last and last.line and (context.file.reading(last.line) or {}).get("kind") == "leave"
+    text = Plot(context).limits.keep(" ".join(last.data["text"].split())) if last and left else ""
+    return text if len(stems(text)) > _VAGUE_WORDS else ""
+
+
+def _deeds(context: Context) -> list[str]:
+    """What the players tried and won, from the start of the story to its last roll."""
+    entries = [each for each in context.file.script(last=_EVENTS_FOR_DEEDS, seat=EVERYONE) if each.line]
+    typed = [
+        each.data["text"] for each in entries if each.data["kind"] == "description" and each.data["seat"] != DIRECTOR
+    ]
+    results = (result for each in entries for result in each.data.get("results", ()))
+    deeds = [
+        each["description"]
+        for each in results
+        if each["grade"] in ("success", "mixed") and each["description"] in typed
+    ]
+    chosen = [*deeds[: -1 : max(len(deeds) // (_DEEDS - 1), 1)][: _DEEDS - 1], *deeds[-1:], *typed[-1:]]
+    return list(dict.fromkeys(" ".join(each.split())[:200] for each in chosen))
