@@ -11,11 +11,15 @@ _SMALL_WORDS = re.compile(
 )
 
 
-def sentences(text: str) -> list[str]:
-    """A quotation is never split. The last sentence may be unfinished."""
+def sentences(text: str, *, split_quotations: bool = False) -> list[str]:
+    """The last sentence may be unfinished."""
     found, start = [], 0
     # The library sees no end of a sentence before a curly closing quote.
-    for piece in sentencex.segment("en", text.translate(_STRAIGHT_QUOTES).encode(errors="replace").decode()):
+    masked = text.translate(_STRAIGHT_QUOTES)
+    if split_quotations:
+        # The library never splits one, so each quotation mark becomes a letter of the sentence that it belongs to.
+        masked = re.sub(r'([.!?…]+)"', r"x\1", masked).replace('"', "X")
+    for piece in sentencex.segment("en", masked.encode(errors="replace").decode()):
         found.append(text[start : start + len(piece)].strip())
         start += len(piece)
     return list(filter(None, found))

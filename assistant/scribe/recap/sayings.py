@@ -42,7 +42,8 @@ def sayings_of(lines: Sequence[Line]) -> list[Saying]:
         texts = [" ".join(_STAGE_NOTE.sub("", line.text.translate(_CURLY)).split()) for line in turn]
         owners = [line for line, text in zip(turn, texts, strict=True) for _ in text.split()]
         quotes = done = 0
-        for part, text in enumerate(piece for each in sentences(" ".join(texts)) for piece in _pieces(each)):
+        whole = sentences(" ".join(texts), split_quotations=True)
+        for part, text in enumerate(piece for each in whole for piece in _pieces(each)):
             cited = dict.fromkeys(line.number for line in owners[done : done + len(text.split())])
             found.append(
                 Saying(text, tuple(line for line in turn if line.number in cited), number, part, quotes % 2 == 1)
