@@ -22,7 +22,7 @@ def branch(database: Database, path: Path, scene: int | None = None) -> None:
     ):
         if scene is not None:
             _go_back(copy, scene)
-        copying.write_story(copy, draft, path, secrets_of=sql, vectors_of=story)
+        copying.write_story(copy, draft, path, later=[sql], vectors_of=story)
 
 
 def scene_actions(sql: Connection) -> list[int]:

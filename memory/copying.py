@@ -1,11 +1,11 @@
 """Making a story file from a copy in memory, for a restore or a branch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from sqlite3 import Connection
 
-from memory import backups, event_log, passages, snapshots, sources, striking, words
+from memory import backups, event_log, passages, snapshots, sources, striking, treatment_copy, words
 from memory.database import Database
 from memory.words import audience_text, read_audience
 from rules_core.audience import narrowest
@@ -14,16 +14,19 @@ from rules_core.events import Event
 from rules_core.table import Table
 
 
-def write_story(copy: Connection, draft: Path, path: Path, *, secrets_of: Connection, vectors_of: Path | None) -> int:
+def write_story(
+    copy: Connection, draft: Path, path: Path, *, later: Sequence[Connection], vectors_of: Path | None
+) -> int:
     """Write it to `draft`, ready to be searched, and return the length of its log.
 
-    What is secret in `secrets_of` is made secret in it too. `vectors_of` is a story whose vectors it can use.
+    What is secret or excluded in the `later` copies is made so in it too. It can use the vectors of `vectors_of`.
     """
     copy.execute("DELETE FROM settings WHERE key = 'erasing'")
-    _keep_lines_secret(copy, secrets_of)
-    state = snapshots.restore(copy)
-    if hidings := list(_hidings(copy, state, secrets_of)):
-        _, state = event_log.append(copy, state, hidings, event_log.length(copy) + 1, lambda *_: True)
+    state, action = snapshots.restore(copy), event_log.length(copy) + 1
+    for each in later:
+        treatment_copy.keep_excluded(copy, each)
+        _keep_lines_secret(copy, each)
+        _, state = event_log.append(copy, state, list(_hidings(copy, state, each)), action, lambda *_: True)
     for table in ("passages", "line_keywords", "card_keywords"):
         copy.execute(f"DELETE FROM {table}")
     backups.save(copy, draft)
@@ -58,7 +61,9 @@ def _hidings(copy: Connection, state: Table, later: Connection) -> Iterator[Even
         if card.status == "struck":
             continue
         if card.id in later_cards and keys.get(card.id) == later_keys.get(card.id):
-            audience = narrowest(card.audience, later_cards[card.id].audience)
+            now = later_cards[card.id]
+            merged_into = [each for each in later_cards.values() if now.status == "struck" and now.name in each.aliases]
+            audience = narrowest(card.audience, now.audience, *(each.audience for each in merged_into))
             if audience != card.audience:
                 yield CardEdited(card=card.id, audience=audience)
         for fact in card.facts:

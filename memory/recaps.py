@@ -52,7 +52,6 @@ def rename(sql: Connection, change: Callable[[str], str]) -> None:
 def erase(sql: Connection, quotes: Callable[[str], bool]) -> None:
     """Take struck words out of drafts and revisions, and keep the rest. Call it after the lines have been blanked."""
     still_said = struck_names.still_said(sql, quotes)
-    struck_names.remember(sql, still_said)
     is_struck_name = struck_names.finder(sql)
     common = "|".join(r"\W+".join(map(re.escape, name.split())) for name in still_said)
 

@@ -23,7 +23,7 @@ class Restored(NamedTuple):
 
 
 def restore(path: Path, backup_id: str | None = None) -> Restored:
-    """Go back to a backup, by default the newest sound one. What has been made secret since stays secret."""
+    """Go back to a backup, by default the newest sound one. What has since been hidden or excluded stays so."""
     from memory.chroma_index import discard  # Not at the top: it needs numpy, which is slow to load.
 
     with ExitStack() as stack, explained(path):
@@ -31,11 +31,14 @@ def restore(path: Path, backup_id: str | None = None) -> Restored:
         backup, copy = stack.enter_context(_chosen(path, backup_id))
         for file in (path, *(each.path for each in backups.listed(path))):
             backups.raise_last_ids(copy, backups.last_ids(file))
-        latest = present or stack.enter_context(_chosen(path, None))[1]
+        later = [present or stack.enter_context(_chosen(path, None))[1]]
+        # An earlier restore may have taken away a secret that this backup has from before it was hidden.
+        replaced = (each for each in backups.listed(path) if each.reason == "restore" and int(each.id) > int(backup.id))
+        later += [stack.enter_context(closing(other)) for other in map(_loaded, replaced) if other]
         kept = _keep(path, sound=present is not None)
         # In the backups' folder, where an erasure clears away whatever a kill leaves.
         draft = stack.enter_context(drafting(backups.folder_of(path)))
-        events = copying.write_story(copy, draft, path, secrets_of=latest, vectors_of=path if present else None)
+        events = copying.write_story(copy, draft, path, later=later, vectors_of=path if present else None)
         if present is None:
             discard(path)  # The passages' ids start again, so the index would name the wrong ones.
         journals.journal_of(path).unlink(missing_ok=True)

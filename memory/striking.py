@@ -8,7 +8,7 @@ from functools import partial
 from sqlite3 import Connection
 from typing import Any
 
-from memory import corrections, edits, facts, passages, quotations, recaps, sources, treatment_copy, words
+from memory import corrections, edits, facts, passages, quotations, recaps, sources, struck_names, treatment_copy, words
 from memory.sources import NO_SUCH_LINE
 from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
@@ -73,6 +73,9 @@ def erase(sql: Connection, state: Table, erasure: Erasure, *, in_backup: bool = 
     if cards:
         own = _own_names(sql, state, log, cards)
         names, texts = names | own, texts | _texts(sql, "names", own)
+        if erasure.cards and not in_backup:  # The backups are given the story's list.
+            called = (own & _shared_names(sql)) - words.names_in([card.voice for card in cards])
+            struck_names.remember(sql, _texts(sql, "names", called))
         _blank_names(sql, own)
     blank_the_undone(sql, log.names)
     forget_voices(sql, lambda voice: voice["lines"] and not any(_is_kept(sql, line) for line in voice["lines"]))
@@ -173,8 +176,11 @@ def _own_names(sql: Connection, state: Table, log: _Log, cards: list[Card]) -> s
         elif about not in state.cards or about in others:
             kept |= names
     # A fact's row is never shared by chance, so one that is on this card is this card's, wherever it came from.
-    shared = {name for (name,) in sql.execute("SELECT id FROM names WHERE shared")}
-    return (own - kept) | (words.names_in([card.facts for card in cards]) - on_others - shared)
+    return (own - kept) | (words.names_in([card.facts for card in cards]) - on_others - _shared_names(sql))
+
+
+def _shared_names(sql: Connection) -> set[int]:
+    return {name for (name,) in sql.execute("SELECT id FROM names WHERE shared")}
 
 
 def _erase_copies(sql: Connection, texts: set[str], *, of_a_source: bool) -> Callable[[str], bool]:

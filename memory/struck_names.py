@@ -1,4 +1,4 @@
-"""Names that were struck while lines of the story still say them. Only their hashes are kept."""
+"""The names of struck cards, which lines of the story may still say. Only their hashes are kept."""
 
 import hashlib
 import json
@@ -27,30 +27,25 @@ def still_said(sql: Connection, quotes: Callable[[str], bool]) -> set[str]:
 
 
 def remember(sql: Connection, names: Collection[str]) -> None:
-    """Keep the names if it is a card that has just been struck, and not a line."""
-    kept = _read(sql)
-    last = sql.execute(
-        "SELECT seq FROM events WHERE seq = (SELECT max(seq) FROM events WHERE live) "
-        "AND type = 'card_edited' AND json_extract(data, '$.status') = 'struck'"
-    ).fetchone()
-    if last and last[0] != kept[0]:
-        value = [last[0], sorted({*kept[1], *map(_hash, names)})]
-        sql.execute("REPLACE INTO settings VALUES ('struck names', ?)", (json.dumps(value),))
+    """Keep the names of a card that is struck."""
+    hashes = _read(sql) | {_hash(key) for key in map(_key, names) if 0 < len(key.split()) <= _MOST_WORDS}
+    sql.execute("REPLACE INTO settings VALUES ('struck names', ?)", (json.dumps(sorted(hashes)),))
 
 
 def finder(sql: Connection, standing: Collection[str] = ()) -> Callable[[str], bool]:
     """A test of whether a label holds a struck name. A name in `standing` has a card again, and does not count."""
-    hashes = set(_read(sql)[1])
-    if hashes:
-        hashes -= {_hash(" ".join(_WORD.findall(name.casefold())).removeprefix("the ")) for name in standing}
+    if hashes := _read(sql):
+        hashes -= {_hash(_key(name)) for name in standing}
     return lambda label: bool(hashes) and not hashes.isdisjoint(map(_hash, _runs(label)))
 
 
-def _read(sql: Connection) -> tuple[int, list[str]]:
-    """The event that last struck a card, and the hashes."""
+def _read(sql: Connection) -> set[str]:
     row = sql.execute("SELECT value FROM settings WHERE key = 'struck names'").fetchone()
-    event, hashes = json.loads(row[0]) if row else (0, [])
-    return event, hashes
+    return set(json.loads(row[0])) if row else set()
+
+
+def _key(name: str) -> str:
+    return " ".join(_WORD.findall(name.casefold())).removeprefix("the ")
 
 
 def _runs(text: str) -> Iterator[str]:

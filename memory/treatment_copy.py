@@ -8,6 +8,19 @@ from typing import Any
 _NOT_WORDS = ("game", "id", "kind", "pronoun", "rank", "stakes")  # ids, and keys with fixed values
 
 
+def keep_excluded(sql: Connection, later: Connection) -> None:
+    """Add the topics that a later copy of the story excludes."""
+    own, other = _read(sql), _read(later)
+    if added := [topic for topic in other.get("excluded", ()) if topic not in own.get("excluded", ())]:
+        treatment = {"title": "", "premise": "", **own, "excluded": [*own.get("excluded", ()), *added]}
+        sql.execute("REPLACE INTO settings VALUES ('treatment', ?)", (json.dumps(treatment),))
+
+
+def _read(sql: Connection) -> dict[str, Any]:
+    row = sql.execute("SELECT value FROM settings WHERE key = 'treatment'").fetchone()
+    return (json.loads(row[0]) if row else None) or {}
+
+
 def rewrite(sql: Connection, change: Callable[[str], str]) -> None:
     def walk(part: Any) -> Any:
         if isinstance(part, dict):
