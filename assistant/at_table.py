@@ -16,6 +16,7 @@ from assistant.story import Story
 from memory.sources import Source
 from memory.words import Line
 from rules_core.audience import EVERYONE
+from rules_core.card_edits import HideFact
 from rules_core.decisions import Command
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR, Card
@@ -94,9 +95,12 @@ class StoryAtTable(Story):
         return self._context.writer if self._file.state.seats[card.owner].assistant else card.owner
 
     def change_card(self, card: str, edits: Sequence[tuple[str, dict[str, Any]]]) -> None:
-        """Several moves by the card's keeper, which one undo takes back."""
-        seat = self.keeper_of(self._file.state.cards[card])
-        commands = [Command(seat=seat, move=move, values={**values, "card": card}) for move, values in edits]
+        """Several moves by the card's keeper, which one undo takes back. A person who directs hides its facts."""
+        keeper = self.keeper_of(self._file.state.cards[card])
+        seats = {HideFact.name: DIRECTOR} if self.seat == DIRECTOR else {}
+        commands = [
+            Command(seat=seats.get(move, keeper), move=move, values={**values, "card": card}) for move, values in edits
+        ]
         self._file.apply_all(commands, self.version)
 
     def links(self) -> list[Link]:
@@ -117,9 +121,6 @@ class StoryAtTable(Story):
             Player(id=card.id, character=card.name) for card in self.cards() if card.pinned and card.kind == "person"
         ]
         return spotlight(players, self.script(_SCENE_EVENTS), talk)
-
-    def sources(self) -> list[Source]:
-        return self._visible_sources()
 
     def source(self, name: str) -> Source:
         found = next((each for each in self.sources() if each.name == name), None)

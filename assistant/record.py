@@ -129,7 +129,7 @@ class Record:
         return added
 
     def exchanges(self, last: int = 5) -> list[dict[str, Any]]:
-        """The last few calls to a model, oldest first, as they were sent. They can hold the Director's secrets."""
+        """The last few calls to a model, oldest first, of the 300 that are kept. They can hold secrets."""
         return self._file.exchanges(last)
 
     def sessions(self) -> list[str]:

@@ -97,6 +97,7 @@ class ChromaIndex:
     def _own(self) -> bool:
         if not self._failed and not self._lock.is_locked:
             with suppress(OSError):  # Another program has the lock, or the folder is read-only.
+                self._folder.mkdir(mode=0o700, exist_ok=True)
                 self._lock.acquire()
         return self._lock.is_locked
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory import keywords, passages
+from memory import introducers, keywords, passages
 from memory.chroma_index import ChromaIndex
 from memory.excerpts import excerpts
 from memory.passages import Passage, Shelf
@@ -216,13 +216,15 @@ class Search:
         )
         assert fact.seat is not None and fact.card is not None
         state = self._story.state
+        card = state.cards[fact.card]
+        voice = introducers.of(sql, card.but(voice=self._story.spell(card.voice)))
         return Hit(
             source=source,
             first_line=number,
             last_line=number,
             text=text,
             card=fact.name,
-            owner=self._story.spell(state.cards[fact.card].voice or state.seats[fact.seat].name),
+            owner=voice or self._story.spell(state.seats[fact.seat].name),
             score=score,
             card_id=fact.card,
             line=line,

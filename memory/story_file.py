@@ -121,7 +121,7 @@ class StoryFile(StoryLines):
             while last and len(seen) < last and reach < event_log.length(sql) - after:
                 reach *= 2
                 seen = self.visible(event_log.entries(sql, after, reach), seat)[-last:]
-            return words.spell(sql, seen, live_only=True)
+            return words.spell(sql, seen, live_only=True, seat=seat)
 
     def visible(self, entries: Sequence[Entry], seat: str) -> list[Entry]:
         """Those that a seat may see, by the audiences that their lines, cards and characters have now."""

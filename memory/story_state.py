@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from memory import (
     event_log,
@@ -18,13 +18,16 @@ from memory import (
 )
 from memory.backup_erasing import erase_from_backups
 from memory.database import Database, Unreadable
+from rules_core.decisions import Decision
 from rules_core.dice import Dice, SeededDice
 from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
+from rules_core.views import View
 
 T = TypeVar("T")
 
 STALE = "The story has moved on since that was decided. Look at it again, then repeat your move."
+MOST_EXCHANGES = 300  # each holds a whole prompt
 
 
 class StaleMove(CuecardError):
@@ -62,8 +65,15 @@ class StoryState:
             return state
 
     def spell(self, value: T) -> T:
-        """A string, a record, or a list, tuple or dict of them, with words in place of references."""
+        """A string, a record, or a list, tuple or dict of them, with words in place of references.
+
+        A view or a decision, alone or in a list, quotes no line that its own seat may not see.
+        """
         with self.database.reading() as sql:
+            if isinstance(value, list) and value and isinstance(value[0], Decision):
+                return cast(T, [self.spell(each) for each in value])
+            if isinstance(value, View | Decision):
+                return cast(T, words.spell(sql, value, seat=value.seat))
             return words.spell(sql, value)
 
     def cards(self, seat: str) -> list[Card]:
@@ -82,9 +92,10 @@ class StoryState:
             sql.execute("REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
 
     def log_exchange(self, exchange: Mapping[str, Any]) -> None:
-        """Keep the record of a model call. The version stays."""
+        """Keep the record of a model call, and drop the oldest past `MOST_EXCHANGES`. The version stays."""
         with self.database.writing() as sql:
             sql.execute("INSERT INTO exchanges (exchange) VALUES (?)", (json.dumps(dict(exchange)),))
+            sql.execute("DELETE FROM exchanges WHERE id <= last_insert_rowid() - ?", (MOST_EXCHANGES,))
 
     def exchanges(self, last: int) -> list[dict[str, Any]]:
         """The last few model calls, oldest first."""

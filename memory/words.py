@@ -9,12 +9,13 @@ from typing import Any, TypeVar, cast
 from pydantic import BaseModel, computed_field
 
 from memory.database import Unreadable
-from rules_core.audience import PUBLIC, Audience, can_see, narrowest, only
+from rules_core.audience import DIRECTOR, PUBLIC, Audience, can_see, narrowest, only
 from rules_core.frozen import Frozen
 
 T = TypeVar("T")
 
 PLAY = "play"
+HIDDEN = "(a secret line)"
 
 # The brackets are control characters, which `plain` drops, so nothing that a user types can be a reference.
 # There are no letters inside, so a change of case leaves one whole.
@@ -88,8 +89,8 @@ def rewrite(value: T, change: Callable[[str], str], *, keys: bool = True) -> T:
     return cast(T, walk(value))
 
 
-def spell(sql: Connection, value: T, *, live_only: bool = False) -> T:
-    """With `live_only`, a line that has left the story is spelt as nothing."""
+def spell(sql: Connection, value: T, *, live_only: bool = False, seat: str = DIRECTOR) -> T:
+    """A line that `seat` may not see is spelt as `HIDDEN`, and with `live_only` one that has gone as nothing."""
 
     @cache
     def look_up(mark: str, row: str) -> str:
@@ -97,7 +98,8 @@ def spell(sql: Connection, value: T, *, live_only: bool = False) -> T:
         found = sql.execute(f"SELECT {text} FROM {_TABLES[mark]} WHERE id = ?", (int(row),)).fetchone()
         if found is None:
             raise Unreadable
-        return str(found[0])
+        hidden = mark == "#" and seat != DIRECTOR and not can_see(seat, audience_of_lines(sql, [int(row)]))
+        return HIDDEN if hidden else str(found[0])
 
     def expand(text: str) -> str:
         return _REFERENCE.sub(lambda match: look_up(match[1], match[2]), text) if "\x02" in text else text

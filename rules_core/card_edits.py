@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
-from rules_core.audience import PUBLIC, Audience, narrowest, only
+from rules_core.audience import DIRECTOR, PUBLIC, Audience, narrowest, only
 from rules_core.cards import KIND, FactAdded, with_card
 from rules_core.decisions import CardPick, Decision, Field, Number, Option, Text, yes_or_no
 from rules_core.events import Event, S
@@ -145,6 +145,7 @@ class _Edit(Move[Table]):
     rule = "initiatives"
     purpose = "card"
     prompt: ClassVar[str]
+    any_card_for_the_director: ClassVar[bool] = False
 
     def fields(self, own: CardPick) -> tuple[Field, ...]:
         return (own,)
@@ -152,9 +153,11 @@ class _Edit(Move[Table]):
     def offer(self, state: Table) -> Iterator[Decision]:
         # The assistant cannot be asked, so the people at the table look after its cards.
         unattended = tuple(seat.id for seat in state.seats.values() if seat.assistant)
-        fields = self.fields(CardPick(name="card", label="Card", owned=True, minds=unattended)) if state.cards else ()
+        own = CardPick(name="card", label="Card", owned=True, minds=unattended)
+        fields = self.fields(own) if state.cards else ()
         for seat in state.seats if state.cards else ():
-            yield self.ask(seat, self.prompt, *fields)
+            any_card = seat == DIRECTOR and self.any_card_for_the_director
+            yield self.ask(seat, self.prompt, *(self.fields(own.but(owned=False)) if any_card else fields))
 
 
 class EditCard(_Edit):
@@ -166,9 +169,11 @@ class EditCard(_Edit):
 
     def make(self, play: Play[Table], answer: Answer) -> None:
         kind = None if answer["kind"] == "same" else answer["kind"]
-        play.emit(
-            CardEdited(card=answer["card"], name=answer["name"] or None, kind=kind, alias=answer["alias"] or None)
-        )
+        name, alias = answer["name"] or None, answer["alias"] or None
+        # A proposed card goes with its line, and would take the typed name with it.
+        taken_up = name and play.state.cards[answer["card"]].status == "proposed"
+        status: Literal["confirmed"] | None = "confirmed" if taken_up else None
+        play.emit(CardEdited(card=answer["card"], name=name, kind=kind, alias=alias, status=status))
 
 
 class EditFact(_Edit):
@@ -218,6 +223,7 @@ class HideCard(_Edit):
 
 class HideFact(_Edit):
     prompt = "Make one fact secret from the other players, or show it to them"
+    any_card_for_the_director = True
 
     def fields(self, own: CardPick) -> tuple[Field, ...]:
         return own.but(minds=()), _FACT_NUMBER, _SECRET

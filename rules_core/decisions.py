@@ -3,7 +3,7 @@
 Any answer built from the offered options is legal, so long as each option's `only_with` is met.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field as Tagged
@@ -191,6 +191,16 @@ class Decision(Frozen):
             if isinstance(field, Choice | Choices) and field.name not in filled:
                 filled[field.name] = field.default_for(filled)
         return filled
+
+    def without_options(self, values: Collection[str]) -> "Decision | None":
+        """None if that leaves a choice with nothing to choose."""
+        fields = list(self.fields)
+        for at, field in enumerate(fields):
+            if isinstance(field, Choice) and any(each.value in values for each in field.options):
+                if not (left := tuple(each for each in field.options if each.value not in values)):
+                    return None
+                fields[at] = field.but(options=left)
+        return self.but(fields=tuple(fields))
 
     def odds_of(self, values: Mapping[str, Any]) -> str:
         filled = self.with_defaults(values)

@@ -53,7 +53,10 @@ def pending(state: Table) -> list[Decision]:
 
 def actions(state: Table, seat: str) -> list[Decision]:
     """The optional moves that a seat could make now."""
-    return [decision for move in _optional(state) for decision in move.offer(state) if decision.seat == seat]
+    offered = [decision for move in _optional(state) for decision in move.offer(state) if decision.seat == seat]
+    if seat == DIRECTOR or not state.offstage:
+        return offered
+    return [shown for decision in offered if (shown := decision.without_options(state.offstage))]
 
 
 def view(state: Table, seat: str) -> View:

@@ -15,7 +15,7 @@ from assistant.story import Story
 
 def exchanges(
     name: StoryName,
-    last: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="N", help="How many, from the end.")] = 5,
+    last: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="N", help="How many of the last 300.")] = 5,
     as_json: AsJson = False,
 ) -> None:
     """Show what the model was sent and what it replied, with token counts. This can spoil the plot."""

@@ -110,7 +110,7 @@ class Slash(MemorySlash, DirectorSlash, SpeakersSlash, SessionsSlash):
         self._screen.show(self._story.fix(changes))
 
     def undo(self, rest: str) -> None:
-        """take back your last move and what came of it."""
+        """take back your last edit or move, and what came of it."""
         cancelled = self._story.undo()
         first = next((each for each in cancelled if each.type in PROSE), next(iter(cancelled), None))
         self._screen.show(

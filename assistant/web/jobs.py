@@ -21,6 +21,7 @@ from pydantic import ValidationError
 
 from assistant.at_table import StoryAtTable
 from assistant.models.warming import WarmingModels
+from assistant.private_files import make_private_folder
 from assistant.progress import Step
 from assistant.shelf import media_folder
 from assistant.web import chores, uploads
@@ -81,7 +82,7 @@ class Jobs:
             raise CuecardError("Choose at least one file.")
         files = [uploads.uploaded(chore.batch, name).name for name in chore.files]
         arrived, media = uploads.batch_folder(chore.batch), media_folder(story.path)
-        media.mkdir(exist_ok=True)
+        make_private_folder(media)
         with self._changing:
             # A session of tracks is named after their folder.
             chore = chore.model_copy(

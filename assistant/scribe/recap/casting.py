@@ -6,18 +6,14 @@ from assistant.scribe.recap.cast import Cast, guess_cast, speakers_of
 from assistant.scribe.recap.kept_names import agreed, has_kept_sentences, rename_in_kept
 from memory import recaps
 from memory.story_file import StoryFile
+from rules_core.audience import DIRECTOR, can_see
 from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_NAME
 
 
 def cast_of(file: StoryFile, source: str) -> Cast:
     """Whoever has been cast before keeps their part, and the others' are guessed."""
-    return guess_cast(file.lines(source), _known(file, source))
-
-
-def uncast(file: StoryFile, source: str) -> list[str]:
-    known = _known(file, source)
-    return [speaker for speaker in speakers_of(file.lines(source)) if not known.knows(speaker)]
+    return guess_cast(file.lines(source), known_cast(file, source))
 
 
 def set_cast(file: StoryFile, source: str, cast: Cast) -> None:
@@ -42,7 +38,7 @@ def set_cast(file: StoryFile, source: str, cast: Cast) -> None:
 
 def rename_cast(file: StoryFile, source: str, renamed: Mapping[str, str]) -> None:
     """Speakers who have just been renamed keep their parts. In a merge, the part of the one who stays wins."""
-    known, present = _known(file, source), speakers_of(file.lines(source))
+    known, present = known_cast(file, source), speakers_of(file.lines(source))
     if not any(map(known.knows, filter(None, renamed))):
         return
     director, plays = "", []
@@ -58,10 +54,10 @@ def rename_cast(file: StoryFile, source: str, renamed: Mapping[str, str]) -> Non
         recaps.write(sql, source, "cast", Cast(director=director, plays=tuple(plays)).model_dump())
 
 
-def _known(file: StoryFile, source: str) -> Cast:
-    """This session's own cast, over those of the others, the latest first."""
+def known_cast(file: StoryFile, source: str, seat: str = DIRECTOR) -> Cast:
+    """This session's own cast, over those of the others that a seat may see, the latest first."""
     with file.database.reading() as sql:
-        names = [source, *(each.name for each in reversed(file.sources()))]
+        names = [source, *(each.name for each in reversed(file.sources()) if can_see(seat, each.audience))]
         casts = [Cast.model_validate(kept) for name in names if (kept := recaps.read(sql, name, "cast"))]
     director = casts[0].director if casts else ""
     # After a merge, a cast can list one speaker both with a character and without.

@@ -3,10 +3,10 @@
 from functools import cached_property
 
 from assistant.scribe.recap.cast import Cast, guess_cast
+from assistant.scribe.recap.casting import known_cast
 from assistant.scribe.recap.logged import Log
 from assistant.scribe.recap.played import facts_by_line, played_scenes
 from assistant.scribe.recap.shapes import Scene
-from memory import recaps
 from memory.story_file import StoryFile
 from memory.words import PLAY
 from rules_core.audience import DIRECTOR, can_see
@@ -29,11 +29,7 @@ class Material:
 
     @cached_property
     def confirmed_cast(self) -> Cast:
-        """This session's own cast, over those of the others that the seat may see, the latest first."""
-        names = [self.source, *reversed(self._sources)]
-        with self.file.database.reading() as sql:
-            casts = [Cast.model_validate(kept) for name in names if (kept := recaps.read(sql, name, "cast"))]
-        return Cast(director=casts[0].director if casts else "", plays=tuple(p for each in casts for p in each.plays))
+        return known_cast(self.file, self.source, self.seat)
 
     @cached_property
     def cast(self) -> Cast:

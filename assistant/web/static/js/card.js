@@ -10,7 +10,7 @@ const change = (table, card, move, values = {}) => table.move({ seat: card.keepe
 export const isProposed = (card) => card.status === "proposed" || card.facts.some((fact) => fact.proposed);
 
 const strike = (table, card, after) => confirmFirst(`Strike out ${card.name}?`,
-  "Its name and facts are erased for good, and this cannot be undone. The lines of the script stay.", "Strike it out", async () => {
+  "Its name and facts are erased for good. This cannot be undone, and neither can the edits made before it. The lines of the script stay.", "Strike it out", async () => {
     await change(table, card, "strike_card");
     after?.();
   });
@@ -19,7 +19,6 @@ const secretStamp = (card, fact) => fact.secret && !card.secret && [" ", h("span
 
 export function indexCard(table, card, { tools = false } = {}) {
   const pin = attempt(() => change(table, card, "pin_card", { pinned: card.pinned ? "no" : "yes" }));
-  const decline = attempt(() => change(table, card, "strike_card"));
   return h(`li.card.${card.kind}${card.pinned ? ".favoured" : ""}`,
     h("h3", { dir: "auto" }, table.players ? card.name : button("cover", card.name, attempt(() => cardDialog(table, card.id)), { "aria-label": `Edit ${card.name}` })),
     h("div.facts",
@@ -33,20 +32,20 @@ export function indexCard(table, card, { tools = false } = {}) {
       tools && h("span.card-tools",
         isProposed(card) && button("link", "Keep", attempt(() => change(table, card, "confirm_card")), { "aria-label": `Keep ${card.name}` }),
         iconButton("pin", `Pin ${card.name}`, pin, { "aria-pressed": card.pinned }),
-        iconButton("cross", `Strike out ${card.name}`, card.status === "proposed" ? decline : () => strike(table, card)))));
+        iconButton("cross", `Strike out ${card.name}`, () => strike(table, card)))));
 }
 
 export async function cardDialog(table, id) {
   const { card, others } = await table.api.get(`/cards/${id}`);
   const facts = card.facts.filter((fact) => fact.current);
-  const hidesFacts = table.story.directed && !card.secret && card.keeper === "director";
+  const hidesFacts = table.story.directed && !card.secret;
   const pickOther = (label, name) => others.length > 0 && labelled(label, select([["", "No card"], ...others], "", { name }));
   const box = formDialog("Index card", [
     h("div.pair",
       labelled("Name", h("input", { name: "name", value: card.name, required: true })),
       labelled("Kind", select(KINDS, card.kind, { name: "kind" }))),
     facts.map((fact, at) => h("div",
-      labelled([`Fact ${at + 1}`, secretStamp(card, fact)], h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text }),
+      labelled([`Fact ${at + 1}`, secretStamp(card, fact)], h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text, readOnly: hidesFacts && fact.secret && card.keeper !== "director" }),
         at === facts.length - 1 && "Empty a fact to retire it."),
       hidesFacts && ticked("Hide it from the players", h("input", { type: "checkbox", name: `hide ${fact.number}`, checked: fact.secret })))),
     labelled("A new fact", h("input", { name: "new" })),

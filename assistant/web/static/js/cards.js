@@ -6,8 +6,6 @@ import { button, counted, fill, h, icon, region, select } from "./dom.js";
 import { cardMap } from "./map.js";
 import { spellingDialog } from "./spelling.js";
 
-export { spellingDialog };
-
 const FILTERS = [["all", "All cards"], ["person", "People"], ["place", "Places"], ["thing", "Things"], ["fact", "Facts"], ["pinned", "Pinned"], ["proposed", "Proposed"]];
 const A_PAGE = 60;
 

@@ -1,13 +1,14 @@
 // One session: its scenes, the lines and the sound behind each sentence, and putting things right.
 
 import { indexCard } from "./card.js";
-import { spellingDialog } from "./cards.js";
+import { undoButton } from "./cards.js";
 import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, clock, counted, fill, h, icon, iconButton, labelled, region } from "./dom.js";
 import { exportDialog } from "./exporting.js";
 import { attachDialog, sharingCard } from "./reviewing.js";
 import { editDialog } from "./script.js";
 import { speakersDialog, voicesDialog } from "./speakers.js";
+import { spellingDialog } from "./spelling.js";
 
 const KINDS = {
   selected: "The table’s own sentences, selected and trimmed.",
@@ -121,6 +122,7 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
       kind !== "notes" && !busy && button(current ? "plain" : "primary", kindOfRecap ? "Make it again" : "Make the recap", attempt(() => remake())),
       kind !== "notes" && button("plain", "Export", () => exportDialog(table, source)),
       button("plain", "Fix a name", () => spellingDialog(table, () => recap && remake())),
+      undoButton(table),
       kind !== "play" && button("plain", "Remove", remove)),
   ]);
 
