@@ -18,6 +18,7 @@ def sentences(text: str, *, split_quotations: bool = False) -> list[str]:
     masked = text.translate(_STRAIGHT_QUOTES)
     if split_quotations:
         # The library never splits one, so each quotation mark becomes a letter of the sentence that it belongs to.
+        masked = re.sub(r'[.!?…]"(?= [a-z])', "xx", masked)  # "Why?" she asks.
         masked = re.sub(r'([.!?…]+)"', r"x\1", masked).replace('"', "X")
     for piece in sentencex.segment("en", masked.encode(errors="replace").decode()):
         found.append(text[start : start + len(piece)].strip())
