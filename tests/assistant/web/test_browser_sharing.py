@@ -69,3 +69,20 @@ def test_sound_that_has_moved_is_attached_again(server, table, window, talk):
     expect(page.get_by_text("The sound has moved")).to_be_hidden()
     assert table.get("/session/sound", source="night", first=1, last=1).is_success
     assert [each.name for each in stories_folder().rglob("*.wav")] == ["night.wav"]
+
+
+def test_the_director_hides_a_writers_fact_and_is_asked_before_a_proposed_card_is_struck(table, window):
+    table.begin("human")
+    for values in ({"name": "Locket", "fact": "It holds a key."}, {"name": "Gant", "fact": "Sly.", "proposed": "yes"}):
+        table.post("/move", version=table.story["version"], seat="w1", move="add_card", values=values)
+    players, page = window("players/demo"), window("story/demo/cards")
+    expect(players.locator("body")).to_contain_text("It holds a key.")
+    page.get_by_role("button", name="Edit Locket").click()
+    page.get_by_label("Hide it from the players").check()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(players.locator("body")).not_to_contain_text("It holds a key.")
+    page.get_by_role("button", name="Strike out Gant").click()
+    expect(page.get_by_role("dialog")).to_contain_text("cannot be undone")
+    page = window("story/demo/recordings")
+    page.get_by_role("button", name="Undo").click()
+    expect(players.locator("body")).to_contain_text("It holds a key.")
