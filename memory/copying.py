@@ -54,16 +54,15 @@ def _keep_lines_secret(copy: Connection, later: Connection) -> None:
 
 def _hidings(copy: Connection, state: Table, later: Connection) -> Iterator[Event]:
     """The events that hide the cards and facts that are more secret in `later`."""
-    keys, later_keys, later_cards = striking.card_keys(copy), striking.card_keys(later), snapshots.restore(later).cards
+    keys, later_keys, later_state = striking.card_keys(copy), striking.card_keys(later), snapshots.restore(later)
+    later_cards = later_state.cards
     # By their words, since a merge moves a fact to another card.
     hidden_facts = {fact.text: fact.audience for card in later_cards.values() for fact in card.facts if fact.audience}
     for card in state.cards.values():
         if card.status == "struck":
             continue
         if card.id in later_cards and keys.get(card.id) == later_keys.get(card.id):
-            now = later_cards[card.id]
-            merged_into = [each for each in later_cards.values() if now.status == "struck" and now.name in each.aliases]
-            audience = narrowest(card.audience, now.audience, *(each.audience for each in merged_into))
+            audience = narrowest(card.audience, later_state.card_now(card.id).audience)
             if audience != card.audience:
                 yield CardEdited(card=card.id, audience=audience)
         for fact in card.facts:

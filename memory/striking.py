@@ -77,6 +77,10 @@ def erase(sql: Connection, state: Table, erasure: Erasure, *, in_backup: bool = 
             called = (own & _shared_names(sql)) - words.names_in([card.voice for card in cards])
             struck_names.remember(sql, _texts(sql, "names", called))
         _blank_names(sql, own)
+    if struck := [card for card in facts.cards_citing(state, lines) if card.status == "struck" and card.voice]:
+        # A card that was struck or merged earlier still names the speaker who introduced it.
+        speakers = words.names_in([card.voice for card in struck])
+        _blank_names(sql, speakers & _own_names(sql, state, log, [*cards, *struck]))
     blank_the_undone(sql, log.names)
     forget_voices(sql, lambda voice: voice["lines"] and not any(_is_kept(sql, line) for line in voice["lines"]))
     if texts:

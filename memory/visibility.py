@@ -24,7 +24,7 @@ def entries_for(sql: Connection, state: Table, entries: Sequence[Entry], seat: s
 def names_a_secret(sql: Connection, state: Table, data: dict[str, Any], seat: str = EVERYONE) -> bool:
     """Whether an event is about a card that a seat may not see."""
     named = (about["id"] if isinstance(about := data.get(key), dict) else about for key in _CARD_KEYS)
-    cards = (state.cards[id_] for id_ in named if isinstance(id_, str) and id_ in state.cards)
+    cards = (state.card_now(id_) for id_ in named if isinstance(id_, str) and id_ in state.cards)
     return not all(can_see(seat, facts.audience_of(sql, card)) for card in cards)
 
 
@@ -49,7 +49,8 @@ def _is_hidden(sql: Connection, state: Table, entry: Entry, seat: str) -> bool:
     # A new fact is never told in the script, and a seat reads those that it may see from the cards.
     if entry.secret or entry.type == "fact_added" or names_a_secret(sql, state, entry.data, seat):
         return True
-    if entry.type == "card_added" and (card := state.cards.get(entry.data["card"]["id"])):
+    if entry.type == "card_added" and entry.data["card"]["id"] in state.cards:
+        card = state.card_now(entry.data["card"]["id"])
         first = words.names_in(entry.data["card"]["facts"]) or None
         shown = (fact for fact in card.facts if first is None or first & words.names_in(fact.text))
         return not all(can_see(seat, facts.audience_of(sql, fact)) for fact in shown)

@@ -109,7 +109,7 @@ class CardsMerged(_OfCard, Event):
 
     def apply(self, state: S) -> S:
         gone, kept = state.cards[self.card], state.cards[self.into]
-        cards = {**state.cards, gone.id: gone.but(status="struck", links={})}
+        cards = {**state.cards, gone.id: gone.but(status="struck", links={}, merged_into=kept.id)}
         links = {other: bond for other, bond in {**gone.links, **kept.links}.items() if other not in (gone.id, kept.id)}
         for other, bond in links.items():
             others = {card: strength for card, strength in cards[other].links.items() if card != gone.id}

@@ -54,6 +54,7 @@ class Card(_Restricted):
     aliases: tuple[str, ...] = ()
     pinned: bool = False
     voice: str = ""  # who introduced it, if they have no seat, as in a recorded session
+    merged_into: str = ""  # the id of the card that took its name and facts
 
     def keeping(self, facts: Sequence[Fact]) -> Self:
         """This card with only these facts, of which the latest on each topic is the current one."""
@@ -97,6 +98,13 @@ class Table(Frozen):
     @property
     def writers(self) -> list[str]:
         return [seat for seat in self.seats if seat != DIRECTOR]
+
+    def card_now(self, card: str) -> Card:
+        """A card, or the one that it has become through merges."""
+        found = self.cards[card]
+        while found.merged_into:
+            found = self.cards[found.merged_into]
+        return found
 
     def with_offstage(self, who: str, seat: str) -> Self:
         """Note a new character."""

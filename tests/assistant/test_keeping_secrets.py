@@ -94,11 +94,12 @@ def test_a_secret_stays_one_through_a_restore_to_before_it_was_written_and_forwa
         assert back.line().secret
 
 
-def test_a_card_that_was_merged_into_a_secret_one_stays_secret_when_a_restore_parts_them(story):
+def test_a_card_that_was_merged_into_a_secret_one_is_secret_in_the_script_and_after_a_restore(story):
     move(story, "add_card", name="The stranger", fact="He limps.")
     move(story, "add_card", name="Vex", secret="yes")
     backup = backed_up(story)
     move(story, "merge_cards", card=card(story, "The stranger").id, into=card(story, "Vex").id)
+    assert "stranger" not in str(story.script(seat="w1"))
     with restored(backup) as back:
         assert card(back, "The stranger").secret
 
