@@ -3,6 +3,7 @@
 from assistant.happenings import Happening
 from assistant.models.loaded import Models
 from assistant.play.prep.extras import Extra
+from assistant.scribe.exports import WouldOverwrite
 from assistant.scribe.recap.cast import Cast
 from assistant.scribe.recap.shapes import Recap
 from assistant.story import Story
@@ -22,4 +23,5 @@ __all__ = [
     "Refusal",
     "Story",
     "View",
+    "WouldOverwrite",
 ]

@@ -41,6 +41,7 @@ class CastMember(Person):
     rank: Literal["villain", "rival", "extra"] = "rival"
     count: int = Field(default=1, ge=1, le=50)
     peaceful: bool = False
+    about: str = ""  # what anyone can see or knows of them
     want: str = ""
     moves: tuple[Move, ...] = ()
     says: tuple[str, ...] = ()  # what they can be got to tell, most freely given first

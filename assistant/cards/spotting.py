@@ -18,6 +18,7 @@ _INTRODUCING = re.compile(r",? (?:(?:is |was )?(?:called|named) )?")
 _MID_SENTENCE = re.compile(r"[\w,;][^\w:]?\s*$")
 # "Grabbing Tomas" and "Quietly Tomas", but not "Sally Marsh" or "Beverly Marsh".
 _PARTICIPLE_OR_ADVERB = re.compile(r"\w{3,}ing|\w{4,}(?<!er)ly")
+_ENDED = re.compile(r"(\w{2,})[.!?…]+\s+$")
 _NEGATED = re.compile(r"['’]t\b")
 _ASKING = re.compile(r"\b(?:asks?|wonders?|whether|if)\b", re.I)
 _STATES = re.compile(rf"(?:['’]s \w+)? {any_of('stative')}\b")
@@ -40,6 +41,9 @@ def states_something(sentence: str, end: int) -> bool:
 def proper_names(sentence: str) -> Iterator[Spotted]:
     for run in _capitalised_runs(sentence):
         opens = not _MID_SENTENCE.search(re.sub(r'["“][^"“”\w]*$', ". ", sentence[: run[0].start()]))
+        # A quotation may hold several sentences.
+        ended = _ENDED.search(sentence[: run[0].start()])
+        opens = opens or bool(ended and ended[1].casefold() not in words("title"))
         if opens and _PARTICIPLE_OR_ADVERB.fullmatch(run[0][0]):
             run, opens = run[1:], False
         while run and (run[0][0].casefold() in words("common") or _NEGATED.match(sentence, run[0].end())):

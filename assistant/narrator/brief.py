@@ -5,6 +5,7 @@ from typing import Literal
 
 from assistant.narrator.plot import Secret
 from assistant.narrator.reading import Kind
+from prompts.phrases import phrase
 from rules_core.audience import DIRECTOR
 from rules_core.results import Result
 from rules_core.views import View
@@ -26,13 +27,20 @@ class Brief:
     request: str  # what has happened, in the words that the scene's history will keep
     directions: tuple[str, ...] = ()  # for this telling alone
     given: str = ""  # the treatment's own text for this moment
-    plain: str = ""  # what is told if there is no model
+    plain: str = ""  # what the rules have to say, if there is no model
     acts: tuple[Act, ...] = ()
     due: tuple[Secret, ...] = ()  # secrets that must be told
     actor: str = ""  # the name of the Director's character who acts
     replaces: int | None = None  # the id of a line that is being told again, and that the narrator must not see
     suggested: bool = False  # one of several to choose from
     note: str = ""  # what the player wants changed
+
+    @property
+    def written(self) -> str:
+        """What the treatment has to say here."""
+        clues = " ".join(each.fact for each in self.due)
+        label = phrase("labels", "missed") * bool(clues and self.job == "opening")
+        return " ".join(filter(None, (label, clues, self.given)))
 
     @property
     def players_act(self) -> Act | None:

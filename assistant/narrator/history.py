@@ -58,7 +58,7 @@ def exchanges(context: Context, view: View, entries: Sequence[Entry]) -> Iterato
         if kind == "outcome":
             acts = acts_of(context, [Result.model_validate(each) for each in entry.data["results"]], entries[:at])
             request, plain = request_for(view, acts), for_a_player(view, acts)
-            told = "" if (plain and told.startswith(plain)) or phrase("oracle", "label") in told else told
+            told = "" if (plain and told.startswith(plain)) or phrase("labels", "oracle") in told else told
         elif kind == "description":
             actor = next((each.name for each in view.characters if each.id == entry.data["actor"]), "somebody")
             request = phrase("requests", "action", actor=actor)

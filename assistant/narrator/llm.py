@@ -1,6 +1,5 @@
 """The narrator for every chat model. A capable one is given more, and is also asked to read moves and to plan."""
 
-import re
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -12,16 +11,16 @@ from assistant.models.failures import ModelError, Stopped
 from assistant.narrator import advice
 from assistant.narrator.brief import Brief
 from assistant.narrator.checks import Checks, has_speech, tells, without_lead_in
+from assistant.narrator.guidance import Part, guided, whole
 from assistant.narrator.plot import Plot
 from assistant.narrator.prompt import Prompt
-from assistant.narrator.reading import SPEECH, Person, Reading
+from assistant.narrator.reading import Person, Reading
 from assistant.narrator.streaming import by_sentence
 from assistant.narrator.tables import TablesNarrator
-from assistant.text import capitalised, sentences
+from assistant.text import sentences
 from prompts.phrases import phrase
 from prompts.template import Message
 from prompts.treatment import CastMember, ScenePlan
-from rules_core.audience import DIRECTOR
 from rules_core.decisions import Option
 from rules_core.frozen import LONGEST_PROSE
 from rules_core.views import CharacterView, View
@@ -29,7 +28,7 @@ from rules_core.views import CharacterView, View
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
-_TEMPERATURES = (0.6, 0.9)  # one for each try
+_TEMPERATURES = (0.5, 0.9)  # one for each try
 _TOKENS_A_SENTENCE = 40
 _SPARE_TOKENS = 200  # for a capable model, whose long reply is better stopped here than cut off by its server
 
@@ -70,11 +69,10 @@ class LlmNarrator(TablesNarrator):
         told = sentences(start)
         yield from (Happening(type="sentence", text=each) for each in told)
         try:
-            for temperature in _TEMPERATURES:
-                if (
-                    yield from self._write(brief, messages, checks, self._most(brief, prompt), temperature, told)
-                ) or told:
-                    break
+            for part in self._parts(brief, prompt, begun=bool(start)):
+                for temperature in _TEMPERATURES:
+                    if (yield from self._write(part, messages, checks, temperature, told)) or start:
+                        break
         except ModelError as error:
             if brief.replaces and not told:
                 raise
@@ -107,14 +105,15 @@ class LlmNarrator(TablesNarrator):
             return advice.invent_scene(self.context, self._chat, view, heading) or super().invent_scene(view, heading)
 
     def _treatment_text(self, brief: Brief) -> str:
-        """A small model garbles a clue or an opening, so it is shown as written, and the model carries on from it."""
-        if self._chat.capable or brief.job == "action" or brief.note:
-            return ""
-        return " ".join([*(each.fact for each in brief.due if not each.holder), brief.given]).strip()
+        """A small model garbles the treatment, so that is shown as written, and the model carries on from it."""
+        return "" if self._chat.capable or not self._chat.continues_text or brief.note else brief.written
 
     def _request(self, brief: Brief, recalled: Sequence[str], start: str) -> str:
         directions = [phrase("directions", "known", fact=text) for text in recalled]
         directions += brief.directions
+        directions += [phrase("directions", "detail")] * any(
+            each.fact in start and not each.holder for each in brief.due if brief.acts
+        )
         if brief.given and not start:
             job = "like" if brief.job == "action" else f"{brief.job}_from"
             directions.append(phrase("jobs", job, given=brief.given))
@@ -125,30 +124,21 @@ class LlmNarrator(TablesNarrator):
             directions.append(phrase("directions", "note", note=brief.note))
         return f"{brief.request}\n({' '.join(directions)})" if directions else brief.request
 
-    def _most(self, brief: Brief, prompt: Prompt) -> int:
-        """How many sentences the model may write."""
-        most = {"action": 1 + self._chat.capable, "epilogue": 2 * prompt.sentences}.get(brief.job, prompt.sentences)
-        if (
-            not self._chat.capable
-            and brief.job != "action"
-            and (self._treatment_text(brief) or brief.players_act is None)
-        ):
-            most = most // 2 + (brief.job != "twist")
-        if re.search(r"\b(short|brief)", brief.note, re.I):
-            return max(most // 2, 1)
-        return 2 * most if re.search(r"\b(long|more)", brief.note, re.I) else most
+    def _parts(self, brief: Brief, prompt: Prompt, *, begun: bool) -> list[Part]:
+        if self._chat.capable or not self._chat.continues_text:
+            return whole(brief, prompt.sentences)
+        return guided(brief, prompt.sentences, begun=begun)
 
     def _write(
-        self, brief: Brief, messages: list[Message], checks: Checks, most: int, temperature: float, told: list[str]
+        self, part: Part, messages: list[Message], checks: Checks, temperature: float, told: list[str]
     ) -> Generator[Happening, None, bool]:
         """Add the sentences that pass to `told`, and say whether there were any."""
-        opening, before = self._first_words(brief), len(told)
-        begun = " ".join([*told, opening]).strip()
-        limit = (most + 1) * _TOKENS_A_SENTENCE + _SPARE_TOKENS * self._chat.capable
+        before, begun = len(told), " ".join([*told, part.first_words]).strip()
+        limit = (part.sentences + 1) * _TOKENS_A_SENTENCE + _SPARE_TOKENS * self._chat.capable
         asked: list[Message] = [*messages, ("assistant", begun)] if begun else messages
         pieces = self._chat.stream("write", asked, max_tokens=limit, temperature=temperature)
         with self._chat.stopped_by(self._stop), closing(pieces):
-            for count, draft in enumerate(by_sentence(pieces, opening), 1):
+            for count, draft in enumerate(by_sentence(pieces, part.first_words), 1):
                 sentence = without_lead_in(draft)
                 if fault := checks.fault(sentence):
                     yield from self._rejected(sentence, fault)
@@ -156,25 +146,10 @@ class LlmNarrator(TablesNarrator):
                     told.append(sentence)
                     yield Happening(type="sentence", text=sentence)
                 # A reply that is owed is worth one more sentence.
-                owed = self._listener(brief) and not has_speech(" ".join(told))
-                answered = self._listener(brief) and not owed and not self._chat.capable and len(told) + 1 >= most
-                if len(told) - before >= most + bool(owed) or count > most + 1 or answered:
+                owed = part.owes_speech and not has_speech(" ".join(told[before:]))
+                if len(told) - before >= part.sentences + owed or count > part.sentences + 1:
                     break
         return len(told) > before
-
-    def _first_words(self, brief: Brief) -> str:
-        """How a small model's reply starts, so that it is about the right person."""
-        if self._chat.capable or not self._chat.continues_text:
-            return ""
-        return capitalised(brief.actor or self._listener(brief))
-
-    def _listener(self, brief: Brief) -> str:
-        act = brief.players_act
-        spoken_to = act and act.kind in SPEECH and act.listener
-        able = (
-            each for each in brief.view.characters if each.seat == DIRECTOR and each.status in ("active", "helpless")
-        )
-        return next((each.name for each in able if each.id == spoken_to), "")
 
     def _rejected(self, sentence: str, fault: str) -> Iterator[Happening]:
         if self.context.models.show_rejected:

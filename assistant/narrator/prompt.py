@@ -42,7 +42,7 @@ class Budget:
     @classmethod
     def of(cls, chat: "Chat") -> "Budget":
         if not chat.capable:
-            return cls(800, 220, 0, 1, {"short": 2, "normal": 3, "long": 5})
+            return cls(800, 220, 0, 1, {"short": 1, "normal": 2, "long": 4})
         room = max(min(int(chat.context * 0.85) - _RESERVED_TOKENS, _MOST_TOKENS), 1000)
         return cls(room * 4 // 10, room * 3 // 10, room * 2 // 10, 5, {"short": 3, "normal": 6, "long": 10})
 
@@ -174,14 +174,14 @@ class Prompt:
 
     def _person(self, character: CharacterView) -> str:
         member = self._plot.member(character)
-        parts = [f"{self._named(character)}."]
+        parts = [f"{self._named(character)}.", *([member.about] if member and member.about else [])]
         if character.status == "dead":
             return f"{parts[0]} Gone for good."
         if self._plot.marks.get(companion_mark(character.id)):
             parts.append("The player's companion now.")
         elif character.present and (want := self._plot.open_want(character)):
             parts.append(f"Wants to {want}.")
-        if member and member.traits:
+        if member and member.traits and (self._capable or not member.about):
             parts.append(f"Known for: {', '.join(member.traits.values())}.")
         if member and member.gear:
             parts.append(f"Has: {', '.join(member.gear)}.")

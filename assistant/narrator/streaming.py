@@ -30,7 +30,11 @@ def by_sentence(pieces: Iterable[str], start: str = "") -> Iterator[str]:
 def _units(text: str) -> list[str]:
     """Sentences, with speech joined to its own end and to a tag that follows it."""
     units: list[str] = []
-    for sentence in sentences(text):
+    # Unless its quotation is closed, an opening quote would be taken for the end of the sentence before.
+    found = sentences(text + '"' * _is_open(text))
+    if _is_open(text):
+        found[-1] = found[-1].removesuffix('"').rstrip()
+    for sentence in filter(None, found):
         last = units[-1] if units else ""
         is_tag = _SPEECH_THAT_RUNS_ON.search(last) and last[0] in '"“' and len(sentence.split()) <= _LONGEST_TAG
         if last and (_is_open(last) or is_tag):

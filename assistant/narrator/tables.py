@@ -49,9 +49,7 @@ class TablesNarrator:
 
     def tell(self, brief: Brief) -> Generator[Happening, None, str]:
         """Yields each sentence as it is ready, and returns the whole."""
-        parts = [brief.plain, *(each.fact for each in brief.due)]
-        if brief.job == "opening":
-            parts.reverse()
+        parts = [brief.plain, brief.written]
         open_to_the_player = brief.job == "outcome" and not brief.due and (brief.players_act or brief.suggested)
         if open_to_the_player or not any(parts):
             parts.append(self._prompt(brief))
@@ -71,7 +69,7 @@ class TablesNarrator:
     def _prompt(self, brief: Brief) -> str:
         # A second telling must be able to differ, and nothing in the rules rests on it.
         stream = secrets.token_hex(4) if brief.replaces else f"{brief.job}/{brief.directions}"
-        act, label = brief.players_act, phrase("oracle", "label")
+        act, label = brief.players_act, phrase("labels", "oracle")
         if act and not brief.suggested and act.result.grade == "unopposed" and is_yes_or_no(act.result.description):
             return f"{label} {self._draw('answers', stream)}."
         question = phrase("oracle_questions", (act.kind if won(act.result) else "lost") if act else brief.job)

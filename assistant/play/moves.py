@@ -50,7 +50,7 @@ def people_in(context: Context, view: View, actor: str | None, seat: str) -> lis
     here = (each for each in view.characters if each.present and each.id != actor and each.status != "dead")
     for each in sorted(here, key=lambda each: each.status != "active"):
         member = plot.member(each)
-        about = [each.name, *(trait.name for trait in each.traits), *((*member.gear, member.want) if member else ())]
+        about = [each.name, *(trait.name for trait in each.traits), *((member.about, *member.gear) if member else ())]
         opposed = (each.seat == DIRECTOR) != (seat == DIRECTOR) and not plot.marks.get(companion_mark(each.id))
         plural = max(each.count, member.count if member else 1) > 1
         peaceful = bool(member and member.peaceful)

@@ -82,16 +82,22 @@ def action(context: Context, view: View, decision: Decision, command: Command) -
     own = [each for each in own if (each.stakes == "wits") == (manner == "wits")] or own * (manner != "wits")
     answers: dict[str, Any] = {}
     given = ""
-    if own and target:
-        move = own[sum(each.data.get("actor") == actor.id for each in lines) % len(own)]
-        given, manner = plot.fill(move.text, view, actor.name, target.name), move.stakes
+    made = sum(each.data.get("actor") == actor.id for each in lines)
+    if own and all(each.stakes == "wits" for each in own):
+        manner, answers["stakes"] = "wits", open_to_it["wits"]
+    # A model takes over when the treatment's moves have all been made.
+    if own and target and (made < len(own) or not context.models.chosen):
+        move = own[made % len(own)]
+        you = target.id == sole_lead(view) and context.models.chosen
+        text = move.text.replace("{lead}'s", "your").replace("{lead}", "you") if you else move.text
+        given, manner = plot.fill(text, view, actor.name, target.name), move.stakes
         answers["stakes"] = open_to_it[manner]
         fitting = approach.options if move.trait and isinstance(approach, Choice) else ()
         if named := [each.value for each in fitting if each.label.startswith(move.trait)]:
             answers["approach"] = named[0]
     job = {"ranged": "melee"}.get(manner, manner) if target else "other"
     names = {"actor": actor.name, "target": target.name if target else ""}
-    plain = given or capitalised(phrase("attempts", job, **names))
+    plain = "" if given else capitalised(phrase("attempts", job, **names))
     if target and target.id == sole_lead(view):
         names["target"] = "you"
     # Where actions happen at once, the player's has no outcome yet.

@@ -109,16 +109,14 @@ def opening(context: Context, view: View) -> tuple[Brief, dict[str, int]]:
     if plot.current_number(view) == EPILOGUE and (endings := plot.treatment.epilogue):
         given = plot.fill(endings.won if plot.marks.get(HEADWAY, 0) >= ENOUGH_TO_WIN else endings.lost, view)
         direction = phrase("jobs", "epilogue", deeds=" / ".join(_deeds(context)) or "nothing of note")
-        return Brief("epilogue", view, phrase("requests", "epilogue"), (direction,), given, given), marks
+        return Brief("epilogue", view, phrase("requests", "epilogue"), (direction,), given), marks
     given = plot.fill(plan.opening, view) if (plan := plot.current(view)) else ""
     before = plot.plan_number(view.scene.number - 1) if view.scene.number > 1 else IMPROVISED
     unfound = [each for each in plot.untold(view) if 0 < before == each.scene]
     missed = unfound[:1] if unfound and len(unfound) == len(plot.treatment.scenes[before - 1].finds) else []
     directions = [phrase("jobs", "bridge")] * (view.scene.number > 1 and context.models.capable)
     directions.append(phrase("jobs", "opening", goal=view.scene.goal))
-    return Brief(
-        "opening", view, phrase("requests", "opening"), tuple(directions), given, given, due=tuple(missed)
-    ), marks
+    return Brief("opening", view, phrase("requests", "opening"), tuple(directions), given, due=tuple(missed)), marks
 
 
 def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
@@ -140,7 +138,7 @@ def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
     name, given = f"Trouble over {card.name}"[:LONGEST_NAME] if card else "A sudden turn", ""
     if own:
         name, given, marks[own[0]] = own[1].name, plot.fill(own[1].beat, view), 1
-    return Brief("twist", view, phrase("requests", "twist"), tuple(directions), given, given), name, marks
+    return Brief("twist", view, phrase("requests", "twist"), tuple(directions), given), name, marks
 
 
 def _heading(context: Context) -> str:

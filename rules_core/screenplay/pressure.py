@@ -33,8 +33,12 @@ def press(state: ScreenPlay) -> Command | None:
 
 def in_conversation(state: ScreenPlay) -> bool:
     """Whether the Writers face only characters who are not fighting them."""
+    return _all_peaceful(state) or (bool(opponents(state)) and state.marks.get(RESPONSE) == WAIT)
+
+
+def _all_peaceful(state: ScreenPlay) -> bool:
     others = opponents(state)
-    return bool(others) and (state.marks.get(RESPONSE) == WAIT or all(each.peaceful for each in others))
+    return bool(others) and all(each.peaceful for each in others)
 
 
 def _weight(state: ScreenPlay) -> int:
@@ -61,7 +65,7 @@ def _set_piece(state: ScreenPlay, turn: Turn) -> Command | None:
     weighty = _weight(state) != ORDINARY
     # A weighty scene turns early too, unless it has just turned.
     due = state.here.round == ESCALATION_ROUND or (weighty and state.here.round > state.here.challenged_in + 1)
-    quiet = in_conversation(state) and not weighty
+    quiet = _all_peaceful(state) and not weighty
     if not due or quiet or turn.spent or state.stance(turn.actor).dangers or looks_won(state):
         return None
     return next((offer.answer() for offer in AlterSet().offer(state)), None)

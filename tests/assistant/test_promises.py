@@ -85,6 +85,7 @@ def test_a_commands_json_has_the_fields_that_the_manual_shows(command, cuecard, 
     story.add(MILL)
     called = {"purpose": "write", "messages": [], "reply": "", "prompt_tokens": 1, "seconds": 0, "error": None}
     story._file.log_exchange(called)
+    story.edit_line(story.line().id, "Fog.")  # which makes a backup
     arguments = {
         "play": ["demo", "--auto"],
         "suggest": ["demo", "Ida picks the lock"],
@@ -96,6 +97,7 @@ def test_a_commands_json_has_the_fields_that_the_manual_shows(command, cuecard, 
         "odds": ["screenplay", "d8", "--difficulty", "5"],
         "export": ["demo", "--format", "fountain", "--output", tmp_path / "demo.fountain"],
         "import": [story.export("json", tmp_path / "demo.json"), "copy"],
+        "branch": ["demo", "other"],
         "doctor": [],
     }.get(command, ["demo"])
     run = cuecard(command, *arguments, "--json", lines=["I wait."])

@@ -219,12 +219,13 @@ def test_polite_questions_are_never_attacked_but_being_ignored_has_its_limit(sta
 
     polite, nosy = start_story("polite", game=game), start_story("nosy", game=game)
     assert not [each for _ in range(5) for each in attacks(act(polite, '"Good evening. Is it always this foggy?"'))]
-    assert [bool(attacks(act(nosy, "I whistle a tune"))) for _ in range(5)][2::2] == [False, True]
+    attacked = [bool(attacks(act(nosy, "I whistle a tune"))) for _ in range(5)]
+    assert not any(attacked[:3]) and any(attacked[3:])
 
 
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])
 def test_the_next_scene_is_where_the_player_went(start_story, game):
-    story = start_story(game=game)
+    story = start_story(game=game, treatment="low-water")
     act(story, "I leave and head for the taproom of the Drowned Bell")
     list(to_description(story))
     assert story.view().scene.place == "The taproom of the Drowned Bell"
