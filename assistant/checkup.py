@@ -131,7 +131,7 @@ def _models_folder() -> Result:
 def _chat(models: Models, spec: str | None) -> Result:
     choice = choose(spec or os.environ.get("CUECARD_MODEL"))
     if choice is None:
-        return "ok", "None is chosen, so the oracle's tables write."
+        return "ok", "None is chosen, so an outcome is the ruling and an oracle's prompt."
     if not choice.address and not is_on_this_machine(choice.name):
         return "note", f"{choice.name} is downloaded at first use. To play without it, use --model none."
     try:

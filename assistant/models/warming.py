@@ -94,7 +94,7 @@ class WarmingModels(Models):
         if (chat := self.chat) is None:
             waiting = "The model is not ready yet. Test it when it is." if self._ready is None else ""
             raise CuecardError(
-                self._error or waiting or "No model is chosen, so the oracle's tables write. Choose one."
+                self._error or waiting or "No model is chosen. Choose one."
             )
         began, chat.on_exchange = time.monotonic(), lambda exchange: None
         reply = chat.stream("test", [("user", "In one short sentence, describe a harbour at night.")], max_tokens=60)

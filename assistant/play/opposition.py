@@ -1,5 +1,6 @@
 """What the Director's characters do about the players: most often, nothing violent."""
 
+import re
 from typing import Any
 
 from assistant.context import Context
@@ -88,7 +89,12 @@ def action(context: Context, view: View, decision: Decision, command: Command) -
     # A model takes over when the treatment's moves have all been made.
     if own and target and (made < len(own) or not context.models.chosen):
         move = own[made % len(own)]
-        you = target.id == sole_lead(view) and context.models.chosen
+        # "You" cannot stand before a verb that was written for a name.
+        you = (
+            target.id == sole_lead(view)
+            and context.models.chosen
+            and not re.search(r"\{lead\} \w*[^s\W]s\b", move.text)
+        )
         text = move.text.replace("{lead}'s", "your").replace("{lead}", "you") if you else move.text
         given, manner = plot.fill(text, view, actor.name, target.name), move.stakes
         answers["stakes"] = open_to_it[manner]

@@ -23,9 +23,9 @@ export function progressOf({ label, done, total, unit }) {
 }
 
 export function modelBanner({ state, error, step }) {
-  if (error) return h("p.banner.bad", `${error} Until then, the oracle’s tables write the outcomes.`);
+  if (error) return h("p.banner.bad", `${error} Until then, you get the ruling and an oracle’s prompt.`);
   return step && h("p.banner", step.total ? progressOf(step) : step.label,
-    state === "loading" && h("span", "You can play now: the oracle’s tables write until the model is ready."));
+    state === "loading" && h("span", "You can play now: until the model is ready, you get the ruling and an oracle’s prompt."));
 }
 
 async function modelDialog(table) {
@@ -84,7 +84,7 @@ async function modelDialog(table) {
       ["builtin", "The built-in model", "Private and free, but small. A 3.5 GB download, once."],
       ["server", "A model on a server", "Ollama, LM Studio or OpenAI. It plans and writes whole outcomes."],
       ["file", "A GGUF file", "Any chat model that fits this machine."],
-      ["none", "No model", "The oracle’s tables alone. Instant."],
+      ["none", "No model", "The ruling, and an oracle’s prompt for you to interpret. Instant."],
     ], kind),
     Object.values(parts), result,
     h("div.row.end", button("plain", "Use and test", attempt(test)), h("button.primary", "Use this model")));
