@@ -51,7 +51,7 @@ def _by_wording(
             yield Claim(name=card.name, kind=card.kind, fact=fact, topic=said.topic if said else "none")
     characters = box.character_names.find(sentence)
     for each in spot(sentence, speaker):
-        if box.card_names.of(each.name) or (by_assistant and not each.name[0].isupper()):
+        if box.card_names.of(each.name) or (by_assistant and not _is_a_name(each.name, sentence[: each.start])):
             continue
         # A sheet capitalises "Loses her temper", and a line may quote that anywhere.
         if " " not in each.name and any(sentence.startswith(phrase, each.start) for phrase in box.sheet_phrases):
@@ -60,3 +60,8 @@ def _by_wording(
             said = attribute(sentence, each.end)
             aliases[each.name] = each.alias
             yield Claim(name=each.name, kind=each.kind, fact=fact, topic=said.topic if said else "none")
+
+
+def _is_a_name(name: str, before: str) -> bool:
+    """A small model capitalises titles and oaths, as in "the Earl of Nowhere"."""
+    return name[0].isupper() and (" " in name or not before.casefold().endswith(("the ", " of ", "my ")))

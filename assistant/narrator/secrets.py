@@ -51,9 +51,8 @@ def nearest_secret(plot: Plot, view: View, act: Act, embedder: "Embeds | None") 
     scores = likeness(text, [each.fact for each in known], embedder, ignoring=f"{listener} ask say tell admit")
     bar = _ON_THE_SUBJECT if act.kind == "talk" else _NEAR_THE_SUBJECT
     close = [each for score, each in sorted(zip(scores, known, strict=True), key=lambda pair: -pair[0]) if score >= bar]
-    if close and close[0] in reach:
-        return Choice((close[0],))
-    return Choice(withheld=bool(close))
+    due = [each for each in close if each in reach][:1]
+    return Choice(tuple(due), withheld=bool(close) and not due)
 
 
 def likeness(text: str, rows: Sequence[str], embedder: "Embeds | None", ignoring: str = "") -> list[float]:

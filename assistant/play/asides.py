@@ -35,12 +35,16 @@ def _rules(context: Context, question: str, capable: bool) -> str:
     scores = likeness(
         question, [f"{rule.title}. {rule.text}" for rule in every], context.models.embedder, "OOC how what does work"
     )
-    scores = [score + 0.4 * (stems(rule.title) <= stems(question)) for score, rule in zip(scores, every, strict=True)]
+    scores = [score + 0.4 * _names(question, rule) for score, rule in zip(scores, every, strict=True)]
     best = sorted(zip(scores, every, strict=True), key=lambda pair: -pair[0])
     chosen = (
         best[:_RULES_FOR_A_MODEL] if capable else [each for each in best[:2] if each[0] >= _NEARLY_AS_GOOD * best[0][0]]
     )
     return "\n".join(f"{rule.title}: {rule.text}" for _, rule in chosen)
+
+
+def _names(question: str, rule: Rule) -> bool:
+    return stems(rule.title) <= stems(question) and all(each in question for each in rule.title if each.isdigit())
 
 
 def _options(context: Context, view: View, decision: Decision) -> str:

@@ -43,6 +43,11 @@ RULES = {
         "characters (7, or more for the Director's). Every Writer needs a lead, and the story ends when all "
         "leads are gone.",
     ),
+    "stamina": Rule(
+        title="Stamina",
+        text="Stamina is how much a character can take. Damage lowers it, and it pays for shifting a roll, cutting "
+        "in or striking back. Healing and the end of a scene restore some. At 0, the character is beaten.",
+    ),
     "potentials": Rule(
         title="Potentials",
         text="A lead starts with d8, d6 and d6, a supporting character with d8 and d6, and an extra with d6. Acting "
