@@ -5,6 +5,7 @@ import re
 import sentencex
 
 _STRAIGHT_QUOTES = str.maketrans("“”", '""')
+_LAST_WORD = re.compile(r'(?<![\w.])(?!(?:mrs?|ms|dr|st|capt|sgt|lt|prof|vs)\.)[a-z]{2,}(?=\."? "?[A-Z])')
 _SMALL_WORDS = re.compile(
     "an?|and|at|by|for|from|he|her|him|his|in|into|is|its?|me|my|no|not|of|on|or|our|she|so|that|the|their|them|they"
     "|this|to|up|we|with|your?|."
@@ -14,8 +15,8 @@ _SMALL_WORDS = re.compile(
 def sentences(text: str, *, split_quotations: bool = False) -> list[str]:
     """The last sentence may be unfinished."""
     found, start = [], 0
-    # The library sees no end of a sentence before a curly closing quote.
-    masked = text.translate(_STRAIGHT_QUOTES)
+    # The library sees no end of a sentence before a curly closing quote, and takes "me." or "sat." for abbreviations.
+    masked = _LAST_WORD.sub(lambda word: "x" * len(word[0]), text.translate(_STRAIGHT_QUOTES))
     if split_quotations:
         # The library never splits one, so each quotation mark becomes a letter of the sentence that it belongs to.
         masked = re.sub(r'[.!?…]"(?= [a-z])', "xx", masked)  # "Why?" she asks.

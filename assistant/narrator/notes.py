@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
 _CARDS_SHOWN = 12
+_LATEST_SHOWN = 5  # cards, named or not, so that a deal is not noted twice
 _FACTS_SHOWN = 5
 _LONGEST_NAME = 4  # words
 
@@ -34,12 +35,13 @@ class _NewThing(BaseModel):
 @dataclass(frozen=True)
 class NoteRequest:
     lines: tuple[Line, ...]
-    cards: str  # what is known already of whatever the lines name
+    cards: str  # what is known already of whatever the lines name, and the newest cards
 
     @classmethod
     def of(cls, box: Box, lines: Sequence[Line]) -> "NoteRequest":
         named = dict.fromkeys(each.id for line in lines for each in box.mentioned(line.text, line.speaker))
-        cards = [box.cards[id_] for id_ in named][:_CARDS_SHOWN]
+        latest = dict.fromkeys(list(box.cards)[-_LATEST_SHOWN:])
+        cards = [box.cards[id_] for id_ in latest | named][:_CARDS_SHOWN]
         known = (f"{card.name}: {fact.text}" for card in cards for fact in card.facts[-_FACTS_SHOWN:] if fact.current)
         return cls(tuple(lines), "\n".join(known))
 

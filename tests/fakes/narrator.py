@@ -52,9 +52,12 @@ def narrated(wire, configure, start_story, monkeypatch):
     with ExitStack() as opened:
 
         def start(*, small=False, **setup):
-            configure(f"[models.toy]\ncapable = {str(not small).lower()}\ncontext = 16000\n")
+            configure(f'[models."llamacpp:toy"]\ncapable = {str(not small).lower()}\ncontext = 16000\n')
             model, models = ScriptedModel(wire), opened.enter_context(Models(f"llamacpp:toy@{wire.url}"))
             models.show_rejected = True
-            return start_story(models=models, **setup), model
+            assert models.capable != small
+            story = start_story(models=models, **setup)
+            story.settle()  # The opening's notes must not take a reply that a test queues.
+            return story, model
 
         yield start

@@ -44,8 +44,8 @@ def test_a_name_gets_a_proposed_card_with_its_owner_and_line(story):
 def test_a_line_is_followed_after_its_speaker_has_left_the_cast(story):
     [said] = [each for each in say(story, "I wait.") if each.seat == "w1"][:1]
     late = said.but(actor="gone", text="I think of my sister.")
-    list(story._keeper.check(late))
-    list(story._keeper.follow(late))
+    list(story._turns._keeper.check(late))
+    list(story._turns._keeper.follow(late))
     assert card(story, "Ida Marsh's sister")
 
 
@@ -117,10 +117,10 @@ def test_another_players_card_is_shown_once_a_scene_with_who_may_veto(story):
     move(story, "add_writer", "director", name="Ben")
     move(story, "add_card", "w2", name="Gullhaven", fact="A drowned village")
     said = SimpleNamespace(seat="w1", actor=None, by_assistant=False, type="description", text="I row to Gullhaven.")
-    assert texts(story._keeper.check(said), "touched") == [
+    assert texts(story._turns._keeper.check(said), "touched") == [
         "Gullhaven (final say: Ben, who may veto). A drowned village"
     ]
-    assert not list(story._keeper.check(said))
+    assert not list(story._turns._keeper.check(said))
     with pytest.raises(Refusal, match="rests with Ben"):
         move(story, "edit_card", card=card(story, "Gullhaven").id, name="Gullport")
 

@@ -71,7 +71,8 @@ def test_a_due_clue_is_told_once_and_goes_on_a_card(narrated, small, told):
     model.reads(kind="search")
     model.will("plan", {"reveal": ["clue/1.1"], "directions": ""})
     model.will("write", told)
-    assert texts(act(story, "I search the crates")) == [told if "brand" in told else f"{told} {CLUE}"]
+    whole = f"{CLUE} {told}" if small else told if "brand" in told else f"{told} {CLUE}"
+    assert texts(act(story, "I search the crates")) == [whole]
     assert CLUE in model.prompt() and CLUE in [fact.text for card in story.cards() for fact in card.facts]
 
 

@@ -200,7 +200,7 @@ def test_a_refused_correction_changes_nothing(start_story):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("OOC: how does Stamina work?", "Stamina"),
+        ("OOC: how does Stamina work?", "Stamina is how much a character can take"),
         ("What can I do here?", "the stacked crates"),
         ("(who was that again?)", "smugglers"),
     ],
