@@ -28,8 +28,9 @@ out which program is which.
 
 `Rules:` lines are the ruling, and are always right. `Told:` is what the player read. `Other character:` is what
 somebody other than the player's character did, and its result is told after it. In ScreenPlay an ineffective roll
-fails and an effective one succeeds; either may bring a complication, to either side. In Keystone an Unsatisfactory
-result fails, and the others succeed. With "No roll", nobody is wounded.
+fails and an effective one succeeds; either may bring a complication, to either side. In Keystone a Failure fails.
+With an Unsatisfactory or Debilitating result an attack misses, and any other action happens, at a cost. The other
+results succeed. With "No roll", nobody is wounded.
 
 For each move, list the words that apply to A, and those that apply to B.
 

@@ -125,8 +125,9 @@ def plan_outcome(context: Context, chat: "Chat", brief: Brief) -> Brief | None:
         return None
     due = (*brief.due, *[each for each in reach if each.mark in plan.reveal][:_MOST_REVEALED])
     hidden = [*(each.fact for each in untold if each not in due), *on_cards]
-    checks = Checks(brief, plot.limits, hidden, " ".join([prompt.story, prompt.transcript(), brief.request]), ())
-    safe = (each for each in sentences(plan.directions) if not checks.leaks(each))
+    public = [prompt.story, prompt.transcript(), brief.request, *(each.fact for each in due)]
+    checks = Checks(brief, plot.limits, hidden, " ".join(public), ())
+    safe = (each for each in sentences(plan.directions) if not checks.hints(each))
     return replace(brief, due=due, directions=(*brief.directions, *safe))
 
 

@@ -80,6 +80,11 @@ class Checks:
             len(secret & said) >= _TOLD_SHARE * len(secret) and secret & said - self._known for secret in self._secrets
         )
 
+    def hints(self, text: str) -> bool:
+        """Stricter than `leaks`, for text that no player will miss: two of a secret's words that are not public."""
+        unknown = stems(text) - self._known
+        return self.leaks(text) or any(len(secret & unknown) > 1 for secret in self._secrets)
+
     def _is_player(self, who: str) -> bool:
         return any(each.id == who for each in self._players)
 

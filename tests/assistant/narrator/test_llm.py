@@ -57,10 +57,10 @@ def test_no_secret_that_is_not_due_is_in_a_prompt_that_narrates(narrated, small)
     hidden = {"name": "Zed", "fact": "Zed owns the boat.", "secret": "yes"}
     story._file.apply(Command(seat="director", move="add_card", values=hidden), story.version)
     # Neither a secret from another scene nor one in the directions gets through.
-    model.will("plan", {"reveal": ["clue/2.1"], "directions": f"Be curt. {CLUE}"})
+    model.will("plan", {"reveal": ["clue/2.1"], "directions": f"Be curt. {CLUE} Mention a brand that is never damp."})
     act(story, "I whistle for Zed")
     prompts = " ".join(message["content"] for messages in model.asked["write"] for message in messages)
-    assert [each for each in (*secrets(story), "owns the boat") if each in prompts] == []
+    assert [each for each in (*secrets(story), "owns the boat", "never damp") if each in prompts] == []
     assert small or ("Be curt." in prompts and CLUE in model.prompt("plan"))
 
 
