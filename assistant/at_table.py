@@ -13,6 +13,7 @@ from assistant.happenings import Happening, from_entries
 from assistant.play.outcomes import latest_outcome
 from assistant.play.spotlight import Player, Share, spotlight
 from assistant.story import Story
+from memory.public_part import PublicPart
 from memory.sources import Source
 from memory.words import Line
 from rules_core.audience import EVERYONE
@@ -55,6 +56,9 @@ class StoryAtTable(Story):
 
     def box(self, *, players: bool = False) -> Box:
         return Box(self._context, EVERYONE if players else self.seat)
+
+    def public_part(self) -> PublicPart:
+        return PublicPart.of(self._file)
 
     def players_view(self) -> View:
         """The Director's characters are shown only while they are in the scene."""

@@ -259,6 +259,7 @@ class Operations:
     def rename(self) -> Effect:
         old = self._card(lambda card: card.name.lower() in self.ledger.on_cards).name
         self.story.rename(old, self._on_card(rewords=markers_in(old)).title())
+        self.sitting.asides.clear()  # as the route does
         return Effect(markers_in(old))
 
     def undo(self) -> Effect:
@@ -315,7 +316,7 @@ class Operations:
         self.sitting = Sitting(StoryAtTable.open(name, self.models), self.models)
 
     def _move(self, happenings: Iterable[Any]) -> None:
-        list(happenings)
+        self.sitting._follow(happenings)
 
     def _pick(self, choices: Sequence[T]) -> T:
         if not choices:

@@ -27,7 +27,7 @@ def picture(sitting: Sitting, *, players: bool, last: int) -> dict[str, Any]:
     with story.still():
         view = story.players_view() if players else story.view()
         script, live = story.recent(last, players=players)
-        asides = _fit_for_players(sitting) if players else list(sitting.asides)
+        asides = _standing_asides(sitting)
         pending = story.pending()
         shown = [each for each in pending if not (players and each.seat == DIRECTOR)]
         talk = story.lines(sitting.ear.session.name, _SPOTLIGHT_LINES) if sitting.ear and not players else []
@@ -113,16 +113,18 @@ def _for_the_host(sitting: Sitting, box: Box, talk: Sequence[Line]) -> dict[str,
     }
 
 
-def _fit_for_players(sitting: Sitting) -> list[Aside]:
-    """An aside may quote a card that has been made secret since."""
-    secret = [each.name for each in sitting.story.cards() if each.secret]
-    return [each for each in list(sitting.asides) if not any(name in each.happening.text for name in secret)]
+def _standing_asides(sitting: Sitting) -> list[Aside]:
+    """An aside goes once anything that it may quote has been hidden or erased."""
+    if not (asides := list(sitting.asides)):
+        return []
+    now = sitting.story.public_part()
+    return [each for each in asides if each.public.is_within(now)]
 
 
 def _script(sitting: Sitting, script: Sequence[Happening], last: int, unsaved: Sequence[Aside]) -> list[dict[str, Any]]:
     speakers = {line.id: line.speaker for line in sitting.story.lines(last=last)}
     asides, events = defaultdict(list), [each.event or 0 for each in script]
-    for after, aside in unsaved:
+    for after, aside, _ in unsaved:
         # The event that it follows may be one that this window is not shown.
         if place := bisect(events, after):
             asides[events[place - 1]].append(aside)

@@ -109,7 +109,6 @@ def edit_line(sitting: TheSitting, line: int, was: Words, text: Annotated[str, B
 def strike_line(sitting: TheSitting, line: int) -> dict[str, str]:
     with sitting.alone():
         sitting.story.strike_line(line)
-        sitting.asides.clear()
     return {"notice": STILL_HELD}
 
 

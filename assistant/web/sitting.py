@@ -11,6 +11,7 @@ from assistant.happenings import Happening
 from assistant.models.warming import WarmingModels
 from assistant.play.suggestions import Suggestion
 from assistant.web.ear import Ear
+from memory.public_part import PublicPart
 from memory.story_file import STALE, StaleMove
 from rules_core.decisions import Decision
 from rules_core.errors import CuecardError
@@ -24,6 +25,7 @@ class Aside(NamedTuple):
 
     after: int
     happening: Happening
+    public: PublicPart  # all that it can have been made from
 
 
 class Sitting:
@@ -124,7 +126,7 @@ class Sitting:
             if each.type == "sentence":
                 self.streaming = [*self.streaming, each.text]
             elif each.event is None:
-                self.asides.append(Aside(after, each))
+                self.asides.append(Aside(after, each, self.story.public_part()))
             elif each.line:
                 self.streaming = []
             after = each.event or after

@@ -6,6 +6,9 @@ import pytest
 
 from assistant import Command, Models, Refusal, Story
 from assistant.at_table import StoryAtTable
+from assistant.happenings import Happening
+from assistant.web.pictures import picture
+from assistant.web.sitting import Sitting
 from memory.chroma_index import ChromaIndex, index_folder
 from memory.story_state import MOST_EXCHANGES
 
@@ -140,3 +143,19 @@ def test_the_index_folder_is_private_from_the_start(story):
     assert index._own()
     index._let_go()
     assert stat.S_IMODE(index_folder(story.path).stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("withdrawn", ["hide_fact", "strike_card", "line"])
+def test_an_aside_is_shown_until_something_that_it_may_quote_is_hidden_or_erased(story, withdrawn):
+    move(story, "add_card", name="Fog", secret="yes")
+    move(story, "add_card", name="The locket", fact="It holds a key.")
+    move(story, "aside", text="Fog rolls in.")
+    line, sitting = story.line(), Sitting(story, None)
+    sitting._follow([Happening(type="answer", text="Fog hid the key.")])
+    move(story, "add_card", name="Vex", secret="yes")
+    assert "Fog hid the key." in str(picture(sitting, players=True, last=400))
+    if withdrawn == "line":
+        story.share_line(line.id, shared=False)
+    else:
+        move(story, withdrawn, card=card(story, "The locket").id, **({"number": 1} if withdrawn == "hide_fact" else {}))
+    assert "Fog hid the key." not in str(picture(sitting, players=True, last=400))
