@@ -125,6 +125,7 @@ class Story(Exporting, Recapping, Renaming, Erasing, Backups):
     ) -> None:
         """Sit down to play a story that began as recordings or notes."""
         plan = _plan(treatment, premise, game, self._context.models, None, self._file.log_exchange)
+        plan = _limited(plan, None, [*plan.excluded, *self.treatment.excluded])
         with self._file.database.writing():
             self._file.apply_all(_seating(plan, game, director, dice, writers), self.version)
             self._file.set_setting("treatment", plan.model_dump())

@@ -14,7 +14,7 @@ _SMALL_WORDS = re.compile(
 
 def sentences(text: str, *, split_quotations: bool = False) -> list[str]:
     """The last sentence may be unfinished."""
-    found, start = [], 0
+    found, start, end = [], 0, 0
     # The library sees no end of a sentence before a curly closing quote, and takes "me." or "sat." for abbreviations.
     masked = _LAST_WORD.sub(lambda word: "x" * len(word[0]), text.translate(_STRAIGHT_QUOTES))
     if split_quotations:
@@ -22,9 +22,11 @@ def sentences(text: str, *, split_quotations: bool = False) -> list[str]:
         masked = re.sub(r'[.!?…]"(?= [a-z])', "xx", masked)  # "Why?" she asks.
         masked = re.sub(r'([.!?…]+)"', r"x\1", masked).replace('"', "X")
     for piece in sentencex.segment("en", masked.encode(errors="replace").decode()):
-        found.append(text[start : start + len(piece)].strip())
-        start += len(piece)
-    return list(filter(None, found))
+        end += len(piece)
+        if any(map(str.isspace, text[end - 1 : end + 1])):  # A word is never split.
+            found.append(text[start:end].strip())
+            start = end
+    return list(filter(None, [*found, text[start:].strip()]))
 
 
 def stems(text: str) -> set[str]:

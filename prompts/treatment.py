@@ -72,6 +72,7 @@ class ScenePlan(_Part):
     place: str = Field(min_length=1, max_length=500)
     goal: str = Field(min_length=1, max_length=500)
     opening: str = Field(min_length=1)
+    where: str = ""  # words that a player might use when setting off for it
     ending: str = Field(default="", max_length=500)
     cast: tuple[str, ...] = ()
     props: tuple[str, ...] = ()  # what is there to see and use, as in "the unlit boat"

@@ -16,7 +16,7 @@ from assistant.narrator.plot import Plot
 from assistant.narrator.prompt import Prompt
 from assistant.narrator.reading import Person, Reading
 from assistant.narrator.streaming import by_sentence
-from assistant.narrator.tables import TablesNarrator
+from assistant.narrator.tables import TablesNarrator, recalled
 from assistant.text import sentences
 from prompts.phrases import phrase
 from prompts.template import Message
@@ -58,11 +58,7 @@ class LlmNarrator(TablesNarrator):
     def tell(self, brief: Brief) -> Generator[Happening, None, str]:
         prompt, act = Prompt(self.context, self._chat, brief.view, before=brief.replaces), brief.players_act
         hits = prompt.recall(act.result.description) if act else []
-        for hit in hits:
-            if hit.card:
-                yield Happening(
-                    type="recalled", text=f"{hit.card} ({hit.owner}): {hit.text.removeprefix(f'{hit.card}: ')}"
-                )
+        yield from recalled(hits)
         start = self._treatment_text(brief)
         messages = prompt.messages(self._request(brief, [hit.text for hit in hits], start))
         checks = checks_for(self.context, brief, prompt, [*messages, ("assistant", start)])
@@ -81,7 +77,7 @@ class LlmNarrator(TablesNarrator):
         if not told:
             if brief.replaces:
                 raise ModelError("No new telling passed the checks, so the old one stays. Try again, or edit it.")
-            return (yield from super().tell(brief))
+            return (yield from self._tell_plainly(brief))
         for secret in brief.due:
             if not tells(" ".join(told), secret.fact, f"{secret.name} {brief.request}"):
                 told.append(secret.fact)
@@ -108,8 +104,8 @@ class LlmNarrator(TablesNarrator):
         """A small model garbles the treatment, so that is shown as written, and the model carries on from it."""
         return "" if self._chat.capable or not self._chat.continues_text or brief.note else brief.written
 
-    def _request(self, brief: Brief, recalled: Sequence[str], start: str) -> str:
-        directions = [phrase("directions", "known", fact=text) for text in recalled]
+    def _request(self, brief: Brief, known: Sequence[str], start: str) -> str:
+        directions = [phrase("directions", "known", fact=text) for text in known]
         directions += brief.directions
         directions += [phrase("directions", "detail")] * any(
             each.fact in start and not each.holder for each in brief.due if brief.acts

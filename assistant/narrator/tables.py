@@ -2,23 +2,31 @@
 
 import re
 import secrets
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from assistant.context import Context
 from assistant.happenings import Happening
 from assistant.narrator.brief import Brief
+from assistant.narrator.history import scene_entries
 from assistant.narrator.plot import Plot
 from assistant.narrator.reading import Person, Reading
 from assistant.narrator.rulings import won
 from assistant.narrator.secrets import nearest_secret
+from assistant.text import stems
 from prompts.oracle import table
 from prompts.phrases import phrase
 from prompts.treatment import CastMember, ScenePlan
+from rules_core.audience import EVERYONE
 from rules_core.decisions import Option
 from rules_core.frozen import LONGEST_NAME
 from rules_core.views import CharacterView, View
 
+if TYPE_CHECKING:
+    from memory.search import Hit
+
+_MOST_HITS = 9
 _HELPING_VERBS = "is|are|was|were|am|do|does|did|can|could|will|would|should|has|have|had|may|isn't|aren't|don't|didn't"
 _OPENS_CLOSED = re.compile(
     rf"""(^|["“:,.!?]\s*)({_HELPING_VERBS})\b[^.!?]*\?|\bask\w*( \w+){{0,3}} (if|whether)\b""", re.I
@@ -27,6 +35,11 @@ _OPENS_CLOSED = re.compile(
 
 def is_yes_or_no(text: str) -> bool:
     return bool(_OPENS_CLOSED.search(text)) and not re.search(r"\b(who|what|where|why|how|which)\b", text, re.I)
+
+
+def recalled(hits: "Iterable[Hit]") -> Iterator[Happening]:
+    for hit in (each for each in hits if each.card):
+        yield Happening(type="recalled", text=f"{hit.card} ({hit.owner}): {hit.text.removeprefix(f'{hit.card}: ')}")
 
 
 class TablesNarrator:
@@ -49,6 +62,18 @@ class TablesNarrator:
 
     def tell(self, brief: Brief) -> Generator[Happening, None, str]:
         """Yields each sentence as it is ready, and returns the whole."""
+        if act := brief.players_act:
+            yield from recalled(self._named_cards(act.result.description))
+        return (yield from self._tell_plainly(brief))
+
+    def _named_cards(self, action: str) -> "list[Hit]":
+        """What an earlier scene established about a card that the action names."""
+        here, limits = {each.line for each in scene_entries(self.context)}, Plot(self.context).limits
+        hits = self.context.search.recall(action, EVERYONE, _MOST_HITS, wait=False)
+        named = (hit for hit in hits if hit.card and stems(hit.card) <= stems(action) and ": " in hit.text)
+        return [hit for hit in named if hit.line and hit.line not in here and limits.allow(hit.text)][:1]
+
+    def _tell_plainly(self, brief: Brief) -> Generator[Happening, None, str]:
         parts = [brief.plain, brief.written]
         open_to_the_player = brief.job == "outcome" and not brief.due and (brief.players_act or brief.suggested)
         if open_to_the_player or not any(parts):

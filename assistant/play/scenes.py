@@ -1,5 +1,6 @@
 """The shape of a story: which scene comes next, how it opens, how it turns, and how it all ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +26,7 @@ ENOUGH_TO_WIN = 2
 
 _AFTERWARDS = ScenePlan(place="Afterwards", goal="Say what becomes of {lead}", opening="-")
 _STAND_IN = CastMember(name="the opposition", rank="extra", count=2)
-_SAME_PLACE = 0.42
+_SAME_PLACE, _SAME_NAME = 0.38, 0.65  # likeness to a scene's place: of a player's line, and of another place's name
 _VAGUE_WORDS = 2  # as in "I leave the chapel", which names no destination
 _DEEDS = 4
 _EVENTS_FOR_DEEDS = 3000
@@ -41,27 +42,32 @@ class NextScene:
 def next_scene(context: Context, narrator: TablesNarrator) -> NextScene:
     """Where the player set off to; or else the treatment's next scene, its epilogue, and then new ones."""
     plot, view = Plot(context), context.view(DIRECTOR)
-    scenes, heading = plot.treatment.scenes, _heading(context)
+    scenes = plot.treatment.scenes
     played = {plot.plan_number(number) for number in range(1, view.scenes_played + 1)}
     over = len(scenes) in played if scenes else bool(played)
     if over and plot.treatment.epilogue and EPILOGUE not in played:
         return NextScene(EPILOGUE, _AFTERWARDS, ())
     left = [] if over else [number for number in range(1, len(scenes) + 1) if number not in played]
-    number = next(iter(left), IMPROVISED)
-    if heading and left:
-        scores = likeness(heading, [scenes[each - 1].place for each in left], context.models.embedder)
-        number = (
-            left[scores.index(max(scores))]
-            if max(scores) >= _SAME_PLACE - 0.15 * (not context.models.embedder)
-            else IMPROVISED
-        )
-    dead = {each.name for each in view.characters if each.status == "dead"}
+    heading = _heading(context, left)
+    number = _scene_at(context, heading, left, _SAME_PLACE) if heading else next(iter(left), IMPROVISED)
     if number == IMPROVISED:
         plan, newcomer = narrator.invent_scene(context.view(EVERYONE), heading)
-        return NextScene(number, plan, (newcomer,) if newcomer else () if heading else (_STAND_IN,))
+        # A model may name a place that the treatment has, and must not give it another cast.
+        if (number := _scene_at(context, plan.place, left, _SAME_NAME)) == IMPROVISED:
+            return NextScene(number, plan, (newcomer,) if newcomer else () if heading else (_STAND_IN,))
+    dead = {each.name for each in view.characters if each.status == "dead"}
     plan = scenes[number - 1]
     members = (plot.treatment.member(name) for name in plan.cast if name not in dead and plot.limits.allow(name))
     return NextScene(number, plan, tuple(filter(None, members)) or (_STAND_IN,))
+
+
+def _scene_at(context: Context, words: str, among: Sequence[int], least: float) -> int:
+    """The number of the treatment's scene at the place that some words name, or else IMPROVISED."""
+    plans, embedder = [context.treatment.scenes[number - 1] for number in among], context.models.embedder
+    scores = likeness(words, [each.place for each in plans], embedder)
+    scores = [score + bool(stems(words) & stems(each.where)) for score, each in zip(scores, plans, strict=True)]
+    close = scores and max(scores) >= least - 0.15 * (not embedder)
+    return among[scores.index(max(scores))] if close else IMPROVISED
 
 
 def enrolments(context: Context, scene: NextScene) -> list[Command]:
@@ -141,7 +147,7 @@ def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
     return Brief("twist", view, phrase("requests", "twist"), tuple(directions), given), name, marks
 
 
-def _heading(context: Context) -> str:
+def _heading(context: Context, unplayed: Sequence[int]) -> str:
     """The players' last line, if it set off for somewhere in particular."""
     described = [
         each for each in scene_entries(context) if each.data["kind"] == "description" and each.data["seat"] != DIRECTOR
@@ -149,7 +155,8 @@ def _heading(context: Context) -> str:
     last = described[-1] if described else None
     left = last and last.line and (context.file.reading(last.line) or {}).get("kind") == "leave"
     text = Plot(context).limits.keep(" ".join(last.data["text"].split())) if last and left else ""
-    return text if len(stems(text)) > _VAGUE_WORDS else ""
+    named = any(stems(text) & stems(context.treatment.scenes[number - 1].where) for number in unplayed)
+    return text if named or len(stems(text)) > _VAGUE_WORDS else ""
 
 
 def _deeds(context: Context) -> list[str]:

@@ -49,7 +49,7 @@ class StartSubplot(Proposed):
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for seat in state.writers if state.between_scenes and state.subplot is None else ():
             own = (each for each in state.living if each.seat == seat and each.sheet.role == "protagonist")
-            foes = (each for each in state.living if each.sheet.role == "antagonist")
+            foes = (each for each in state.living if each.sheet.role == "antagonist" and each.id not in state.offstage)
             if focus := {each.id: each.name for each in (*own, *foes) if each.status == "active"}:
                 yield self.ask(seat, "Carry a sub-plot, or play an Antagonist", choose("who", "About", focus))
 

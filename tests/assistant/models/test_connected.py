@@ -87,9 +87,12 @@ def test_a_failure_in_play_costs_no_turn_and_no_roll(failing, wire, cuecard, mon
     assert run.status == 0
     assert any(failing in notice for notice in run.texts("notice"))
     assert any("roll" in line["type"] for line in run.json)
-    assert [line for line in run.json if line["type"] != "notice"] == [
-        line for line in oracle.json if line["type"] != "notice"
-    ]
+
+    def mechanics(lines):
+        """A narrator calls the lead "you", so Cuecard's prose may differ in that."""
+        return [line | {"text": ""} if line.get("by_assistant") else line for line in lines if line["type"] != "notice"]
+
+    assert mechanics(run.json) == mechanics(oracle.json)
     assert run.texts("outcome")
     with Story.open("demo") as story, Story.open("oracle") as plain:
         assert story.version == plain.version

@@ -226,7 +226,7 @@ def test_polite_questions_are_never_attacked_but_being_ignored_has_its_limit(sta
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])
 def test_the_next_scene_is_where_the_player_went(start_story, game):
     story = start_story(game=game, treatment="low-water")
-    act(story, "I leave and head for the taproom of the Drowned Bell")
+    act(story, "I leave for the pub")
     list(to_description(story))
     assert story.view().scene.place == "The taproom of the Drowned Bell"
     act(story, "I leave and walk home to my sister's bakery")

@@ -59,7 +59,7 @@ def options(decision, name):
 
 
 def sheet(table, who):
-    return view(table.state, "w1").character(who)
+    return view(table.state, "director").character(who)
 
 
 def stamina(table, who):

@@ -43,12 +43,12 @@ def play_round(table, face=None, *, passive=True):
     return made
 
 
-def test_an_unopposed_feat_is_rolled_against_difficulty_5(scene):
+def test_an_unopposed_feat_is_rolled_against_difficulty_5_and_costs_no_challenge(scene):
     table = scene(feat=1)
     table.do("describe")
     command = advice(table)
     table.do(command.move, faces=[6], **command.values)
-    assert (table.state.roll.marks[0].difficulty, table.state.challenges) == (5, 2)
+    assert (table.state.roll.marks[0].difficulty, table.state.challenges) == (5, 3)
 
 
 def test_no_roll_is_forced_on_talk_or_a_search(scene):
@@ -56,20 +56,19 @@ def test_no_roll_is_forced_on_talk_or_a_search(scene):
 
 
 def test_nothing_is_spent_on_the_first_description_of_the_story(scene):
-    table = scene(scene_number=1, feat=1)
-    assert ["force_roll" in play_round(table) for _ in range(2)] == [False, True]
+    tables = [scene(scene_number=number, lead={"hindrances": ["Bad knee"]}) for number in (1, 2)]
+    assert ["use_hindrance" in play_round(table, 8) for table in tables] == [False, True]
 
 
 def test_challenges_are_held_while_the_lead_is_low(scene):
-    table = scene(feat=1, weight=2)
+    table = scene(weight=2, lead={"hindrances": ["Bad knee"]})
     table.do("correct", actor=LEAD, why="Set up", stamina=5)
-    play_round(table)
-    assert table.state.challenges == 3
+    assert {"use_hindrance", "alter_set"}.isdisjoint(play_round(table, 8))
 
 
-@pytest.mark.parametrize(("weight", "left"), [(0, [2, 2, 2]), (1, [2, 1, 1]), (2, [2, 1, 0])])
-def test_a_scene_gets_challenges_by_its_weight_and_one_a_round(scene, weight, left):
-    table = scene(feat=1, weight=weight)
+@pytest.mark.parametrize(("weight", "left"), [(0, [3, 3, 3]), (1, [3, 2, 2]), (2, [3, 2, 2])])
+def test_only_a_weighty_scene_gets_an_early_set_piece(scene, weight, left):
+    table = scene(weight=weight)
     assert [play_round(table) and table.state.challenges for _ in left] == left
 
 
