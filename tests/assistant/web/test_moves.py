@@ -68,7 +68,7 @@ def test_play_begins_on_the_oracle_while_a_model_downloads(table, monkeypatch):
     arrived = threading.Event()
 
     def download(choice, progress):
-        progress(Step("Downloading smollm2-1.7b", 5, 10, "bytes"))
+        progress(Step("Downloading granite-3.3-2b", 5, 10, "bytes"))
         arrived.wait(60)
         raise CuecardError("The hub is down.")
 
