@@ -93,9 +93,7 @@ class WarmingModels(Models):
         """A reply from the chat model, and the seconds that it took."""
         if (chat := self.chat) is None:
             waiting = "The model is not ready yet. Test it when it is." if self._ready is None else ""
-            raise CuecardError(
-                self._error or waiting or "No model is chosen. Choose one."
-            )
+            raise CuecardError(self._error or waiting or "No model is chosen. Choose one.")
         began, chat.on_exchange = time.monotonic(), lambda exchange: None
         reply = chat.stream("test", [("user", "In one short sentence, describe a harbour at night.")], max_tokens=60)
         return "".join(reply).strip(), time.monotonic() - began

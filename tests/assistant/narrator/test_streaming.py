@@ -33,4 +33,9 @@ def test_first_words_are_part_of_the_first_sentence():
 
 def test_splitting_keeps_abbreviations_and_quotations_whole():
     text = 'I sat. I ask mr. Orr and Capt. Vey. "Was it you? Tell me." He looks at Mrs. Orr'
-    assert sentences(text) == ["I sat.", "I ask mr. Orr and Capt. Vey.", '"Was it you? Tell me."', "He looks at Mrs. Orr"]
+    assert sentences(text) == [
+        "I sat.",
+        "I ask mr. Orr and Capt. Vey.",
+        '"Was it you? Tell me."',
+        "He looks at Mrs. Orr",
+    ]
