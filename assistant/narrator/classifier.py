@@ -43,6 +43,14 @@ _BRACKETED = re.compile(r"[(\[]+[^()\[\]]*[)\]]+\??")
 _QUOTED = re.compile(r'("[^"]*(?:"|$))')
 _JOINT = re.compile(r"[,;:]? (?:and then|and|then|but) |[,;:] (?=I |then )")
 _FIRST_PERSON = re.compile(r"I\b", re.I)
+_NARRATION = re.compile(
+    r"(?:(?:While|As|When|Then|So) [^.]*?)?\bI (?!am|was|have|had|know|think|need|want|\w+ed\b)", re.I
+)
+_SIGN_OF_SPEECH = re.compile(
+    r'["?]|\b(?:your?|please|ask|tell|say|lie|threat|offer|beg|plead|bluff|persuad|convinc|brib|promis|claim|pretend'
+    r"|shout|yell|call|whisper|greet|explain|warn|demand|insist|order|question|introduc|apolog|thank|talk|invit)",
+    re.I,
+)
 _HINTS = [
     re.compile(pattern, re.I)
     for pattern in (r"^I ", r'^"', r"\?", r"\byour?\b", r"\b(?:him|her|his|them|their|em)\b", r"'ll\b|\bwill\b", "")
@@ -54,7 +62,8 @@ _MOST_CLAUSES = 8
 _WHOLE_LINE_SHARE = 0.5
 _CONFIRM_BETWEEN = (0.17, 0.88)
 _ASK_BETWEEN = (0.42, 0.66)
-_RESISTED_ABOVE = 0.5
+_SPEECH_IN_NARRATION = 0.3
+_SURE_OF_LEAVING = 0.5
 _VOTE_BETWEEN = (0.15, 0.75)  # the small model is overconfident, and its "attack" is wrong more often than its "no"
 
 _FITTED: dict[str, Classifier] = {}  # by embedder
@@ -80,6 +89,10 @@ def classify_move(
         return Reading(_likeliest(chances, ASIDES))
     if text.startswith('"') or re.search(r'[,.:] "', text) or addresses_someone(text, mentions):
         chances |= dict.fromkeys(ASIDES, 0.0)
+    elif _NARRATION.match(text) and not _SIGN_OF_SPEECH.search(text):
+        chances |= {kind: chances[kind] * _SPEECH_IN_NARRATION for kind in SPEECH}
+    if re.search(r"\?|\byou\b", _QUOTED.sub("", text)):
+        chances |= {"talk": chances["talk"] + chances["leave"], "leave": 0.0}  # It asks the way.
     kind, otherwise = _decide(text, chances, chat)
     aimed = next((each for each in (kind, otherwise) if each in _NEED_A_TARGET), None)
     targets: Sequence[Person] = ()
@@ -120,13 +133,13 @@ def _decide(text: str, chances: Chances, chat: "Chat | None") -> tuple[Kind, Kin
 
 
 def _ordinary_kind(chances: Chances) -> Kind:
-    """The likeliest kind that is no attack or aside. One that is rolled must be likelier than all unrolled ones."""
-    kinds = [kind for kind in chances if kind not in (*ATTACKS, *ASIDES)]
-    if _total(chances, _RESISTED) > _RESISTED_ABOVE * _total(chances, (*kinds, *ASIDES)):
-        return _likeliest(chances, _RESISTED)
-    unrolled = [kind for kind in kinds if kind not in _RESISTED]
-    as_talk: Chances = {**chances, "talk": _total(chances, SPEECH) - chances["invite"]}
-    return _likeliest(as_talk, unrolled)
+    """The likeliest kind that is no attack or aside: first speech or action, then rolled or not, and then which."""
+    actions = [kind for kind in chances if kind not in (*ATTACKS, *ASIDES, *SPEECH)]
+    group = SPEECH if _total(chances, SPEECH) > _total(chances, actions) else actions
+    rolled, unrolled = ([kind for kind in group if (kind in _RESISTED) == wanted] for wanted in (True, False))
+    if chances["leave"] < _SURE_OF_LEAVING * _total(chances, unrolled):  # It would end the scene.
+        unrolled = [kind for kind in unrolled if kind != "leave"]
+    return _likeliest(chances, rolled if _total(chances, rolled) > _total(chances, unrolled) else unrolled)
 
 
 def _blend(rows: Matrix) -> Chances:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assistant.context import Context
@@ -17,7 +18,7 @@ from assistant.narrator.prompt import Prompt
 from assistant.narrator.reading import Person, Reading
 from assistant.narrator.streaming import by_sentence
 from assistant.narrator.tables import TablesNarrator, recalled
-from assistant.text import sentences
+from assistant.text import sentences, stems
 from prompts.phrases import phrase
 from prompts.template import Message
 from prompts.treatment import CastMember, ScenePlan
@@ -59,6 +60,8 @@ class LlmNarrator(TablesNarrator):
         prompt, act = Prompt(self.context, self._chat, brief.view, before=brief.replaces), brief.players_act
         hits = prompt.recall(act.result.description) if act else []
         yield from recalled(hits)
+        asked, later = brief, self._told_last(brief)
+        brief = replace(brief, due=()) if later else brief
         start = self._treatment_text(brief)
         messages = prompt.messages(self._request(brief, [hit.text for hit in hits], start))
         checks = checks_for(self.context, brief, prompt, [*messages, ("assistant", start)])
@@ -77,11 +80,12 @@ class LlmNarrator(TablesNarrator):
         if not told:
             if brief.replaces:
                 raise ModelError("No new telling passed the checks, so the old one stays. Try again, or edit it.")
-            return (yield from self._tell_plainly(brief))
-        for secret in brief.due:
-            if not tells(" ".join(told), secret.fact, f"{secret.name} {brief.request}"):
-                told.append(secret.fact)
-                yield Happening(type="sentence", text=secret.fact)
+            return (yield from self._tell_plainly(asked))
+        for secret in asked.due:
+            if later or not tells(" ".join(told), secret.fact, f"{secret.name} {brief.request}"):
+                link = [phrase("labels", "also")] * (later and not secret.holder)
+                told.append(" ".join([*link, secret.fact]))
+                yield Happening(type="sentence", text=told[-1])
         return " ".join(told)[:LONGEST_PROSE]
 
     def answer(self, question: str, view: View, known: str) -> str:
@@ -99,6 +103,13 @@ class LlmNarrator(TablesNarrator):
     def invent_scene(self, view: View, heading: str) -> tuple[ScenePlan, CastMember | None]:
         with self._chat.stopped_by(self._stop):
             return advice.invent_scene(self.context, self._chat, view, heading) or super().invent_scene(view, heading)
+
+    def _told_last(self, brief: Brief) -> bool:
+        """Whether a small model answers the move before the secret is given, because the move did not name it."""
+        if self._chat.capable or not brief.due or (act := brief.players_act) is None:
+            return False
+        subjects = (stems(each.fact) - stems(each.holder) if each.holder else stems(each.name) for each in brief.due)
+        return not any(subject & stems(act.result.description) for subject in subjects)
 
     def _treatment_text(self, brief: Brief) -> str:
         """A small model garbles the treatment, so that is shown as written, and the model carries on from it."""

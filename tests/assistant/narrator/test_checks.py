@@ -54,3 +54,11 @@ def test_a_small_models_titles_and_oaths_get_no_cards(narrated):
     before = {card.name for card in story.cards()}
     assert told(story, "I whistle")[0][1] is None
     assert {card.name for card in story.cards()} - before == {"Tom Pascoe"}
+
+
+def test_a_small_model_answers_a_search_before_a_clue_that_it_did_not_name(narrated):
+    story, model = narrated(small=True)
+    model.will("write", "The name has been painted out.")
+    first, second = (text for text, _ in told(story, "I search the boat for its name")[:2])
+    assert first == "The name has been painted out." and second.startswith("Something else turns up. The tide table")
+    assert "three nights" not in str(model.asked["write"][0])
