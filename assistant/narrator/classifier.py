@@ -89,7 +89,7 @@ def classify_move(
         return Reading(_likeliest(chances, ASIDES))
     if text.startswith('"') or re.search(r'[,.:] "', text) or addresses_someone(text, mentions):
         chances |= dict.fromkeys(ASIDES, 0.0)
-    elif _NARRATION.match(text) and not _SIGN_OF_SPEECH.search(text):
+    elif (subject := _NARRATION.match(text)) and not _SIGN_OF_SPEECH.search(text, subject.end()):
         chances |= {kind: chances[kind] * _SPEECH_IN_NARRATION for kind in SPEECH}
     if re.search(r"\?|\byou\b", _QUOTED.sub("", text)):
         chances |= {"talk": chances["talk"] + chances["leave"], "leave": 0.0}  # It asks the way.
