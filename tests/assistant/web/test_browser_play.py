@@ -95,7 +95,8 @@ def test_a_reading_is_corrected_and_an_outcome_is_retold_read_aloud_and_edited(t
     expect(page.get_by_role("log")).to_contain_text("Read as No roll")
     outcome = page.locator(".outcome").first
     assert ["near", outcome.inner_text().strip()] in page.evaluate("spoken")
-    moved(page, page.get_by_role("button", name="Again").click)
+    page.get_by_role("button", name="Again").click()
+    moved(page, page.get_by_role("button", name="Tell it again").click)
     outcome.get_by_role("button").click()
     page.get_by_label("Words").fill(MARKUP)
     page.get_by_role("button", name="Save").click()
