@@ -16,7 +16,7 @@ _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 
 class Judge:
-    """Each sentence takes about a second, so opinions are kept until their sentences change."""
+    """Each sentence takes a second or more, so opinions are kept until their sentences change."""
 
     def __init__(self, context: Context, source: str) -> None:
         self._context, self._source = context, source
