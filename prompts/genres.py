@@ -1,11 +1,11 @@
 """The genre tables: people and places, plots, and kinds of character."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
+
+from prompts.packaged import read_toml
 
 Pronoun = Literal["he", "she", "they"]
 
@@ -103,4 +103,4 @@ class Tables(_Row):
 
 @cache
 def tables() -> Tables:
-    return Tables.model_validate(tomllib.loads((files("prompts") / "genres.toml").read_text(encoding="utf-8")))
+    return Tables.model_validate(read_toml("genres.toml"))

@@ -1,13 +1,13 @@
 """Word lists for spotting people, places and things."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
+
+from prompts.packaged import read_toml
 
 
 @cache
 def words(name: str) -> frozenset[str]:
-    return frozenset(tomllib.loads((files("prompts") / "lexicon.toml").read_text(encoding="utf-8"))[name].split())
+    return frozenset(read_toml("lexicon.toml")[name].split())
 
 
 def any_of(*names: str) -> str:

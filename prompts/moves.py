@@ -1,10 +1,10 @@
 """The example phrases from which typed moves are classified."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from pydantic import BaseModel
+
+from prompts.packaged import read_toml
 
 
 class MoveKind(BaseModel):
@@ -20,7 +20,7 @@ class MoveExamples(BaseModel):
 
 @cache
 def move_examples() -> MoveExamples:
-    return MoveExamples.model_validate(tomllib.loads((files("prompts") / "moves.toml").read_text(encoding="utf-8")))
+    return MoveExamples.model_validate(read_toml("moves.toml"))
 
 
 def about(kind: str) -> str:

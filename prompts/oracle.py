@@ -1,10 +1,10 @@
 """The oracle's tables, for play with no model."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
+
+from prompts.packaged import read_toml
 
 
 @cache
 def table(name: str) -> tuple[str, ...]:
-    return tuple(tomllib.loads((files("prompts") / "oracle.toml").read_text(encoding="utf-8"))[name])
+    return tuple(read_toml("oracle.toml")[name])

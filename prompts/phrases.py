@@ -1,14 +1,14 @@
 """The wording of rulings and directions, from phrases.toml."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from prompts.packaged import read_toml
 
 
 @cache
 def _phrases() -> dict[str, Any]:
-    return tomllib.loads((files("prompts") / "phrases.toml").read_text(encoding="utf-8"))
+    return read_toml("phrases.toml")
 
 
 def phrase(group: str, key: str, **slots: object) -> str:

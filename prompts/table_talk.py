@@ -1,10 +1,10 @@
 """Examples of each kind of sentence that is said at a game table."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
+
+from prompts.packaged import read_toml
 
 
 @cache
 def examples() -> dict[str, str]:
-    return tomllib.loads((files("prompts") / "table_talk.toml").read_text(encoding="utf-8"))
+    return read_toml("table_talk.toml")

@@ -40,6 +40,7 @@ class LlmNarrator(TablesNarrator):
     def __init__(self, context: Context, chat: "Chat", stop: threading.Event) -> None:
         super().__init__(context)
         self._chat, self._stop = chat, stop
+        self._guided = chat.continues_text and not chat.capable  # whether code begins its sentences for it
 
     def read(
         self, text: str, actor: CharacterView | None, people: Sequence[Person], traits: Sequence[Option]
@@ -113,7 +114,7 @@ class LlmNarrator(TablesNarrator):
 
     def _treatment_text(self, brief: Brief) -> str:
         """A small model garbles the treatment, so that is shown as written, and the model carries on from it."""
-        return "" if self._chat.capable or not self._chat.continues_text or brief.note else brief.written
+        return brief.written if self._guided and not brief.note else ""
 
     def _request(self, brief: Brief, known: Sequence[str], start: str) -> str:
         directions = [phrase("directions", "known", fact=text) for text in known]
@@ -132,9 +133,7 @@ class LlmNarrator(TablesNarrator):
         return f"{brief.request}\n({' '.join(directions)})" if directions else brief.request
 
     def _parts(self, brief: Brief, prompt: Prompt, *, begun: bool) -> list[Part]:
-        if self._chat.capable or not self._chat.continues_text:
-            return whole(brief, prompt.sentences)
-        return guided(brief, prompt.sentences, begun=begun)
+        return guided(brief, prompt.sentences, begun=begun) if self._guided else whole(brief, prompt.sentences)
 
     def _write(
         self, part: Part, messages: list[Message], checks: Checks, temperature: float, told: list[str]
