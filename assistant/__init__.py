@@ -1,11 +1,11 @@
 """Cuecard's public Python API. Nothing that is not named here is promised to stay."""
 
+from assistant.export import WouldOverwrite
 from assistant.happenings import Happening
 from assistant.models.loaded import Models
 from assistant.play.prep.extras import Extra
-from assistant.scribe.exports import WouldOverwrite
-from assistant.scribe.recap.cast import Cast
-from assistant.scribe.recap.shapes import Recap
+from assistant.recap.shapes import Recap
+from assistant.recordings.cast import Cast
 from assistant.story import Story
 from rules_core.decisions import Command, Decision
 from rules_core.errors import CuecardError, Refusal

@@ -10,10 +10,13 @@ import rules_core
 from assistant.happenings import Happening, from_entries
 from assistant.models.loaded import Models
 from assistant.progress import Step
+from memory.sources import Source
 from memory.story_file import StoryFile
+from memory.words import Line
 from prompts.treatment import Treatment
+from rules_core.audience import can_see
 from rules_core.decisions import Command
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 from rules_core.frozen import Frozen
 from rules_core.table import DIRECTOR
 from rules_core.views import View
@@ -79,6 +82,39 @@ class Context:
                 self._search = Search(self.file, embedder, self._indexing)
             return self._search
 
+    def seat_named(self, seat: str | None) -> str:
+        """The id of a seat that is given by id or name. None is the default seat."""
+        if seat is None:
+            return self.seat
+        seats = self.file.spell(list(self.file.state.seats.values()))
+        for each in seats:
+            if seat.casefold() in (each.id, each.name.casefold()):
+                return each.id
+        raise CuecardError(f"There is no such seat. The seats are: {', '.join(each.name for each in seats)}.")
+
+    def sources(self) -> list[Source]:
+        """The sessions and notes that the default seat may see, oldest first."""
+        return [each for each in self.file.sources() if can_see(self.seat, each.audience)]
+
+    def source(self, name: str) -> Source:
+        if found := next((each for each in self.sources() if each.name == name), None):
+            return found
+        raise CuecardError("The story has no such session. Choose one from the list.")
+
+    def sessions(self) -> list[str]:
+        return [each.name for each in self.sources() if each.kind == "session"]
+
+    def line_at(self, source: str, number: int | None) -> Line:
+        """The line with this number, or else the latest, if the default seat may see it."""
+        latest = self.file.lines(source, last=1, seat=self.seat) if number is None else []
+        found = next(iter(latest), None) if number is None else self.file.line_at(source, number)
+        if found is None or not found.visible_to(self.seat):
+            raise CuecardError("There is no such line.", remedy=Remedy.FIND_LINE)
+        return found
+
+    def script(self, seat: str, last: int | None = None) -> list[Happening]:
+        return from_entries(self.file.script(last=last, seat=seat))
+
     def view(self, seat: str) -> View:
         return self.file.spell(rules_core.view(self.file.state, seat))
 
@@ -90,7 +126,7 @@ class Context:
         return from_entries(self.file.visible(self.file.apply_all(commands, version, follows=follows), self.seat))
 
     def log_exchange(self, exchange: "Exchange") -> None:
-        with self.file.database.writing():
+        with self.file.database.write_transaction():
             used = self.usage
             total = Usage(
                 calls=used.calls + 1,

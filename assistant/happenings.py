@@ -30,6 +30,7 @@ class Happening(Frozen):
     event: int | None = None  # its place in the log, if it is recorded
     dice: tuple[Die, ...] = ()
     setting: str = ""  # the place, if this opens a scene
+    goal: str = ""  # likewise
 
 
 def from_entries(entries: list[Entry]) -> list[Happening]:
@@ -51,4 +52,5 @@ def _mechanics(entry: Entry) -> Happening:
         event=entry.seq,
         dice=staged.dice_cast(),
         setting=staged.setting(),
+        goal=staged.scene_goal(),
     )

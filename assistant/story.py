@@ -1,87 +1,61 @@
-"""The Story API: everything that the terminal, the browser and the evals do goes through here."""
+"""The public facade. Each member documents one call, and hands it to the layer that does the work."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
-from typing import Any, Self
-
-from pydantic import ValidationError
+from typing import TYPE_CHECKING, Any, Self
 
 import rules_core
-from assistant.backups import Backups
-from assistant.context import Usage
-from assistant.erasing import STILL_HELD, Erasing
-from assistant.exporting import Exporting
-from assistant.happenings import Happening, from_entries
-from assistant.limits import Limits, topics_in
+from assistant import story_files
+from assistant.context import Context, Usage
+from assistant.editing import backups, lines, names, speakers
+from assistant.editing.backups import Backup, Restored
+from assistant.editing.speakers import Speaker
+from assistant.export import formats
+from assistant.happenings import Happening
 from assistant.models.loaded import Models
-from assistant.narrator.style import LONGEST_NOTE, Length, Style, style_of
-from assistant.narrator.style import SETTING as STYLE_SETTING
-from assistant.play import corrections
-from assistant.play.oracle import Odds, consult
+from assistant.narrator.style import Length, Style, set_style, style_of
+from assistant.play import corrections, decisions, oracle, previously, reactions, setup
+from assistant.play.oracle import Odds
 from assistant.play.orders import Order, give, standing
-from assistant.play.outcomes import as_written, reveal
 from assistant.play.prep.extras import Extra, cast_extra
-from assistant.play.prep.premise import check_premise, treatment_from
-from assistant.play.previously import previously
-from assistant.play.reactions import Reaction, reaction
-from assistant.play.suggestions import Suggestion, suggest
+from assistant.play.suggestions import Suggestion
 from assistant.play.turns import Turns
-from assistant.recapping import Recapping
-from assistant.renaming import Renaming
-from assistant.shelf import find_treatment
-from memory.words import plain
+from assistant.recap import sessions as recaps
+from assistant.recap.shapes import Recap, Sentence
+from assistant.recordings import sources, voices
+from assistant.recordings.cast import Cast
+from assistant.recordings.dictation import dictate
+from assistant.recordings.speech.options import TranscriptionOptions
+from memory.story_file import Line, Source, StoryFile
+from memory.words import PLAY
 from prompts.treatment import Lead, Rating, Treatment
-from rules_core.card_edits import StrikeCard
 from rules_core.decisions import Command, Decision
-from rules_core.errors import CuecardError
 from rules_core.game import Rule
-from rules_core.table import DIRECTOR
-from rules_core.views import Outline
+from rules_core.table import Card
+from rules_core.views import View
+
+if TYPE_CHECKING:
+    from assistant.narrator.questions import Reply
+    from assistant.recordings.adding import Added
+    from memory.search import Hit
 
 
-def _seating(plan: Treatment, game: str | None, director: str, dice: str, writers: Sequence[str]) -> list[Command]:
-    setup = {"game": game or plan.game, "director": director, "dice": dice}
-    cards = [card for card in plan.cards if Limits(plan).allow(f"{card.name}. {card.fact}")]
-    return [
-        *(Command(seat=DIRECTOR, move="add_writer", values={"name": writer}) for writer in writers),
-        Command(seat=DIRECTOR, move="choose_game", values=setup),
-        *(Command(seat=DIRECTOR, move="add_card", values=card.model_dump()) for card in cards),
-    ]
+class Story:
+    """One story.
 
-
-def _limited(plan: Treatment, rating: Rating | None, excluded: Sequence[str] | None) -> Treatment:
-    changes = {"rating": rating or plan.rating, "excluded": plan.excluded if excluded is None else topics_in(excluded)}
-    try:
-        return Treatment.model_validate(plan.model_dump() | changes)
-    except ValidationError:
-        raise CuecardError("Give a rating of G, PG, PG-13 or R, and each topic in a few words.") from None
-
-
-def _plan(
-    treatment: str | None,
-    premise: str | None,
-    game: str | None,
-    models: Models,
-    seed: int | None,
-    log: Callable[[dict[str, Any]], None],
-) -> Treatment:
-    if premise is None:
-        return find_treatment(treatment, game)
-    premise = check_premise(premise, treatment)
-    if models.capable and models.chat:
-        models.chat.on_exchange = lambda exchange: log(asdict(exchange))
-    return treatment_from(premise, models, seed)
-
-
-class Story(Exporting, Recapping, Renaming, Erasing, Backups):
-    """One story. Methods that play are generators: nothing happens until they are iterated.
-
-    Each move is saved before it is yielded, so stopping at any point loses nothing; `resume` carries on from there.
+    A method that plays returns an iterator of `Happening`s, and Cuecard plays on only as that is iterated. `play` and
+    `take` save the person's move before they return; the others make theirs during the iteration. Each move is saved
+    before it is yielded, so stopping at any point loses nothing, and `resume` carries on from there.
     """
+
+    def __init__(self, name: str, file: StoryFile, models: Models | None) -> None:
+        self.name = name
+        self._file = file
+        self._own_models = models is None
+        self._context = Context(file, models or Models())
+
+    # Opening and closing
 
     @classmethod
     def create(
@@ -99,19 +73,32 @@ class Story(Exporting, Recapping, Renaming, Erasing, Backups):
         rating: Rating | None = None,
         excluded: Sequence[str] = (),
     ) -> Self:
-        """`treatment` is a bundled one's name or a TOML file's path. The game defaults to the treatment's.
+        """A new story. `treatment` is a bundled one's name or a TOML file's path. The game defaults to the treatment's.
 
         Given a one-line `premise` instead, a treatment is made from that. `excluded` adds to its own topics.
         """
-        exchanges: list[dict[str, Any]] = []  # there is no story file to log them in yet
-        with nullcontext(models) if models else Models() as planning:
-            plan = _plan(treatment, premise, game, planning, seed, exchanges.append)
-        plan = _limited(plan, rating, [*plan.excluded, *excluded])
-        setup = _seating(plan, game, director, dice, writers)
-        story = cls._start(name, models, seed, {"treatment": plan.model_dump()}, setup)
-        for each in exchanges:
-            story._file.log_exchange(each)
-        return story
+        chosen = setup.Setup(game, treatment, premise, director, dice, writers)
+        return cls(name, setup.create(name, models, chosen, seed, rating, excluded), models)
+
+    @classmethod
+    def open(cls, name: str, models: Models | None = None) -> Self:
+        """An existing story. One in an earlier format is backed up, and then migrated."""
+        return cls(name, story_files.open_file(name), models)
+
+    @classmethod
+    def open_or_start(cls, name: str, models: Models | None = None) -> Self:
+        """As `open`, but a story that does not exist is made. It has no game until `choose_game`."""
+        return cls.open(name, models) if cls.exists(name) else cls(name, story_files.create_file(name), models)
+
+    @classmethod
+    def restore(cls, path: Path, name: str | None = None, models: Models | None = None) -> Self:
+        """A new story from a JSON export or its zip, under the name that it had unless it is given another."""
+        return cls.open(formats.import_story(path, name), models)
+
+    @staticmethod
+    def exists(name: str) -> bool:
+        """Whether this machine has a story of that name."""
+        return story_files.story_path(name).exists()
 
     def choose_game(
         self,
@@ -123,56 +110,99 @@ class Story(Exporting, Recapping, Renaming, Erasing, Backups):
         dice: str = "seeded",
         writers: Sequence[str] = ("You",),
     ) -> None:
-        """Sit down to play a story that began as recordings or notes."""
-        plan = _plan(treatment, premise, game, self._context.models, None, self._file.log_exchange)
-        plan = _limited(plan, None, [*plan.excluded, *self.treatment.excluded])
-        with self._file.database.writing():
-            self._file.apply_all(_seating(plan, game, director, dice, writers), self.version)
-            self._file.set_setting("treatment", plan.model_dump())
+        """Give a game to a story that began as recordings or notes. The arguments are those of `create`."""
+        setup.choose_game(self._context, setup.Setup(game, treatment, premise, director, dice, writers))
+
+    def close(self) -> None:
+        """Save what is ready and release the file. Models that were passed in stay open."""
+        if turns := vars(self).pop("_turns", None):
+            turns.close()
+        self._context.close()
+        self._file.close()
+        if self._own_models:
+            self._context.models.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _turns(self) -> Turns:
+        return Turns(self._context)
+
+    # Seeing
+
+    @property
+    def version(self) -> int:
+        """The length of the log. Pass it back with a move, and the move is refused if the story has gone on."""
+        return self._file.version
+
+    @property
+    def seat(self) -> str:
+        """Whose view is shown unless another is asked for: the Director's only if a person directs."""
+        return self._context.seat
 
     @property
     def treatment(self) -> Treatment:
+        """The story's own copy of its plan, secrets included."""
         return self._context.treatment
 
+    def view(self, seat: str | None = None) -> View:
+        """The scene, sheets and pools that a seat may know. A seat is given by id or name."""
+        return self._context.view(self._context.seat_named(seat))
+
     def pending(self) -> list[Decision]:
-        """The open decisions of the people at the table."""
-        state = self._file.state
-        return self._file.spell([each for each in rules_core.pending(state) if not state.seats[each.seat].assistant])
+        """The open decisions of the people in the story."""
+        return decisions.pending(self._context)
 
     def actions(self, seat: str | None = None) -> list[Decision]:
-        """The optional moves of one seat, or of every person at the table."""
-        state = self._file.state
-        seats = [self._seat(seat)] if seat else [each.id for each in state.seats.values() if not each.assistant]
-        return self._file.spell([action for each in seats for action in rules_core.actions(state, each)])
+        """The optional moves of one seat, or of every person in the story."""
+        return decisions.actions(self._context, seat)
+
+    def script(self, last: int | None = None, seat: str | None = None) -> list[Happening]:
+        """The story so far, or what its last few events showed."""
+        return self._context.script(self._context.seat_named(seat), last)
+
+    def lines(self, source: str = PLAY, last: int | None = None) -> list[Line]:
+        """The lines of play, or of a session or notes, oldest first."""
+        return self._file.lines(source, last=last, seat=self.seat)
+
+    def line(self, number: int | None = None, source: str = PLAY) -> Line:
+        """A line as `recall` cites it, or else the latest one."""
+        return self._context.line_at(source, number)
+
+    def cards(self, seat: str | None = None) -> list[Card]:
+        """The index cards that a seat may see, oldest first, each with the facts that it may see."""
+        return self._file.cards(self._context.seat_named(seat))
 
     def rules(self) -> dict[str, Rule]:
+        """The game's rules by topic, as `Refusal.rule` and `Decision.rule` name them."""
         return dict(rules_core.rules(self._file.state))
 
-    def ready_leads(self) -> list[Lead]:
-        """The treatment's leads that nobody plays yet."""
-        taken = {character.name for character in self.view().characters}
-        return [lead for lead in self.treatment.leads if lead.name not in taken]
+    def previously(self) -> list[Happening]:
+        """A reminder for a returning player. Nothing is recorded."""
+        return previously.previously(self._context)
 
-    def lead_sheet(self, lead: Lead) -> dict[str, Any]:
-        if lead.sheet and self.treatment.game == self._file.state.game:
-            return {"name": lead.name, **lead.sheet}
-        outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw"}))
-        return rules_core.draft(self._file.state, outline)
+    def exchanges(self, last: int = 5) -> list[dict[str, Any]]:
+        """The last few calls to a model, oldest first, of the 300 that are kept. They can hold secrets."""
+        return self._file.exchanges(last)
 
-    def extra(self, text: str) -> Extra:
-        """Propose a character or a group, with a legal sheet that is sized to the leads. Nothing is recorded."""
-        return cast_extra(self._context, text)
+    @property
+    def usage(self) -> Usage:
+        """The calls and tokens that this story has used."""
+        return self._context.usage
+
+    # Playing
 
     def resume(self) -> Iterator[Happening]:
-        """Let the assistant play until a person has to decide."""
-        return self._turns.follow(self._turns.begin(None)[0])
+        """Let Cuecard play until a person has to decide."""
+        return self._turns.resume()
 
     def play(self, command: Command, version: int | None = None) -> Iterator[Happening]:
-        """Make a person's move, and play on. A refused move changes nothing."""
-        happenings = self._turns.play(command, version)
-        if command.move == StrikeCard.name:
-            happenings.append(Happening(type="notice", text=STILL_HELD))
-        return self._turns.follow(happenings)
+        """Save a person's move at once, and play on as the result is iterated. A refused move changes nothing."""
+        return self._turns.play(command, version)
 
     def describe(
         self,
@@ -190,19 +220,30 @@ class Story(Exporting, Recapping, Renaming, Erasing, Backups):
         """
         return self._turns.describe(decision, text, version, attack=attack, confirm=confirm)
 
+    def delegate(self, decision: Decision, version: int | None = None, *, follows: bool = False) -> Iterator[Happening]:
+        """Take a decision's defaults, with Cuecard writing any words. If it `follows`, undo skips over it."""
+        return self._turns.delegate(decision, version, follows=follows)
+
+    def reaction(self) -> reactions.Reaction | None:
+        """The first pending decision and those that follow it as one card, when that saves a question."""
+        return reactions.reaction(self._context)
+
+    def react(self, card: reactions.Reaction, answer: str, version: int | None = None) -> Iterator[Happening]:
+        """Give one of a card's whole answers. One undo takes all of it back."""
+        return self._turns.react(card, answer, version)
+
     @property
     def last_reading(self) -> tuple[Decision, Command] | None:
-        last = corrections.last_reading(self._context)
-        return (self._file.spell(last[0].decision), last[0].command) if last else None
+        """The decision that the latest description answered and the command that it was read as, while `fix` can."""
+        return corrections.last_read_move(self._context)
 
     def fix(self, changes: Mapping[str, Any]) -> Iterator[Happening]:
         """Take back the last description and play it again with some fields changed. The dice fall the same way."""
         return self._turns.fix(changes)
 
-    def delegate(self, decision: Decision, version: int | None = None, *, follows: bool = False) -> Iterator[Happening]:
-        """Take a decision's defaults, with the assistant writing any words. If it `follows`, undo skips over it."""
-        noted, version = self._turns.begin(version)
-        return self._turns.follow(chain(noted, self._turns.director.make(decision.answer(), version, follows=follows)))
+    def again(self, note: str = "") -> Iterator[Happening]:
+        """Tell the latest outcome in new words, following a `note` such as "shorter". The dice stand."""
+        return self._turns.again(note)
 
     def stop(self) -> None:
         """From another thread: end the telling that is under way. What was shown stays, and the move is finished."""
@@ -210,97 +251,251 @@ class Story(Exporting, Recapping, Renaming, Erasing, Backups):
 
     def settle(self) -> list[Happening]:
         """Wait for the cards that a model is noting in the background, and save them. The next move does not wait."""
-        self._turns.background.wait()
-        return self._turns.save_notes()
+        return self._turns.settle()
 
-    def reaction(self) -> Reaction | None:
-        """The first pending decision and those that follow it as one card, when that saves a question."""
-        return reaction(self._context)
-
-    def react(self, card: Reaction, answer: str, version: int | None = None) -> Iterator[Happening]:
-        """Give one of a card's whole answers. One undo takes all of it back."""
-        first, *rest = card.steps(answer)
-        noted, version = self._turns.begin(version)
-        return self._turns.follow(chain(noted, self._turns.director.make(first.command, version, follows=False)), rest)
-
-    def suggest(self, text: str = "", result: str | None = None) -> list[Suggestion]:
-        """Three outcomes for the open roll, or else for `text` with this result. Nothing is rolled or recorded."""
-        self._turns.director.stop.clear()
-        return suggest(self._context, self._turns.director.narrator(), text, result)
-
-    def take(self, suggestion: Suggestion) -> Iterator[Happening]:
-        """Apply a suggestion, spend and all, as one move."""
-        if not suggestion.commands:
-            raise CuecardError(
-                "No outcome is waiting to be written, so there is nothing to apply that to. Just tell it."
-            )
-        noted, version = self._turns.begin(suggestion.version)
-        happenings = self._context.apply_all(suggestion.commands, version, follows=False)
-        return self._turns.follow(
-            [*noted, *as_written(happenings), *reveal(self._context, suggestion.reveals, happenings)]
-        )
-
-    def again(self, note: str = "") -> Iterator[Happening]:
-        """Tell the latest outcome in new words, following a `note` such as "shorter". The dice stand."""
-        return self._turns.again(note)
+    def undo(self, version: int | None = None) -> list[Happening]:
+        """Take back the last edit, or the last move and all that came of it, and return what was taken back."""
+        return self._turns.undo(version)
 
     def oracle(self, question: str, odds: Odds = "even") -> list[Happening]:
         """Settle a yes-or-no question about something that nobody owns."""
-        return consult(self._context, question, odds)
+        return oracle.consult(self._context, question, odds)
 
-    def previously(self) -> list[Happening]:
-        return previously(self._context)
+    def hear(self, recording: Path) -> str:
+        """The words of one spoken line. The story's names steer recognition."""
+        return dictate(self._context, recording, self.seat)
+
+    # Setting up
+
+    def ready_leads(self) -> list[Lead]:
+        """The treatment's leads that nobody plays yet."""
+        return setup.ready_leads(self._context)
+
+    def lead_sheet(self, lead: Lead) -> dict[str, Any]:
+        """A legal sheet for a lead, in this story's game: the answer to the decision that asks for one."""
+        return setup.lead_sheet(self._context, lead)
 
     def set_limits(self, rating: Rating | None = None, excluded: Sequence[str] | None = None) -> None:
-        """Change the rating, or the topics that the assistant keeps out of what it writes."""
-        self._file.set_setting("treatment", _limited(self.treatment, rating, excluded).model_dump())
+        """Change the rating, or the topics that Cuecard keeps out of what it writes."""
+        setup.set_limits(self._context, rating, excluded)
 
     @property
     def style(self) -> Style:
+        """The standing note that the narrator is given, and the length of an outcome."""
         return style_of(self._context)
 
     def set_style(self, note: str | None = None, length: Length | None = None) -> None:
         """Change the standing note that the narrator is given, or the length: short, normal or long."""
-        try:
-            note = self.style.note if note is None else " ".join(plain(note).split())
-            style = Style(note=note, length=length or self.style.length)
-        except ValidationError:
-            raise CuecardError(
-                f"Give a length of short, normal or long, and a note of up to {LONGEST_NOTE} characters."
-            ) from None
-        self._file.set_setting(STYLE_SETTING, style.model_dump())
-
-    @property
-    def usage(self) -> Usage:
-        """The calls and tokens that this story has used."""
-        return self._context.usage
+        set_style(self._context, note, length)
 
     def orders(self) -> list[Order]:
+        """Each kind of decision that can be left to its default, and whether it is."""
         return standing(self._context)
 
     def give_order(self, kind: str, *, always: bool) -> None:
         """Have a kind of decision always take its default from the next `resume` or move on, or be asked again."""
         give(self._context, kind, always)
 
-    def undo(self, version: int | None = None) -> list[Happening]:
-        """Take back the last edit, or the last move and all that came of it, and return what was taken back."""
-        version = self._turns.current(version)
-        if label := self._file.undo_edit(version):
-            return [Happening(type="edit", text=f"{label}.")]
-        cancelled = self._file.undo(version, self.seat)
-        return from_entries(cancelled)
+    # Directing
 
-    def hear(self, recording: Path) -> str:
-        """The words of one spoken line. The story's names steer recognition."""
-        names = [character.name for character in self.view().characters if character.present]
-        names += [card.name for card in reversed(self.cards())]
-        return self._context.models.transcriber.say(recording, names)
+    def suggest(self, text: str = "", result: str | None = None) -> list[Suggestion]:
+        """Three outcomes for the open roll, or else for `text` with this result. Nothing is rolled or recorded."""
+        return self._turns.suggest(text, result)
 
-    def close(self) -> None:
-        if turns := vars(self).pop("_turns", None):
-            turns.close()
-        super().close()
+    def take(self, suggestion: Suggestion) -> Iterator[Happening]:
+        """Apply a suggestion, spend and all, as one move."""
+        return self._turns.take(suggestion)
 
-    @cached_property
-    def _turns(self) -> Turns:
-        return Turns(self._context)
+    def extra(self, text: str) -> Extra:
+        """Propose a character or a group, with a legal sheet that is sized to the leads. Nothing is recorded."""
+        return cast_extra(self._context, text)
+
+    # Remembering
+
+    def add(
+        self,
+        path: Path,
+        *more: Path,
+        notes: bool = False,
+        secret: bool = False,
+        names: Sequence[str] = (),
+        language: str = "en",
+        speakers: int | None = None,
+        voices: Mapping[str, Path] | None = None,
+    ) -> "Added":
+        """Remember a file as a session or as lore, and propose cards for what it introduces.
+
+        A changed version of a file that the story has is merged into it, and `undo` takes the merge back.
+        `more` are a session's later parts. A recording is heard with `names` and the story's own, and its speakers
+        are told apart given their number, a sample of each of their `voices`, or voices that the story remembers.
+        """
+        options = TranscriptionOptions(names, language, speakers, voices or {})
+        return sources.add(self._context, [path, *more], options, notes=notes, secret=secret)
+
+    def recall(self, query: str, limit: int = 5, seat: str | None = None) -> "list[Hit]":
+        """The passages and cards that best match a query, of those that a seat may see."""
+        return self._context.search.recall(query, self._context.seat_named(seat), limit)
+
+    def ask(self, question: str, seat: str | None = None) -> "Reply":
+        """An answer with its evidence, or none if the story has not established it."""
+        from assistant.narrator.questions import ask
+
+        return ask(self._context, question, self._context.seat_named(seat))
+
+    def rename(self, old: str, new: str, *, review: names.Review | None = None, merge: bool = False) -> int:
+        """Change a name where it surely stands, and in sessions that are added later. Say in how many places.
+
+        If some places are doubtful, `review` is given them. It returns those to change too, or None to change nothing.
+        A name that is taken is refused, unless `merge` says that both are the same speaker, card or thing.
+        Secret places change too, but none is counted, reviewed or a reason to refuse.
+        """
+        return names.rename(self._context, old, new, review=review, merge=merge)
+
+    def edit_line(self, line: int, text: str) -> None:
+        """Reword a line, given its id. The dice stand, and `undo` takes the edit back."""
+        lines.edit_line(self._context, line, text)
+
+    def strike_line(self, line: int) -> None:
+        """Erase a line from the story and its backups, given its id. Neither this nor earlier edits can be undone."""
+        lines.strike_line(self._context, line)
+
+    # Sharing
+
+    def share(self, source: str, *, shared: bool = True) -> None:
+        """Show a session or notes to the players, or hide them. The cards and facts that came from them follow.
+
+        A line that is secret by itself stays so.
+        """
+        lines.share_source(self._context, source, shared=shared)
+
+    def share_line(self, line: int, *, shared: bool = True) -> None:
+        """Keep one line from the players, given its id, or let it follow the rest of its session or notes again."""
+        lines.share_line(self._context, line, shared=shared)
+
+    def share_lines(self, source: str, numbers: list[int], *, shared: bool = True) -> None:
+        """As `share_line`, for several lines by number. One undo takes it back."""
+        lines.share_lines(self._context, source, numbers, shared=shared)
+
+    def secret_lines(self, source: str) -> set[int]:
+        """The ids of the lines that stay secret when their session or notes are shared."""
+        return lines.secret_lines(self._context, source)
+
+    # Sessions. Where none is named, the latest is meant.
+
+    def sessions(self) -> list[str]:
+        """The names of the recorded sessions, oldest first."""
+        return self._context.sessions()
+
+    def sources(self) -> list[Source]:
+        """The sessions and notes, oldest first."""
+        return self._context.sources()
+
+    def speakers(self, session: str | None = None) -> list[Speaker]:
+        """Who spoke in a session, by default the latest, with a line of each."""
+        return speakers.speakers_of(speakers.session_lines(self._context, session))
+
+    def name_speakers(self, names: Mapping[str, str], session: str | None = None, *, cast: Cast | None = None) -> int:
+        """Relabel speakers throughout a session, and say on how many lines. Two with one name are merged.
+
+        Their parts, cards, voices and kept recap sentences follow. A `cast`, by the new names, is set in the same edit.
+        """
+        return speakers.name_speakers(self._context, session, names, cast)
+
+    def set_speaker(self, first: int, last: int, name: str, session: str | None = None) -> int:
+        """Give a session's lines from one number to another to a speaker, and say how many changed."""
+        return speakers.set_speaker(self._context, session, first, last, name)
+
+    def voices(self) -> list[str]:
+        """Whose voices will be recognised in the next recording."""
+        return list(voices.known_voices(self._file))
+
+    def forget_voices(self, name: str | None = None) -> list[str]:
+        """Erase one remembered voice, or all, and say whose. The lines keep their speakers. It cannot be undone."""
+        return voices.forget_voices(self._file, name)
+
+    def cast(self, source: str | None = None, *, players: bool = False) -> Cast:
+        """Who directs a recorded session and who plays whom, guessed where nobody has said."""
+        return recaps.cast(self._context, source, players=players)
+
+    def uncast(self, source: str | None = None, *, players: bool = False) -> list[str]:
+        """The speakers whose parts are only guessed."""
+        return recaps.uncast(self._context, source, players=players)
+
+    def set_cast(self, cast: Cast, source: str | None = None) -> None:
+        """Say who directs a session and who plays whom. Later sessions with the same speakers follow it."""
+        recaps.set_cast(self._context, cast, source)
+
+    def attach_sound(self, session: str, path: Path) -> None:
+        """Say where a session's recording, or its folder or zip of tracks, is now. Any other sound is refused."""
+        sources.attach_sound(self._context, session, path)
+
+    # Summing up. `source` is a session's name, or "play". Without it, the latest session, or else "play".
+
+    def recap(self, source: str | None = None, *, players: bool = True) -> Recap:
+        """Made only from what the players may see, unless `players` is False and a person directs."""
+        return recaps.recap(self._context, source, players=players)
+
+    def saved_recap(self, source: str | None = None, *, players: bool = True) -> Recap | None:
+        """The recap as it was last made, by whichever model. None if there is none, or the session has changed."""
+        return recaps.saved_recap(self._context, source, players=players)
+
+    def draft_recaps(self, source: str | None = None) -> None:
+        """Make and save the players' recap, if they may see the session, and the Director's."""
+        recaps.draft_recaps(self._context, source)
+
+    def revise_recap(
+        self, sentence: Sentence, source: str | None = None, *, text: str | None = None, strike: bool = False
+    ) -> None:
+        """Pin a sentence, perhaps in new words, or strike it. Every later recap of that session keeps to this."""
+        recaps.revise_recap(self._context, sentence, source, text=text, strike=strike)
+
+    def reset_recap(self, source: str | None = None) -> None:
+        """Forget every pin, edit and strike in a session's recap."""
+        recaps.reset_recap(self._context, source)
+
+    def export(
+        self,
+        format: str,
+        path: Path,
+        *,
+        players: bool | None = None,
+        source: str | None = None,
+        sound: bool = False,
+        overwrite: bool = False,
+    ) -> Path:
+        """Write the story as fountain, pdf, markdown, obsidian, json or sheets. No model is started.
+
+        The Director's secrets are left out unless `players` is False and a person directs. JSON is always whole, and
+        with `sound` it is a zip that also holds the recordings.
+        `source` limits a script to one session, or "play". A vault is a folder, or a zip if `path` ends in .zip.
+        Without `overwrite`, only this story's own unchanged export is replaced: anything else raises `WouldOverwrite`.
+        Whatever could not be written as it stands is told to the models' `progress`.
+        """
+        return formats.export(
+            self._context, format, path, players=players, source=source, sound=sound, overwrite=overwrite
+        )
+
+    # Keeping
+
+    @staticmethod
+    def backups(name: str) -> list[Backup]:
+        """A story's automatic backups, newest first. The story itself may be damaged or missing."""
+        return backups.list_backups(name)
+
+    @staticmethod
+    def restore_backup(name: str, backup: str | None = None) -> Restored:
+        """Go back to a backup, by default the newest sound one. What it replaces is kept as another backup.
+
+        Whoever has the story open must open it again.
+        """
+        return backups.restore_backup(name, backup)
+
+    @property
+    def replaced(self) -> bool:
+        """Whether another file was found in this story's place. If so, it must be opened again."""
+        return self._file.database.replaced
+
+    def branch(self, name: str, scene: int | None = None, models: Models | None = None) -> Self:
+        """A new story: a copy of this one as it is now, or as it was at the start of a scene."""
+        backups.branch(self._context, name, scene)
+        return self.open(name, models)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from assistant import Models
-from assistant.asking import ask
 from assistant.context import Context
+from assistant.narrator.questions import ask
 from evals import RUNS
 from memory.story_file import NewLine, StoryFile
 from rules_core.errors import CuecardError

@@ -16,7 +16,7 @@ from statistics import median
 from unittest.mock import patch
 
 from assistant import Models, Story
-from assistant.shelf import delete_story, story_path
+from assistant.story_files import delete_story, story_path
 from evals import RUNS
 from memory import backups
 from memory.database import Database
@@ -71,7 +71,7 @@ def _build(name: str, moves: int, models: Models) -> None:
         list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
         with patch.object(story._file, "_play", wraps=story._file._play) as played:
             while played.call_count < moves:
-                with story._file.database.writing():  # One commit for many moves builds it faster.
+                with story._file.database.write_transaction():  # One commit for many moves builds it faster.
                     for _ in range(min(_BATCH, (moves - played.call_count) // 4 + 1)):
                         _move(story, next(deeds))
                 print(f"\r{played.call_count:,} moves", end="", file=sys.stderr, flush=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from assistant import CuecardError, Models, Story
-from assistant.cards.gleaning import UNGLEANED
+from assistant.cards.from_sources import CARDS_PENDING
 from memory import event_log, passages
 from memory.dump import dump
 from memory.search import Search
@@ -28,7 +28,7 @@ def check_story(
 
 def _of_the_file(story: Story, printed: Sequence[dict[str, Any]], sessions: Mapping[str, list[str]]) -> Iterator[str]:
     file = story._file
-    with file.database.reading() as sql:
+    with file.database.read_transaction() as sql:
         if sql.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
             yield "SQLite finds damage"
         if event_log.replay(sql, Table(), 0, story.version) != file.state:
@@ -38,7 +38,7 @@ def _of_the_file(story: Story, printed: Sequence[dict[str, Any]], sessions: Mapp
     for each in printed:
         if "event" in each and script.get(each["event"]) != each["text"]:
             yield f"event {each['event']} was acknowledged, and is lost"
-        if "source" in each and (each["source"] not in held or UNGLEANED in held[each["source"]].origin):
+        if "source" in each and (each["source"] not in held or CARDS_PENDING in held[each["source"]].origin):
             yield f"{each['source']} was acknowledged, and is lost or has no cards"
     for name in held:
         if [line.text for line in file.lines(name)] != sessions[name]:
@@ -48,7 +48,7 @@ def _of_the_file(story: Story, printed: Sequence[dict[str, Any]], sessions: Mapp
 def _of_search(story: Story, models: Models) -> Iterator[str]:
     """Every live line is indexed, the newest are found by their words, and Chroma agrees with a scan of the vectors."""
     file = story._file
-    with file.database.reading() as sql:
+    with file.database.read_transaction() as sql:
         lines = sql.execute("SELECT id, text FROM lines WHERE live ORDER BY id").fetchall()
         if lines != sql.execute("SELECT line, text FROM passages WHERE card IS NULL ORDER BY line").fetchall():
             yield "the searchable lines are not the story's lines"
@@ -59,7 +59,7 @@ def _of_search(story: Story, models: Models) -> Iterator[str]:
     search: Search = story._context.search
     search.catch_up()
     if (index := search._index) and (vectors := search._vectors):
-        with file.database.reading() as sql:
+        with file.database.read_transaction() as sql:
             newest = [id_ for (id_,) in sql.execute("SELECT id FROM passages WHERE card IS NULL ORDER BY id DESC")]
             sample = passages.read(sql, newest[:5] + newest[5 :: len(newest) // 10 + 1])
         if index._client is None or not set(map(str, newest)) <= set(index._shelves["line"].get(include=[])["ids"]):

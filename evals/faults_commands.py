@@ -20,7 +20,7 @@ from typing import Any
 from assistant import Models, Story
 from assistant.models.embedder import open_embedder
 from assistant.progress import quietly
-from assistant.shelf import delete_story, story_path
+from assistant.story_files import delete_story, story_path
 from evals.faults_checks import check_story
 from memory.chroma_index import index_folder
 from rules_core.games import GAMES

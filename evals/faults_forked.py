@@ -20,7 +20,7 @@ from select import select
 from typing import Any, NamedTuple
 
 from assistant import CuecardError, Models, Story
-from assistant.shelf import delete_story, story_path
+from assistant.story_files import delete_story, story_path
 from memory import backups, event_log, journals
 from memory.story_file import StoryFile
 from rules_core.games import GAMES
@@ -247,7 +247,7 @@ def _contents(path: Path) -> list[list[Any]]:
 
 
 def _of_the_file(story: Story) -> Iterator[str]:
-    with story._file.database.reading() as sql:
+    with story._file.database.read_transaction() as sql:
         if sql.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
             yield "SQLite finds damage"
         if event_log.replay(sql, Table(), 0, story.version) != story._file.state:

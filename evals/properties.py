@@ -17,7 +17,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from assistant.at_table import StoryAtTable
+from assistant import Story
 from assistant.models.warming import WarmingModels
 from evals import properties_routes as routes
 from evals.properties_markers import markers_in
@@ -74,7 +74,7 @@ def run(seed: int, steps: int, counts: Counter[str], *, pdf: bool = True) -> Non
         patch.multiple(WarmingModels, embedder=None, reranker=None),
         WarmingModels("none") as models,
     ):
-        story = StoryAtTable.create(
+        story = Story.create(
             "s",
             models,
             game=("screenplay", "keystone")[seed % 2],
@@ -82,8 +82,9 @@ def run(seed: int, steps: int, counts: Counter[str], *, pdf: bool = True) -> Non
             director="human" if human else "assistant",
             writers=("Ivy", "Joe") if human else ("Ivy",),
         )
-        list(story.resume())
-        table, done = Operations(chance, Path(folder), models, story), []
+        with story:
+            list(story.resume())
+        table, done = Operations(chance, Path(folder), models, "s"), []
         try:
             for step in range(1, steps + 1):
                 name = (
@@ -103,7 +104,7 @@ def run(seed: int, steps: int, counts: Counter[str], *, pdf: bool = True) -> Non
                 f"Seed {seed}, step {table.ledger.step}: {error}. It followed: {', '.join(done[-12:])}"
             ) from error
         finally:
-            table.sitting.close()
+            table.host.close()
 
 
 def _step(table: Operations, name: str, counts: Counter[str]) -> bool:
@@ -160,8 +161,8 @@ def _check_routes(table: Operations, counts: Counter[str], *, slow: bool, pdf: b
 
     sought = [table.chance.choice(sorted(markers)) for markers in (secret, gone) if markers]
     for_players, for_anyone = {"rule 1": secret, "rule 3": gone}, {"rule 3": gone}
-    check(routes.quick_routes(table.sitting, story._file.state.writers[-1], sought), for_players)
-    check(routes.host_routes(table.sitting), for_anyone)
+    check(routes.quick_routes(table.owner, story._file.state.writers[-1], sought), for_players)
+    check(routes.host_routes(table.owner), for_anyone)
     check(routes.kept_files(story) if gone else (), for_anyone)
     if slow:
         for source in ("play", *story.sessions()):

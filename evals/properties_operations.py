@@ -7,9 +7,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
-from assistant.at_table import StoryAtTable
+from assistant import Story
+from assistant.host import cards, edits, sessions
+from assistant.host.host import Host
+from assistant.host.seats import OWNER
 from assistant.models.warming import WarmingModels
-from assistant.web.sitting import Sitting
 from evals.properties_markers import Ledger, markers_in
 from evals.properties_routes import Whole
 from memory.words import PLAY, Line
@@ -48,16 +50,18 @@ class Effect:
 class Operations:
     """Each public method but `take_back` is one. `whole` is the story just before it."""
 
-    def __init__(self, chance: Random, folder: Path, models: WarmingModels, story: StoryAtTable) -> None:
+    def __init__(self, chance: Random, folder: Path, models: WarmingModels, name: str) -> None:
         self.chance, self.folder, self.models, self.ledger = chance, folder, models, Ledger()
-        self.sitting, self.whole = Sitting(story, models), Whole.of(story)
+        self.host = Host(models, watched=True)
+        self._open(name)
+        self.whole = Whole.of(self.story)
         self.excluded: set[str] = set()
         self._files: dict[str, list[Row]] = {}  # by source
         self._numbers = count(1)
 
     @property
-    def story(self) -> StoryAtTable:
-        return self.sitting.story
+    def story(self) -> Story:
+        return self.owner.story
 
     def play(self) -> Effect:
         story, decision = self.story, self._pick(self.story.pending()[:1])
@@ -162,7 +166,7 @@ class Operations:
 
     def remove_source(self) -> Effect:
         name = self._pick(self.story.sources()).name
-        self.story.remove_session(name)
+        sessions.remove(self.owner, name)
         self._files.pop(name, None)
         lines, rewritten = [line for line in self.whole.lines if line.source == name], self.whole.rewritten
         # A card that a person confirmed keeps its name, and that of whoever introduced it.
@@ -250,7 +254,9 @@ class Operations:
     def strike_card(self) -> Effect:
         card = self._card()
         self._move(
-            self.story.play(Command(seat=self.story.keeper_of(card), move="strike_card", values={"card": card.id}))
+            self.story.play(
+                Command(seat=cards.editor_of(self.owner.context, card), move="strike_card", values={"card": card.id})
+            )
         )
         typed = self.ledger.with_rewordings(markers_in(card) & self.ledger.on_cards)
         self.ledger.gone |= typed - markers_in(self.whole.lines)
@@ -258,8 +264,7 @@ class Operations:
 
     def rename(self) -> Effect:
         old = self._card(lambda card: card.name.lower() in self.ledger.on_cards).name
-        self.story.rename(old, self._on_card(rewords=markers_in(old)).title())
-        self.sitting.asides.clear()  # as the route does
+        edits.rename(self.owner, old, self._on_card(rewords=markers_in(old)).title(), lambda doubts: (), merge=False)
         return Effect(markers_in(old))
 
     def undo(self) -> Effect:
@@ -275,18 +280,18 @@ class Operations:
 
     def reopen(self) -> Effect:
         """Opening a story backs it up."""
-        self.sitting.close()
+        self.owner.open.close()
         self._open(self.story.name)
         return Effect(undos=0)
 
     def restore(self) -> Effect:
-        name, backup = self.story.name, self._pick(StoryAtTable.backups(self.story.name))
-        self.sitting.close()
-        StoryAtTable.restore_backup(name, backup.id)
+        name, backup = self.story.name, self._pick(Story.backups(self.story.name))
+        self.owner.open.close()
+        Story.restore_backup(name, backup.id)
         forward = self.chance.random() < 0.4
         if forward:
-            replaced = next(each for each in StoryAtTable.backups(name) if "replaced" in each.reason)
-            StoryAtTable.restore_backup(name, replaced.id)
+            replaced = next(each for each in Story.backups(name) if "replaced" in each.reason)
+            Story.restore_backup(name, replaced.id)
         self._open(name)
         self._forget_rows_not_in_story()
         return Effect(set() if forward else set(self.ledger.roots), undos=0)
@@ -294,15 +299,15 @@ class Operations:
     def branch(self) -> Effect:
         scene = self._pick([None, *range(1, self.story._file.state.scene_number + 1)])
         self.story.branch(name := f"{self.story.name}b", scene, self.models).close()
-        self.sitting.close()
+        self.owner.open.close()
         self._open(name)
         self._forget_rows_not_in_story()
         return Effect(set(self.ledger.roots) if scene else set(), undos=0)
 
     def export_and_import(self) -> Effect:
         path, name = self.story.export("json", self.folder / "story.json", overwrite=True), f"{self.story.name}i"
-        StoryAtTable.restore(path, name, self.models).close()
-        self.sitting.close()
+        Story.restore(path, name, self.models).close()
+        self.owner.open.close()
         self._open(name)
         return Effect(undos=0)
 
@@ -313,10 +318,10 @@ class Operations:
         return self._forget_rows_not_in_story()
 
     def _open(self, name: str) -> None:
-        self.sitting = Sitting(StoryAtTable.open(name, self.models), self.models)
+        self.owner = self.host.seat(name, OWNER)
 
     def _move(self, happenings: Iterable[Any]) -> None:
-        self.sitting._follow(happenings)
+        self.owner.open.run_move(None, lambda: happenings)
 
     def _pick(self, choices: Sequence[T]) -> T:
         if not choices:
@@ -354,7 +359,7 @@ class Operations:
         return marker
 
     def _change(self, card: Card, move: str, **values: Any) -> Effect:
-        self.story.change_card(card.id, [(move, values)])
+        cards.edit(self.owner, card.id, [(move, values)])
         self.ledger.card_names |= markers_in(card.name)
         return Effect()
 

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from pypdf import PdfReader
 
-from assistant.at_table import StoryAtTable
-from assistant.scribe.recap.making import quick_recap
-from assistant.scribe.recap.material import Material
-from assistant.scribe.recap.revising import revisions
-from assistant.scribe.recap.shapes import Sentence
-from assistant.web import pictures, routes_play
-from assistant.web.sitting import Sitting
+from assistant import Story
+from assistant.host import cards
+from assistant.host.play import optional_moves
+from assistant.host.seats import PLAYERS, Seat
+from assistant.host.snapshot import snapshot
+from assistant.recap.making import quick_recap
+from assistant.recap.material import Material
+from assistant.recap.revising import revisions
+from assistant.recap.shapes import Sentence
 from evals.properties_markers import markers_in
 from memory.words import PLAY, Line
 from rules_core.errors import CuecardError
@@ -33,7 +35,7 @@ class Whole(NamedTuple):
     characters: list[tuple[str, bool]]  # with whether the players have yet to meet them
 
     @classmethod
-    def of(cls, story: StoryAtTable) -> "Whole":
+    def of(cls, story: Story) -> "Whole":
         file = story._file
         names = [PLAY, *(each.name for each in file.sources())]
         recaps = [
@@ -76,31 +78,33 @@ class Whole(NamedTuple):
         return markers_in(places) - markers_in([held for held, secret in places if not secret])
 
 
-def quick_routes(sitting: Sitting, seat: str, sought: list[str]) -> Iterator[Route]:
+def quick_routes(owner: Seat, seat: str, sought: list[str]) -> Iterator[Route]:
     """`seat` is a Writer's. Searches look for the `sought` words."""
-    story = sitting.story
+    story = owner.story
     for method in (story.view, story.cards, story.actions):
         yield method.__name__, partial(method, seat)
     yield "script", partial(story.script, seat=seat)
-    yield "the players' picture", partial(pictures.picture, sitting, players=True, last=400)
-    yield "the players' moves", partial(routes_play.optional_moves, sitting, players=True)
+    for player in (Seat(owner.shared, PLAYERS), Seat(owner.shared, seat)):
+        yield "the players' snapshot", partial(snapshot, player)
+        yield "the players' moves", partial(optional_moves, player)
     for word in sought:
         yield "recall", partial(story.recall, f"{word} ferry cellar", 20, seat)
         yield "ask", partial(story.ask, f"What is hidden in the cellar by {word}?", seat)
     if story.seat == seat:  # Cuecard directs, so every default is the Writer's.
-        yield "the table's picture", partial(pictures.picture, sitting, players=False, last=400)
-        for own in (story.pending, story.previously, story.sources, story.links, story.speakers):
+        yield "the owner's snapshot", partial(snapshot, owner)
+        yield "the map", partial(cards.card_map, owner, "")
+        for own in (story.pending, story.previously, story.sources, story.speakers):
             yield own.__name__, own
         for source in story._file.sources():
             yield "lines", partial(story.lines, source.name)
 
 
-def host_routes(sitting: Sitting) -> Iterator[Route]:
-    yield "the table's picture", partial(pictures.picture, sitting, players=False, last=400)
-    yield "the Director's script", partial(sitting.story.script, seat=DIRECTOR)
+def host_routes(owner: Seat) -> Iterator[Route]:
+    yield "the owner's snapshot", partial(snapshot, owner)
+    yield "the Director's script", partial(owner.story.script, seat=DIRECTOR)
 
 
-def slow_routes(story: StoryAtTable, folder: Path, *, pdf: bool) -> Iterator[Route]:
+def slow_routes(story: Story, folder: Path, *, pdf: bool) -> Iterator[Route]:
     """The recaps and exports for the players. When Cuecard directs, those with "secrets" are for a player too."""
     for players in (True,) if story.seat == DIRECTOR else (True, False):
         for source in (PLAY, *(each.name for each in story._file.sources() if each.kind == "session")):
@@ -110,7 +114,7 @@ def slow_routes(story: StoryAtTable, folder: Path, *, pdf: bool) -> Iterator[Rou
             yield f"{format} export", partial(exported, story, folder, format, players)
 
 
-def exported(story: StoryAtTable, folder: Path, format: str, players: bool | None = None) -> object:
+def exported(story: Story, folder: Path, format: str, players: bool | None = None) -> object:
     name = "export.zip" if format == "obsidian" else "export"
     path = story.export(format, folder / name, players=players, overwrite=True)
     if format == "obsidian":
@@ -119,9 +123,9 @@ def exported(story: StoryAtTable, folder: Path, format: str, players: bool | Non
     return [page.extract_text() for page in PdfReader(path).pages] if format in ("pdf", "sheets") else path.read_bytes()
 
 
-def kept_files(story: StoryAtTable) -> Iterator[Route]:
+def kept_files(story: Story) -> Iterator[Route]:
     """The story's file, its backups and whatever else is beside it."""
-    for top in story.path.parent.glob(f"{story.path.name}*"):
+    for top in story._file.path.parent.glob(f"{story._file.path.name}*"):
         for path in filter(Path.is_file, (top, *top.rglob("*"))):
             yield "a backup's bytes" if path != top else "the file's bytes", path.read_bytes
 

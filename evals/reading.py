@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from assistant import CuecardError, Models
 from assistant.narrator.classifier import classify_move, model_odds, warm_up
 from assistant.narrator.reading import ASIDES, ATTACKS, Kind, Person, Reading
-from assistant.shelf import find_treatment
+from assistant.toml_files import find_treatment
 from evals import RUNS
 from prompts.treatment import CastMember
 

@@ -15,7 +15,7 @@ from typing import Any
 from unittest.mock import patch
 
 from assistant import CuecardError, Models, Recap, Story
-from assistant.scribe.recap.sayings import sayings_of
+from assistant.recordings.sayings import sayings_of
 from evals import RUNS
 from evals.reading import CASES
 from memory.words import Line

@@ -24,7 +24,7 @@ import numpy as np
 from assistant import Command, Models, Story
 from assistant.models.embedder import open_embedder
 from assistant.progress import quietly
-from assistant.shelf import story_path
+from assistant.story_files import story_path
 from evals import RUNS
 from evals.memory_recall import Remembering, new_lines
 from evals.turns import to_description

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from assistant.models.fetch import ensure_model
 from assistant.progress import quietly
-from assistant.speech.names import Respeller
+from assistant.recordings.speech.names import Respeller
 from evals.speech_recordings import FOLDER, joined, librispeech, save, transcribed, word_error_rate, words_of
 
 VOICES = (

@@ -13,9 +13,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from assistant import Models
-from assistant.speech.audio import SAMPLE_RATE, Samples, open_recording
-from assistant.speech.listening import Listening
-from assistant.speech.session import Session
+from assistant.recordings.speech.audio import SAMPLE_RATE, Samples, open_recording
+from assistant.recordings.speech.options import TranscriptionOptions
+from assistant.recordings.speech.session import Session
 from evals import RUNS
 
 FOLDER = RUNS / "speech"
@@ -51,7 +51,7 @@ def save(samples: Samples, path: Path, seconds: float | None = None) -> Path:
 def transcribed(path: Path, names: Sequence[str] = ()) -> str:
     """By the product's own path, from loading the model on, with nothing to resume from."""
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, CUECARD_HOME=home):
-        heard = Session([path]).transcribe(Models(whisper="small"), Listening(names), {})
+        heard = Session([path]).transcribe(Models(whisper="small"), TranscriptionOptions(names), {})
     return "\n".join(line.text for line in heard.lines)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assistant.models.whisper import cores, whisper_folder
 from assistant.progress import quietly
-from assistant.speech.audio import SAMPLE_RATE
+from assistant.recordings.speech.audio import SAMPLE_RATE
 from evals.speech_recordings import FOLDER, librispeech, save, transcribed, word_error_rate, words_of
 
 

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant import Models
-from assistant.speech.audio import SAMPLE_RATE, Samples, open_recording
-from assistant.speech.lines import SpokenLine
-from assistant.speech.listening import Listening
-from assistant.speech.session import Session
-from assistant.speech.voices import Voiceprint, label_speakers, voiceprint_of
+from assistant.recordings.speech.audio import SAMPLE_RATE, Samples, open_recording
+from assistant.recordings.speech.lines import SpokenLine
+from assistant.recordings.speech.options import TranscriptionOptions
+from assistant.recordings.speech.session import Session
+from assistant.recordings.speech.voices import Voiceprint, label_speakers, voiceprint_of
 
 RUNS = Path(__file__).parent / "runs" / "voices"
 _TICKS = 100  # in a second
@@ -156,7 +156,7 @@ def recalls(case: Case, lines: Turns, *, by_name: bool = False, within: bool = F
 
 def _transcribe(path: Path, models: Models) -> list[SpokenLine]:
     session = Session([path])
-    lines = session.transcribe(models, Listening(), {}).lines
+    lines = session.transcribe(models, TranscriptionOptions(), {}).lines
     session.finish()
     return lines
 

@@ -7,10 +7,10 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
-from assistant import Models
-from assistant.at_table import StoryAtTable
-from assistant.speech.audio import SAMPLE_RATE
-from assistant.speech.passages import find_utterances
+from assistant import Models, Story
+from assistant.recordings.live import LiveSession
+from assistant.recordings.speech.audio import SAMPLE_RATE
+from assistant.recordings.speech.passages import find_utterances
 from evals.speech_recordings import FOLDER, librispeech, save, word_error_rate
 from evals.table_say import defaults
 from evals.table_server import STORY, served
@@ -35,9 +35,9 @@ def report(data: Path) -> None:
         page.goto(f"{table.url}?token={table.token}#/story/{STORY}/direct")
         page.get_by_role("button", name="Listen").click()
         table.until(lambda held: held["now"]["recording"])
-        with StoryAtTable.open(STORY, Models("none")) as story:
+        with Story.open(STORY, Models("none")) as story:
             lags, waits = _watch(page, story)
-            session = story.live_session()
+            session = LiveSession.unfinished(story._context)
             assert session is not None
             lines, seconds = story.lines(session.name), session.seconds
     (FOLDER / "listening.txt").write_text("\n".join(f"{line.start} {line.text}" for line in lines), encoding="utf-8")
@@ -58,9 +58,9 @@ def report(data: Path) -> None:
     print(f"faster-whisper's defaults, an utterance at a time with nothing else running: {pace:.2f} s for each second.")
 
 
-def _watch(page: Page, story: StoryAtTable) -> tuple[list[tuple[float, float]], list[float]]:
+def _watch(page: Page, story: Story) -> tuple[list[tuple[float, float]], list[float]]:
     """Each line's end and how long after that it was written, and how long each set of suggestions took."""
-    session, began = story.live_session(), time.monotonic()
+    session, began = LiveSession.unfinished(story._context), time.monotonic()
     assert session is not None
     lags: dict[int, tuple[float, float]] = {}
     waits: list[float] = []

@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 from assistant.models.whisper import whisper_folder
 from assistant.progress import quietly
-from assistant.speech.audio import SAMPLE_RATE, Samples
+from assistant.recordings.speech.audio import SAMPLE_RATE, Samples
 from evals.speech_recordings import joined, word_error_rate
 from evals.table_server import served
 

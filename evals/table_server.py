@@ -15,7 +15,7 @@ from unittest.mock import patch
 import httpx2
 from websockets.sync.client import connect
 
-from assistant.speech.audio import Samples
+from assistant.recordings.speech.audio import Samples
 
 STORY = "trial"
 

@@ -30,7 +30,7 @@ def write_story(
     for table in ("passages", "line_keywords", "card_keywords"):
         copy.execute(f"DELETE FROM {table}")
     backups.save(copy, draft)
-    with closing(Database(draft, path)) as database, database.writing() as sql:
+    with closing(Database(draft, path)) as database, database.write_transaction() as sql:
         if vectors_of:
             _take_vectors(sql, vectors_of)
         unindexed = sql.execute("SELECT id FROM lines WHERE live EXCEPT SELECT line FROM passages")

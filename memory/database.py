@@ -15,7 +15,7 @@ from weakref import WeakSet
 from memory import backups, journals
 from memory.drafts import drafting, sync_folder
 from memory.schema import APPLICATION_ID, FORMAT, format_of, migrate
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 
 BUSY_SECONDS = 15.0
 
@@ -48,10 +48,12 @@ class Damaged(CuecardError):
     """A story file that cannot be used. The message offers its newest sound backup."""
 
     def __init__(self, path: Path, trouble: str = _DAMAGED) -> None:
-        advice = "Restore it from a backup of your own: Cuecard has none."
+        problem = trouble.format(path=path)
         if backup := backups.newest_sound(path):
-            advice = f"Its newest sound backup is from {backup.when}. Run: cuecard restore {shlex.quote(path.stem)}"
-        super().__init__(f"{trouble.format(path=path)} {advice}")
+            found = f"{problem} Its newest sound backup is from {backup.when}."
+            super().__init__(found, remedy=Remedy.RESTORE_BACKUP, story=shlex.quote(path.stem))
+        else:
+            super().__init__(f"{problem} Restore it from a backup of your own: Cuecard has none.")
 
 
 class Database:
@@ -95,12 +97,12 @@ class Database:
     def open(cls, path: Path) -> "Database":
         with explained(path), _OPENING:
             if not path.is_file():
-                raise CuecardError(f"There is no story at {path}. Start one with: cuecard play STORY")
+                raise CuecardError(f"There is no story at {path}.", remedy=Remedy.START_STORY)
             if not any(os.path.samestat(each._stat, path.stat()) for each in _OPEN):
                 journals.remove_if_stale(path)
             database = cls(path, path)
         try:
-            with database.reading() as sql:
+            with database.read_transaction() as sql:
                 found = format_of(sql)
                 if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or found < 1:
                     raise Damaged(path, _FOREIGN)
@@ -120,7 +122,7 @@ class Database:
         with new_file(path) as draft:
             database = cls(draft, path)
             try:
-                with database.writing() as sql:
+                with database.write_transaction() as sql:
                     migrate(sql)
                     yield database
             finally:
@@ -129,7 +131,7 @@ class Database:
     @property
     def stamp(self) -> tuple[int, int]:
         """Changes with every write, through this connection or another."""
-        with self.reading() as sql:
+        with self.read_transaction() as sql:
             return sql.execute("PRAGMA data_version").fetchone()[0], sql.total_changes
 
     @property
@@ -137,11 +139,11 @@ class Database:
         """Changes when the file does in a way that this program did not commit: by another's write, or a rollback."""
         return self.stamp[0], self._rollbacks
 
-    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+    def read_transaction(self) -> AbstractContextManager[sqlite3.Connection]:
         """A view of the file that no other writer changes. It may be nested in any transaction."""
         return self._transaction(writes=False)
 
-    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+    def write_transaction(self) -> AbstractContextManager[sqlite3.Connection]:
         """All or nothing, and on the disk when the block ends. It may be nested only in another `writing`."""
         return self._transaction(writes=True)
 
@@ -152,7 +154,7 @@ class Database:
     @contextmanager
     def erasing(self) -> Iterator[sqlite3.Connection]:
         """A `writing` that also reaches the backups, and after which no byte of what it removed is left."""
-        with self.writing() as sql:
+        with self.write_transaction() as sql:
             yield sql
             sql.execute("REPLACE INTO settings VALUES ('erasing', 'true')")
             self.erasures.append(None)
@@ -160,13 +162,13 @@ class Database:
     def finish_erasing(self) -> None:
         """Rewrite the file after an erasure, now or because a kill came first."""
         with self._turn, explained(self.path):
-            with self.reading() as sql:
+            with self.read_transaction() as sql:
                 if not sql.execute("SELECT 1 FROM settings WHERE key = 'erasing'").fetchone():
                     return
             # secure_delete misses the copies that a page keeps of rows that have moved to another.
             self._sql.execute("VACUUM")
             self.erase_index()
-            with self.writing() as sql:
+            with self.write_transaction() as sql:
                 sql.execute("DELETE FROM settings WHERE key = 'erasing'")
 
     def after_commit(self, work: Callable[[], None]) -> None:
@@ -180,7 +182,7 @@ class Database:
 
     def check(self) -> None:
         """Read the whole file for damage."""
-        with self.reading() as sql:
+        with self.read_transaction() as sql:
             if sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise Unreadable
         self._sound = True
@@ -193,7 +195,7 @@ class Database:
 
     def _migrate(self) -> None:
         """The old file is copied first, under the lock, so that the copy is exactly what is changed."""
-        with self.writing() as sql:
+        with self.write_transaction() as sql:
             if format_of(sql) < FORMAT:
                 with explained(self.path, backups.folder_of(self.path)):
                     backups.make_whole(self.path)

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from memory import corrections, event_log, passages, schema, snapshots, words
 from memory.database import Database
 from memory.story_file import StoryFile
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 from rules_core.table import DIRECTOR
 
 LARGEST_DUMP = 200_000_000
@@ -54,7 +54,7 @@ class _Fault(Exception):
 
 def dump(file: StoryFile, name: str) -> str:
     """One row to a line, so that two dumps can be compared."""
-    with file.database.reading() as sql:
+    with file.database.read_transaction() as sql:
         rows = {table: _rows(sql, table) for table in _tables(sql)}
         head = {"cuecard": "story", "format": schema.format_of(sql), "name": name, "last_ids": _last_ids(sql)}
     tables = (
@@ -83,7 +83,7 @@ def read_dump(path: Path) -> Dump:
             raise _damaged(path, "it is not UTF-8 text" if isinstance(error, UnicodeError) else broken) from None
         found = None
     if not isinstance(found, dict) or found.get("cuecard") != "story":
-        raise CuecardError(f"{path.name} is not a Cuecard export. Make one with: cuecard export STORY --format json")
+        raise CuecardError(f"{path.name} is not a Cuecard export.", remedy=Remedy.EXPORT_JSON)
     if isinstance(found.get("format"), int) and found["format"] > schema.FORMAT:
         raise CuecardError(f"{path.name} was exported by a newer Cuecard. Upgrade Cuecard to import it.")
     try:
@@ -99,7 +99,7 @@ def restore(dumped: Dump, origin: Path, path: Path, check: Callable[[StoryFile],
             _load(old, dumped)
         except _Fault as fault:
             raise _damaged(origin, str(fault)) from None
-        with Database.creating(path) as database, database.writing() as sql:
+        with Database.creating(path) as database, database.write_transaction() as sql:
             for table in _tables(sql):
                 _insert(sql, table, _rows(old, table))
             _keep_ids(sql, _last_ids(old))
@@ -161,7 +161,7 @@ def _printable(text: str) -> str:
 
 def _replayed(database: Database) -> StoryFile:
     """The story, once everything that is kept as a reference has been read."""
-    with database.reading() as sql:
+    with database.read_transaction() as sql:
         (seed,) = (json.loads(seed) for (seed,) in sql.execute("SELECT seed FROM story"))
         in_order = sql.execute("SELECT count(*) FROM events WHERE seq > 0 AND action BETWEEN 0 AND seq").fetchone()[0]
         if not isinstance(seed, int) or in_order != event_log.length(sql):

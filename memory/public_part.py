@@ -15,7 +15,7 @@ class PublicPart(NamedTuple):
 
     @classmethod
     def of(cls, file: StoryFile) -> Self:
-        with file.database.reading() as sql:
+        with file.database.read_transaction() as sql:
             (last,) = sql.execute("SELECT coalesce(max(id), 0) FROM lines").fetchone()
             withheld = frozenset(id_ for (id_,) in sql.execute("SELECT id FROM lines WHERE audience != '' OR struck"))
             cards = file.cards(EVERYONE)

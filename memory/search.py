@@ -83,14 +83,14 @@ class Search:
         Unless it may `wait`, it scans the vectors in place of rebuilding a long story's index.
         """
         query = _checked(query, limit)
-        with self._story.database.reading() as sql:
+        with self._story.database.read_transaction() as sql:
             everyone = self._scripts.of(sql, seat).speakers
         speakers = [name for name in everyone if keywords.share_named(name, query)]
         # A speaker's name would make all that they ever said seem alike.
         vector = self._embedded(keywords.without(query, speakers), ("line", "card"), wait=wait)
         near_lines = self._near("line", vector, seat, max(_NEAR_LINES, limit))
         near_facts = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
-        with self._story.database.reading() as sql:
+        with self._story.database.read_transaction() as sql:
             facts = self._facts(sql, query, seat, vector, near_facts)
             other_names = dict.fromkeys(
                 name for fact in facts if fact.named == 1 and fact.passage.aliases for name in fact.passage.names
@@ -117,7 +117,7 @@ class Search:
         query = _checked(query, limit)
         vector = self._embedded(query, ("card",), wait=False)
         near = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
-        with self._story.database.reading() as sql:
+        with self._story.database.read_transaction() as sql:
             found = [fact for fact in self._facts(sql, query, seat, vector, near) if fact.passage.text]
             best = sorted((fact for fact in found if fact.closeness >= _RELATED), key=lambda fact: -fact.closeness)
             return [self._hit(sql, seat, fact.passage, fact.passage.text, fact.closeness) for fact in best[:limit]]
@@ -137,7 +137,7 @@ class Search:
 
     def _embedded(self, query: str, shelves: tuple[Shelf, ...], *, wait: bool) -> Floats | None:
         """The query's vector, with the index ready for it. None if there is nothing to compare it with."""
-        with self._story.database.reading() as sql:
+        with self._story.database.read_transaction() as sql:
             stocked = any(passages.any_on(sql, shelf) for shelf in shelves)
         if self._vectors is None or not query or not stocked:
             return None
@@ -157,7 +157,7 @@ class Search:
         while True:
             with self._turn:
                 ids = self._index.nearest(shelf, vector, asked)
-                with self._story.database.reading() as sql:
+                with self._story.database.read_transaction() as sql:
                     found = passages.read(sql, ids)
                 self._index.forget(shelf, [passage for passage in ids if passage not in found])
             visible = [id_ for id_, passage in found.items() if passage.visible_to(seat)]

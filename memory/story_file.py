@@ -41,7 +41,7 @@ class StoryFile(StoryLines):
     @classmethod
     def create(cls, path: Path, seed: int, settings: Mapping[str, Any], commands: Sequence[Command] = ()) -> Self:
         """The file appears whole, with the commands applied for good, or not at all. It never replaces another."""
-        with Database.creating(path) as database, database.writing() as sql:
+        with Database.creating(path) as database, database.write_transaction() as sql:
             sql.execute("INSERT INTO story VALUES (?)", (json.dumps(seed),))
             draft = cls(database)
             for key, value in settings.items():
@@ -80,7 +80,7 @@ class StoryFile(StoryLines):
     def apply_all(self, commands: Sequence[Command], expected: int, *, follows: bool = False) -> list[Entry]:
         """Several commands as one action: all are logged or none, and one undo takes them back."""
         entries: list[Entry] = []
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             before = after = self._state_at(expected)
             action = event_log.latest_action(sql) if follows else expected + 1
             for command in commands:
@@ -98,7 +98,7 @@ class StoryFile(StoryLines):
 
     def undo(self, expected: int, seat: str = DIRECTOR) -> list[Entry]:
         """Cancel the latest live action with its consequences, and return what a seat may see of that."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             before = self._state_at(expected)
             action = event_log.latest_action(sql)
             if action == SETUP:
@@ -114,7 +114,7 @@ class StoryFile(StoryLines):
 
     def script(self, *, after: int = 0, last: int | None = None, seat: str = DIRECTOR) -> list[Entry]:
         """The live events that a seat may see, past the version `after` or only the last few, oldest first."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             seen = self.visible(event_log.entries(sql, after, last), seat)
             # What a seat may not see does not count toward the last few.
             reach = last or 0
@@ -125,7 +125,7 @@ class StoryFile(StoryLines):
 
     def visible(self, entries: Sequence[Entry], seat: str) -> list[Entry]:
         """Those that a seat may see, by the audiences that their lines, cards and characters have now."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return visibility.entries_for(sql, self.state, entries, seat)
 
     def close(self) -> None:
@@ -142,7 +142,7 @@ class StoryFile(StoryLines):
         for newest in backups.listed(self.path)[:1]:
             given, held = backups.last_ids(newest.path), backups.last_ids(self.path)
             if any(last > held.get(table, 0) for table, last in given.items()):
-                with self.database.writing() as sql:
+                with self.database.write_transaction() as sql:
                     backups.raise_last_ids(sql, given)
 
     def _follow_scenes(self, sql: Connection, before: Table, after: Table) -> None:
@@ -155,13 +155,13 @@ class StoryFile(StoryLines):
 
     def _index_if_missing(self) -> None:
         """A backup has no search tables, and a migration may empty them."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             unindexed = (
                 [] if passages.any_on(sql, "line") else sql.execute("SELECT id FROM lines WHERE live").fetchall()
             )
             missing = unindexed or (not passages.any_on(sql, "card") and self.cards(DIRECTOR))
         if missing:
-            with self.database.writing() as sql:
+            with self.database.write_transaction() as sql:
                 self.follow_lines(sql, self.state, {line for (line,) in unindexed})
                 passages.refresh_cards(sql, self.state)
 

@@ -25,22 +25,22 @@ from rules_core.audience import DIRECTOR, PUBLIC, Audience, only
 class StoryLines(StoryState):
     def lines(self, source: str = PLAY, *, last: int | None = None, seat: str = DIRECTOR) -> list[Line]:
         """A source's live lines that a seat may see, oldest first."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return words.read_lines(sql, source, last, seat)
 
     def line(self, line_id: int) -> Line | None:
         """None if it never was, or is no longer part of the story."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return words.read_line(sql, line_id)
 
     def line_at(self, source: str, number: int) -> Line | None:
         """The line that a citation means, if it is still part of the story."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return words.read_line_at(sql, source, number)
 
     def sources(self) -> list[Source]:
         """The sessions and notes that have been added, oldest first."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return sources.read(sql)
 
     def add_source(
@@ -63,24 +63,24 @@ class StoryLines(StoryState):
             audience=only() if secret else PUBLIC,
             origin=dict(origin or {}),
         )
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             passages.add_lines(sql, sources.add(sql, source, lines))
         return source
 
     def extend_source(self, name: str, lines: Sequence[NewLine], origin: Mapping[str, Any]) -> None:
         """Add to a session that is still going on, and replace its origin."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             passages.add_lines(sql, sources.extend(sql, name, lines, origin))
 
     def remove_source(self, name: str) -> None:
         """Erase a session or notes for good, with the facts that they established and the voices heard in them."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             self._erase(self.state, striking.of_source(sql, name))
 
     @contextmanager
     def editing(self, label: str) -> Iterator[Connection]:
         """A write that changes words, and that `undo_edit` can take back. The label must quote nothing."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             if not edits.is_recording(sql):
                 self._back_up_or_warn("edit")
             with edits.recording(sql, label, event_log.latest_action(sql)):
@@ -88,7 +88,7 @@ class StoryLines(StoryState):
 
     def undo_edit(self, expected: int) -> str | None:
         """Take back the latest edit and return its label, unless a move has been made since."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             state = self._state_at(expected)
             if (undone := edits.undo(sql, event_log.latest_action(sql))) is None:
                 return None
@@ -139,22 +139,22 @@ class StoryLines(StoryState):
 
     def strike_line(self, line_id: int) -> None:
         """Erase a line for good, with its earlier wordings and the facts that it established."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             self._erase(self.state, striking.of_line(sql, line_id))
 
     def strike_card(self, card_id: str) -> None:
         """Erase a card's words for good, but for a name that something else also has. The lines that it cites stay."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             erasure = striking.of_card(sql, self.state, card_id)
             if self.state.cards[card_id].status != "struck":  # The move that strikes a card also erases it.
                 self._erase(self.state, erasure)
 
     def reading(self, line_id: int) -> dict[str, Any] | None:
         """How the description with this id was read."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return readings.read(sql, line_id)
 
     def save_reading(self, line_id: int, reading: Mapping[str, Any]) -> None:
         """It must hold ids and labels only: renaming and striking do not look in it."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             readings.write(sql, line_id, reading)

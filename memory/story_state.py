@@ -41,7 +41,7 @@ class StoryState:
         self._standing = facts.Standing()
         database.erase_backups = partial(erase_from_backups, self.path, database)
         database.erase_index = partial(_discard_index, self.path)
-        with database.reading() as sql:
+        with database.read_transaction() as sql:
             seed = sql.execute("SELECT seed FROM story").fetchone()
             self.dice: Dice = SeededDice(_from_json(seed[0] if seed else ""))
             # The last committed version that this object saw, and the state then.
@@ -50,13 +50,13 @@ class StoryState:
     @property
     def version(self) -> int:
         """The length of the log, undo events included."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return event_log.length(sql)
 
     @property
     def state(self) -> Table:
         """The state now, whoever wrote last. Its words are references: see `spell`."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             (seen, state), version = self._known, event_log.length(sql)
             if seen != version:
                 still_so = event_log.is_live(sql, seen)
@@ -69,7 +69,7 @@ class StoryState:
 
         A view or a decision, alone or in a list, quotes no line that its own seat may not see.
         """
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             if isinstance(value, list) and value and isinstance(value[0], Decision):
                 return cast(T, [self.spell(each) for each in value])
             if isinstance(value, View | Decision):
@@ -78,28 +78,28 @@ class StoryState:
 
     def cards(self, seat: str) -> list[Card]:
         """The cards that a seat may see, spelt out, with only the facts that still stand."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             return self._standing.of(sql, self.state.cards, seat, self.database.era)
 
     def setting(self, key: str) -> Any | None:
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             row = sql.execute("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()
             return _from_json(row[0]) if row else None
 
     def set_setting(self, key: str, value: Any) -> None:
         """Keep a JSON value. This is no event: the version stays, and undo does not take it back."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             sql.execute("REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
 
     def log_exchange(self, exchange: Mapping[str, Any]) -> None:
         """Keep the record of a model call, and drop the oldest past `MOST_EXCHANGES`. The version stays."""
-        with self.database.writing() as sql:
+        with self.database.write_transaction() as sql:
             sql.execute("INSERT INTO exchanges (exchange) VALUES (?)", (json.dumps(dict(exchange)),))
             sql.execute("DELETE FROM exchanges WHERE id <= last_insert_rowid() - ?", (MOST_EXCHANGES,))
 
     def exchanges(self, last: int) -> list[dict[str, Any]]:
         """The last few model calls, oldest first."""
-        with self.database.reading() as sql:
+        with self.database.read_transaction() as sql:
             rows = sql.execute("SELECT exchange FROM exchanges ORDER BY id DESC LIMIT ?", (max(last, 0),)).fetchall()
             return [_from_json(exchange) for (exchange,) in reversed(rows)]
 

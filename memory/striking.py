@@ -13,6 +13,12 @@ from memory.sources import NO_SUCH_LINE
 from rules_core.errors import CuecardError
 from rules_core.table import Card, Table
 
+CANNOT_BE_UNDONE = "This cannot be undone, and neither can the edits made before it. The backups lose it too."
+STILL_HELD = (
+    "It is gone from the story and its backups. "
+    "Branches, exports, recordings and files that you made or added earlier still hold it."
+)
+
 _NAME_IN_JSON = re.compile(r"\\u0002@([0-9]+)\\u0003")
 _NAME = re.compile("\x02@([0-9]+)\x03")
 _ABOUT_A_CARD = """instr(data, '"card":')"""

@@ -44,7 +44,7 @@ class Vectors:
             texts = list(dict.fromkeys(passage.in_full for passage in waiting.values()))
             rows = dict(zip(texts, self.embedder.embed(texts).astype(_STORED_AS), strict=True))
             try:
-                with self._database.writing() as sql:
+                with self._database.write_transaction() as sql:
                     sql.executemany(
                         "INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM passages WHERE id = ?",
                         [(self.embedder.name, rows[each.in_full].tobytes(), id_) for id_, each in waiting.items()],
@@ -55,7 +55,7 @@ class Vectors:
 
     def meter(self, after: int) -> Callable[[int], None]:
         """Start reporting work on the passages past an id, unless they are few. Call the result with each step."""
-        with self._database.reading() as sql:
+        with self._database.read_transaction() as sql:
             total = sql.execute("SELECT count(*) FROM passages WHERE id > ?", (after,)).fetchone()[0]
         done = 0
 
@@ -70,7 +70,7 @@ class Vectors:
 
     def newest(self, until: int = 2**62) -> tuple[int, bytes]:
         """The last passage embedded, up to an id, with its vector."""
-        with self._database.reading() as sql:
+        with self._database.read_transaction() as sql:
             row = sql.execute(
                 "SELECT passage, vector FROM vectors WHERE embedder = ? AND passage <= ? ORDER BY passage DESC LIMIT 1",
                 (self.embedder.name, until),
@@ -80,7 +80,7 @@ class Vectors:
     def batches(self, shelf: Shelf, after: int, until: int) -> Iterator[tuple[list[int], Floats]]:
         """A shelf's passage ids in a range, with their vectors, a few thousand at a time."""
         while True:
-            with self._database.reading() as sql:
+            with self._database.read_transaction() as sql:
                 rows = sql.execute(
                     f"SELECT passage, vector FROM {_JOINED[shelf]} ON id = passage WHERE embedder = ? "
                     f"AND passage > ? AND passage <= ? AND {ON_SHELF[shelf]} ORDER BY passage LIMIT ?",
@@ -102,7 +102,7 @@ class Vectors:
     def likeness(self, query: Floats, ids: Iterable[int]) -> dict[int, float]:
         """How close each passage is to a query, from -1 to 1."""
         select = "SELECT vector FROM vectors WHERE embedder = ? AND passage = ?"
-        with self._database.reading() as sql:
+        with self._database.read_transaction() as sql:
             return {
                 passage: float(np.frombuffer(row[0], _STORED_AS) @ query)
                 for passage in ids
@@ -110,7 +110,7 @@ class Vectors:
             }
 
     def _waiting(self) -> dict[int, passages.Passage]:
-        with self._database.reading() as sql:
+        with self._database.read_transaction() as sql:
             rows = sql.execute(
                 "SELECT id FROM passages WHERE id > ? ORDER BY id LIMIT ?", (self.newest()[0], _EMBED_BATCH)
             )

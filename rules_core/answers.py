@@ -120,4 +120,4 @@ def _sheet(field: Sheet, value: Any, model: type[BaseModel], keep: Keep | None) 
         first = error.errors()[0]
         where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
         problem = first["msg"].removeprefix("Value error, ").rstrip(".")
-        raise _Unfit(f"Mend the sheet{f' at {where}' if where else ''}: {problem}.") from None
+        raise _Unfit(f"Fix the sheet{f' at {where}' if where else ''}: {problem}.") from None

@@ -20,7 +20,7 @@ Role = Literal[
     "prose",  # the words of an opening shot, a description or an outcome
     "approach",  # the potential or Aptitude used
     "target",  # character ids
-    "stakes",  # tagged none, melee, ranged, wits or feat
+    "stakes",  # tagged with one of results.Stakes
     "gear",  # a resource or item
     "effect",  # tagged with an EffectKind, or none
     "effect_name",

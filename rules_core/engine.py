@@ -10,7 +10,7 @@ from rules_core.card_edits import CARD_EDITS
 from rules_core.cards import CARD_MOVES
 from rules_core.decisions import Command, Decision
 from rules_core.dice import Dice
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 from rules_core.events import Event, Marked
 from rules_core.game import Game, Move, Play, Rule
 from rules_core.games import GAMES
@@ -97,7 +97,7 @@ def decision_for(state: Table, command: Command) -> Decision:
 
 def _game(state: Table) -> Game[Any]:
     if state.game is None:
-        raise CuecardError("This story has no game yet. Choose one with: cuecard play STORY --game GAME")
+        raise CuecardError("This story has no game yet.", remedy=Remedy.CHOOSE_GAME)
     return GAMES[state.game]
 
 

@@ -18,6 +18,7 @@ EVENT_TYPES: dict[str, type["Event"]] = {}
 
 class Event(Frozen):
     type: ClassVar[str]
+    notable: ClassVar[bool] = False  # it changes the story, so a script never folds it away as bookkeeping
 
     def __init_subclass__(cls) -> None:
         cls.type = snake_case(cls.__name__)
@@ -52,6 +53,14 @@ class Staged:
     def setting(self) -> str:
         """The place, if this opens a scene."""
         return ""
+
+    def scene_goal(self) -> str:
+        """The goal, if this opens a scene."""
+        return ""
+
+    def goal_met(self) -> bool | None:
+        """Whether the scene's goal was met, if this ends a scene and the game judges that."""
+        return None
 
 
 def staging(kind: str, data: Mapping[str, Any]) -> Staged:

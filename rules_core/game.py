@@ -108,7 +108,7 @@ class Move(Generic[S]):
 class Game(Generic[S]):
     name: str
     title: str
-    credit: str
+    credit: str  # one line, as exports print it
     state: type[S]
     sheet: type[BaseModel]
     rules: Mapping[str, Rule]

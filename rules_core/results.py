@@ -7,6 +7,16 @@ from rules_core.frozen import Frozen
 # unopposed: no roll, so it works. mixed: it works, but on the other side's terms or at a cost.
 Grade = Literal["unopposed", "success", "mixed", "stalemate", "failure"]
 
+# What an action puts at stake. Every game tags its options with these, and each has the name that players are shown.
+Stakes = Literal["none", "melee", "ranged", "wits", "feat"]
+STAKES_LABELS: dict[str, str] = {
+    "none": "No roll",
+    "melee": "Attack",
+    "ranged": "Ranged attack",
+    "wits": "Contest of wits",
+    "feat": "Risky feat",
+}
+
 # hindrance: worse at something. loss: denied a thing or a move. belief: deceived. relief: healed, freed or helped.
 # fact: a player changed the situation, in the words of `name`.
 # helpless: beaten but present. out: gone from the scene. dead: gone from the story.
@@ -28,6 +38,6 @@ class Result(Frozen):
     actor: str
     description: str = ""
     targets: tuple[str, ...] = ()
-    stakes: str = "none"  # none, melee, ranged, wits or feat
+    stakes: str = "none"  # one of Stakes
     grade: Grade = "unopposed"
     effects: tuple[Effect, ...] = ()

@@ -4,9 +4,11 @@ from typing import Annotated
 
 import typer
 
+from assistant import Story
+from assistant.cli.opening import opened
 from assistant.cli.options import AsJson, StoryName
 from assistant.cli.screen import Screen
-from assistant.story import Story
+from assistant.host import stories
 
 
 def backups(name: StoryName, as_json: AsJson = False) -> None:
@@ -44,8 +46,9 @@ def branch(
 ) -> None:
     """Copy a story, to play on from now or from the start of a scene."""
     screen = Screen(as_json)
-    with Story.open(name) as story, story.branch(new, scene) as copy:
-        if as_json:
-            screen.json({"story": copy.name, "events": copy.version})
-        else:
-            screen.say(f"{new} is a copy of {name} {f'at the start of scene {scene}' if scene else 'as it is now'}.")
+    with opened(name, screen) as seat:
+        copy, events = stories.branch(seat, new, scene)
+    if as_json:
+        screen.json({"story": copy, "events": events})
+    else:
+        screen.say(f"{new} is a copy of {name} {f'at the start of scene {scene}' if scene else 'as it is now'}.")

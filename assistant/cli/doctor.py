@@ -3,18 +3,21 @@
 import typer
 from rich.text import Text
 
-from assistant.checkup import checkup
 from assistant.cli.options import AsJson, Model, Whisper
+from assistant.cli.remedies import WORDING
 from assistant.cli.screen import Screen
-from memory.words import plain
+from assistant.host.doctor import checkup
+from assistant.host.types import plain
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 
 
 def doctor(model: Model = None, whisper: Whisper = None, as_json: AsJson = False) -> None:
     """Check the stories, the models and the table, and say what to fix. Nothing is downloaded."""
+    from assistant.web.serving import check_browser_and_port
+
     screen, findings = Screen(as_json), []
-    for each in checkup(model, whisper):
+    for each in checkup(model, whisper, WORDING, check_browser_and_port):
         findings.append(each)
         if not as_json:
             found = plain(f"{each.check[0].upper()}{each.check[1:]}: {each.text}")

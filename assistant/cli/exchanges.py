@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
+from assistant.cli.opening import opened
 from assistant.cli.options import (
     AsJson,
     StoryName,
 )
 from assistant.cli.screen import Screen
-from assistant.story import Story
 
 
 def exchanges(
@@ -20,8 +20,8 @@ def exchanges(
 ) -> None:
     """Show what the model was sent and what it replied, with token counts. This can spoil the plot."""
     screen = Screen(as_json)
-    with Story.open(name) as story:
-        found = story.exchanges(last)
+    with opened(name, screen) as seat:
+        found = seat.story.exchanges(last)
     if as_json:
         screen.json({"exchanges": found})
         return

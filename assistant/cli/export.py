@@ -8,24 +8,24 @@ from typing import Annotated
 
 import typer
 
+from assistant import CuecardError, Models, Story, WouldOverwrite
 from assistant.cli.options import (
     AsJson,
     StoryName,
 )
 from assistant.cli.screen import Screen
-from assistant.models.loaded import Models
-from assistant.progress import Step
-from assistant.scribe.exports import SUFFIXES, WouldOverwrite
-from assistant.story import Story
-from rules_core.errors import CuecardError
+from assistant.host.exports import FORMATS
+from assistant.host.host import Host
+from assistant.host.seats import OWNER
+from assistant.host.types import Step
 
 _TEXT = ("fountain", "markdown", "json")
-_ENDINGS = {**SUFFIXES, "obsidian": "-vault", "sheets": "-sheets.pdf"}
+_ENDINGS = {**FORMATS, "obsidian": "-vault", "sheets": "-sheets.pdf"}
 
 
 def export(
     name: StoryName,
-    format: Annotated[str, typer.Option(help=f"One of: {', '.join(SUFFIXES)}.")],
+    format: Annotated[str, typer.Option(help=f"One of: {', '.join(FORMATS)}.")],
     output: Annotated[
         Path | None, typer.Option(help="A file, or a vault's folder. Without it, text is printed.", readable=False)
     ] = None,
@@ -46,7 +46,8 @@ def export(
         warnings.append(step.label)
         screen.progress(step)
 
-    with Models("none", progress=warn) as models, Story.open(name, models) as story:
+    with Host(Models("none", progress=warn)) as host:
+        story = host.seat(name, OWNER).story
         if output is None and format in _TEXT and not sound:
             with TemporaryDirectory() as folder:
                 content = story.export(format, Path(folder, "export"), players=players, source=session).read_bytes()

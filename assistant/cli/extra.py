@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from assistant import Extra
+from assistant.cli.opening import opened
 from assistant.cli.options import (
     AsJson,
     Model,
@@ -11,9 +13,8 @@ from assistant.cli.options import (
 )
 from assistant.cli.questions import Questions
 from assistant.cli.screen import Screen
-from assistant.models.loaded import Models
-from assistant.play.prep.extras import Extra, sheet_in_words
-from assistant.story import Story
+from assistant.host import directing, play
+from assistant.host.seats import Seat
 
 
 def extra(
@@ -24,23 +25,23 @@ def extra(
 ) -> None:
     """Propose an extra, a group or a supporting character, with a legal sheet. Nothing is recorded."""
     screen = Screen(as_json)
-    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
-        _show(screen, story.extra(text))
+    with opened(name, screen, model) as seat:
+        _show(screen, *directing.extra(seat, text))
 
 
-def offer_extra(story: Story, screen: Screen, questions: Questions, text: str) -> None:
-    version, proposed = story.version, story.extra(text)
-    _show(screen, proposed)
+def offer_extra(seat: Seat, screen: Screen, questions: Questions, text: str) -> None:
+    version, (proposed, sheet) = seat.story.version, directing.extra(seat, text)
+    _show(screen, proposed, sheet)
     if questions.line("Add to the cast? (yes or no)").casefold() in ("y", "yes"):
-        screen.show(story.play(proposed.enrolment, version))
+        play.play(seat, proposed.enrolment, version, screen.show)
     elif not screen.as_json:
         screen.say("Not added.")
 
 
-def _show(screen: Screen, proposed: Extra) -> None:
+def _show(screen: Screen, proposed: Extra, sheet: dict[str, str]) -> None:
     if screen.as_json:
         screen.json({"type": "extra", "name": proposed.name, "game": proposed.game, "sheet": proposed.sheet})
         return
     screen.say(proposed.name, "bold")
-    for heading, entry in sheet_in_words(proposed.sheet).items():
+    for heading, entry in sheet.items():
         screen.say(f"  {heading}: {entry}")

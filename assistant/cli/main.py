@@ -7,18 +7,20 @@ from typing import Annotated
 
 import typer
 
+from assistant import CuecardError
 from assistant.cli.add import add
 from assistant.cli.backups import backups, branch, restore
 from assistant.cli.doctor import doctor
 from assistant.cli.exchanges import exchanges
 from assistant.cli.export import export, import_story
 from assistant.cli.extra import extra
+from assistant.cli.opening import opened
 from assistant.cli.options import (
     AsJson,
     Model,
     StoryName,
 )
-from assistant.cli.play import check_game, play
+from assistant.cli.play import play
 from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.recap import recap
 from assistant.cli.screen import Screen
@@ -27,15 +29,12 @@ from assistant.cli.slash import Slash
 from assistant.cli.slash_director import show_suggestions
 from assistant.cli.table import table
 from assistant.cli.transcribe import transcribe
-from assistant.models.loaded import Models
-from assistant.story import Story
-from rules_core.errors import CuecardError
-from rules_core.games import GAMES
+from assistant.host import directing, stories
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(table)
 
-Seat = Annotated[str | None, typer.Option(help="Whose view: director, or a player's name.")]
+Viewer = Annotated[str | None, typer.Option("--seat", help="Whose view: director, or a player's name.")]
 
 
 app.command()(play)
@@ -64,19 +63,19 @@ def suggest(
 ) -> None:
     """Offer three outcomes to choose from. Nothing is rolled or recorded."""
     screen = Screen(as_json)
-    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
-        show_suggestions(screen, story.suggest(text, result))
+    with opened(name, screen, model) as seat:
+        show_suggestions(screen, directing.suggest(seat, text, result))
 
 
 @app.command()
-def show(name: StoryName, seat: Seat = None, as_json: AsJson = False) -> None:
+def show(name: StoryName, viewer: Viewer = None, as_json: AsJson = False) -> None:
     """Show the sheets, the pools and the pending decision."""
     screen = Screen(as_json)
-    with Story.open(name) as story:
-        view, pending = story.view(seat), story.pending()
+    with opened(name, screen) as seat:
+        view, pending = seat.story.view(viewer), seat.story.pending()
         if as_json:
             decisions = [decision.model_dump(mode="json") for decision in pending]
-            screen.json({**view.model_dump(mode="json"), "pending": decisions, "events": story.version})
+            screen.json({**view.model_dump(mode="json"), "pending": decisions, "events": seat.story.version})
             return
         show_view(screen, view)
         for decision in pending[:1]:
@@ -88,18 +87,18 @@ def recall(
     name: StoryName,
     query: Annotated[str | None, typer.Argument(help="Without it, a query on each line of standard input.")] = None,
     limit: Annotated[int, typer.Option(help="How many hits.")] = 5,
-    seat: Seat = None,
+    viewer: Viewer = None,
     model: Model = None,
     as_json: AsJson = False,
 ) -> None:
     """Search the story."""
     screen = Screen(as_json)
-    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
+    with opened(name, screen, model) as seat:
         if query is not None and not query.strip():
             raise CuecardError("The query is empty. Say what to look for.")
         queries: Iterable[str] = sys.stdin if query is None else [query]
         for each in queries:
-            hits = story.recall(each, limit, seat)
+            hits = seat.story.recall(each, limit, viewer)
             if as_json:
                 screen.json({"hits": [hit.model_dump() for hit in hits]})
             else:
@@ -115,16 +114,16 @@ def do(
 ) -> None:
     """Run one command of play, such as cards, ask, rename or strike. The story needs no game."""
     screen = Screen(as_json)
-    with Models(model, progress=screen.progress) as models, Story.open(name, models) as story:
+    with opened(name, screen, model) as seat:
         try:
-            Slash(story, screen, Questions(story, screen), auto=True).run("/" + " ".join(words).removeprefix("/"))
+            Slash(seat, screen, Questions(seat, screen, auto=True)).run("/" + " ".join(words).removeprefix("/"))
         except (EOFError, SlashCommand):
             raise CuecardError("That needed an answer, and nothing was changed. Run it again in a terminal.") from None
 
 
 @app.command()
 def odds(
-    game: Annotated[str, typer.Argument(help=" or ".join(GAMES))],
+    game: Annotated[str, typer.Argument(help=" or ".join(stories.GAME_TITLES))],
     dice: Annotated[str, typer.Argument(help="A die such as d8+1, or the size of a pool.")],
     difficulty: Annotated[int | None, typer.Option(help="The number to reach.")] = None,
     threshold: Annotated[int | None, typer.Option(help="The successes aimed for.")] = None,
@@ -132,7 +131,7 @@ def odds(
 ) -> None:
     """Print the exact chance of each result."""
     screen = Screen(as_json)
-    chances = GAMES[check_game(game)].odds(dice, difficulty, threshold)
+    chances = stories.odds(game, dice, difficulty, threshold)
     if as_json:
         screen.json({result: float(chance) for result, chance in chances.items()})
         return

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from assistant.models.choice import FORMS
-from assistant.speech.listening import Listening
-from rules_core.errors import CuecardError
+from assistant import CuecardError
+from assistant.host.adding import TranscriptionOptions
+from assistant.host.model_choice import MODEL_FORMS
 
 StoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name.")]
 NewStoryName = Annotated[str, typer.Argument(metavar="STORY", help="The story's name. A new one is made if need be.")]
@@ -16,7 +16,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Model = Annotated[
     str | None,
     typer.Option(
-        help=f"{FORMS}. The story's text goes to the server that you name.",
+        help=f"{MODEL_FORMS}. The story's text goes to the server that you name.",
         show_default="CUECARD_MODEL, config.toml or builtin",
     ),
 ]
@@ -46,7 +46,9 @@ def listed(names: str) -> list[str]:
     return [name.strip() for name in names.split(",") if name.strip()]
 
 
-def listening_from(names: str, language: str, speakers: int | None, voices: Sequence[str] | None) -> Listening:
+def listening_from(
+    names: str, language: str, speakers: int | None, voices: Sequence[str] | None
+) -> TranscriptionOptions:
     """What the flags say about the recordings."""
     samples: dict[str, Path] = {}
     for voice in voices or ():
@@ -56,4 +58,4 @@ def listening_from(names: str, language: str, speakers: int | None, voices: Sequ
         if samples.setdefault(who, Path(file)) != Path(file):
             raise CuecardError(f"There are two samples of {who[:60]!r}. Give one --voice for each person.")
     code = language.strip().lower().replace("_", "-").partition("-")[0]  # pt-BR is pt
-    return Listening(listed(names), code, speakers, samples)
+    return TranscriptionOptions(listed(names), code, speakers, samples)

@@ -2,41 +2,35 @@
 
 import signal
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
-from itertools import tee
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Annotated, Literal
 
 import typer
 
+from assistant import CuecardError, Decision, Happening, Story
+from assistant.cli.opening import start_host
 from assistant.cli.options import AsJson, Model, StoryName, Whisper, listed
 from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash
-from assistant.happenings import Happening
-from assistant.limits import Limits
-from assistant.models.loaded import Models
-from assistant.play.prep.premise import check_premise
-from assistant.play.reactions import STEP_BY_STEP, Reaction
-from assistant.shelf import find_treatment
-from assistant.story import Story
-from memory.story_file import Line
-from prompts.treatment import Rating
-from rules_core.decisions import Decision, Number
-from rules_core.errors import CuecardError
-from rules_core.games import GAMES
+from assistant.host import forms, model_choice, settings, stories
+from assistant.host import play as moves
+from assistant.host.seats import OWNER, Seat
+from assistant.host.types import STEP_BY_STEP, Line, Rating, Reaction
 
 RECENT_EVENTS = 25
 
 
-class Session:
-    def __init__(self, story: Story, screen: Screen, auto: bool) -> None:
-        self._story = story
+class PlayLoop:
+    def __init__(self, seat: Seat, screen: Screen, auto: bool) -> None:
+        self._seat, self._story = seat, seat.story
         self._screen = screen
         self._auto = auto
-        self._questions = Questions(story, screen)
-        self._slash = Slash(story, screen, self._questions, auto)
+        self._questions = Questions(seat, screen, auto=auto)
+        self._slash = Slash(seat, screen, self._questions)
         self._announced = -1
         self._stepwise_at: Line | None = None
 
@@ -46,16 +40,16 @@ class Session:
         story, screen = self._story, self._screen
         if not screen.as_json:
             screen.say(story.treatment.title or story.name, "bold")
-            screen.say(f"{Limits(story.treatment).keep(story.treatment.premise)}\n/help lists the commands.\n", "dim")
+            screen.say(f"{settings.premise(self._seat)}\n/help lists the commands.\n", "dim")
             if story.view().characters:
-                screen.show([*story.previously(), *self._last_exchange()])
+                screen.show_all([*story.previously(), *self._last_exchange()])
         try:
             while self._step():
                 pass
         except (EOFError, KeyboardInterrupt) as stopped:
             if isinstance(stopped, EOFError):
                 with suppress(KeyboardInterrupt):
-                    screen.show(story.settle())
+                    screen.show_all(story.settle())
             if not screen.as_json:
                 screen.say(f'\nSaved. Carry on with: cuecard play "{story.name}"', "dim")
 
@@ -69,11 +63,11 @@ class Session:
     def _step(self) -> bool:
         before = self._story.version
         try:
-            self._screen.show(self._story.resume())
-            version, pending = self._story.version, self._story.pending()
+            moves.resume(self._seat, self._screen.show)
+            version, pending = self._story.version, moves.pending(self._seat)
             if not pending:
                 return self._story.version != before
-            if self._auto and self._take_default(pending[0], version):
+            if self._auto and moves.take_default(self._seat, pending[0], version, self._screen.show):
                 return True
         except CuecardError:
             if self._story.version == before:
@@ -83,18 +77,6 @@ class Session:
             self._decide(pending[0], version)
         except CuecardError as error:
             self._screen.error(error)
-        return True
-
-    def _take_default(self, decision: Decision, version: int) -> bool:
-        needs_dice = any(isinstance(field, Number) and field.default is None for field in decision.fields)
-        if decision.purpose == "describe" or needs_dice:
-            return False
-        if decision.purpose != "enrol":
-            self._screen.show(self._story.delegate(decision, version, follows=True))
-        elif leads := self._story.ready_leads():
-            self._screen.show(self._story.play(decision.answer(sheet=self._story.lead_sheet(leads[0])), version))
-        else:
-            return False
         return True
 
     def _decide(self, decision: Decision, version: int) -> None:
@@ -134,61 +116,56 @@ class Session:
         if answer == STEP_BY_STEP:
             self._stepwise_at = self._story.line()
         else:
-            self._show(self._story.react(reaction, answer, version))
+            with self._stoppable():
+                moves.react(self._seat, answer, version, self._screen.show)
 
     def _answer(self, decision: Decision, version: int) -> None:
-        story = self._story
-        if decision.purpose not in ("describe", "opening", "outcome"):
-            self._screen.show(story.play(self._questions.command(decision, {}), version))
+        form = forms.form(decision)
+        if not form.is_prose:
+            moves.play(self._seat, self._questions.command(decision, {}), version, self._screen.show)
             return
-        may_delegate = decision.purpose != "describe"
-        may_suggest = decision.purpose == "outcome"
-        hint = f"(Enter leaves it to Cuecard{', ? gives suggestions' * may_suggest}) "
-        text = self._questions.line(hint * may_delegate)
+        hint = f"(Enter leaves it to Cuecard{', ? gives suggestions' * form.may_suggest}) "
+        text = self._questions.line(hint * form.may_delegate)
         if text == "?":
             raise SlashCommand("/suggest")
         if text:
             self._write(decision, text, version)
-        elif may_delegate:
-            self._show(story.delegate(decision, version))
+        elif form.may_delegate:
+            with self._stoppable():
+                moves.delegate(self._seat, decision, version, self._screen.show)
         else:
             raise CuecardError("That line was empty. Type what your character does, or /help.")
 
     def _write(self, decision: Decision, text: str, version: int) -> None:
-        if decision.purpose != "describe":
-            self._show(self._story.play(decision.answer(text=text), version), text)
-            return
         # Only a person at a terminal can be asked: a script's next line is its next move.
         confirm = not self._auto and not self._screen.as_json and sys.stdin.isatty()
-        shown = self._show(self._story.describe(decision, text, version, confirm=confirm), text)
-        if any(each.type == "doubt" for each in shown):
+        write = partial(moves.write, self._seat, decision, text, version, partial(self._screen.show, typed=text))
+        with self._stoppable():
+            doubt = write(confirm=confirm)
+        if doubt:
+            self._screen.show(Happening(type="doubt", text=doubt))
             attack = self._questions.line("Yes or no").casefold() in ("y", "yes")
-            self._show(self._story.describe(decision, text, version, attack=attack), text)
+            with self._stoppable():
+                write(attack=attack)
 
-    def _show(self, happenings: Iterable[Happening], typed: str = "") -> list[Happening]:
+    @contextmanager
+    def _stoppable(self) -> Iterator[None]:
         """While Cuecard writes, Ctrl-C stops the telling. A second one stops play."""
 
         def stop(*_: object) -> None:
             signal.signal(signal.SIGINT, before)
-            self._story.stop()
+            moves.stop(self._seat)
 
-        before, (shown, kept) = signal.signal(signal.SIGINT, stop), tee(happenings)
+        before = signal.signal(signal.SIGINT, stop)
         try:
-            self._screen.show(shown, typed)
+            yield
         finally:
             signal.signal(signal.SIGINT, before)
-        return list(kept)
-
-
-def check_game(game: str) -> str:
-    if game.casefold() not in GAMES:
-        raise CuecardError(f"There is no such game. Choose {' or '.join(GAMES)}.")
-    return game.casefold()
 
 
 def play(
     name: StoryName,
-    game: Annotated[str | None, typer.Option(help=f"For a new story: {' or '.join(GAMES)}.")] = None,
+    game: Annotated[str | None, typer.Option(help=f"For a new story: {' or '.join(stories.GAME_TITLES)}.")] = None,
     treatment: Annotated[str | None, typer.Option(help="For a new story: a bundled treatment or a TOML file.")] = None,
     premise: Annotated[str | None, typer.Option(help="For a new story: your own idea, in one line.")] = None,
     seed: Annotated[int | None, typer.Option(help="For a new story: fixes the dice.")] = None,
@@ -206,29 +183,37 @@ def play(
 ) -> None:
     """Play in the terminal, creating the story if it is new."""
     screen = Screen(as_json)
-    game = game and check_game(game)
-    premise = None if premise is None else check_premise(premise, treatment)
-    with Models(model, whisper, screen.progress) as models:
-        setup: dict[str, Any] = {"game": game, "treatment": treatment, "director": director, "dice": dice}
-        setup["writers"] = listed(writers) or ["You"]
-        setup["premise"] = premise
+    setup = stories.checked(
+        stories.Setup(
+            game=game,
+            treatment=treatment,
+            premise=premise,
+            director=director,
+            dice=dice,
+            writers=tuple(listed(writers)),
+        )
+    )
+    with start_host(screen, model, whisper) as host:
         if Story.exists(name):
-            story = Story.open(name, models)
+            seat = host.seat(name, OWNER)
         else:
-            # A mistake in the flags or a failed download must not leave a half-wanted story behind.
-            find_treatment(treatment, game)
-            _ = models.chat
-            story = Story.create(name, models, seed=seed, rating=rating, excluded=[exclude or ""], **setup)
-        with story:
-            if story.view().game is None:
-                if not (game or treatment or premise):
-                    raise CuecardError(f"{name} has no game yet. Choose one with --game {' or --game '.join(GAMES)}.")
-                story.choose_game(**setup)
-            if premise not in (None, story.treatment.premise):
-                raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
-            if game not in (None, story.view().game):
-                raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")
-            if rating or exclude:
-                story.set_limits(rating, [*story.treatment.excluded, exclude or ""])
-            _ = models.chat, models.embedder
-            Session(story, screen, auto).run()
+            seat = stories.create(host, name, setup, seed=seed, rating=rating, excluded=[exclude or ""])
+        _check_setup(seat, setup)
+        if rating or exclude:
+            seat.story.set_limits(rating, [*seat.story.treatment.excluded, exclude or ""])
+        model_choice.load(host)
+        PlayLoop(seat, screen, auto).run()
+
+
+def _check_setup(seat: Seat, setup: stories.Setup) -> None:
+    """The flags choose the game of a story that has none, and must agree with one that has."""
+    story, name = seat.story, seat.story.name
+    if story.view().game is None:
+        if not (setup.game or setup.treatment or setup.premise):
+            games = " or --game ".join(stories.GAME_TITLES)
+            raise CuecardError(f"{name} has no game yet. Choose one with --game {games}.")
+        stories.choose_game(seat, setup)
+    if setup.premise not in (None, story.treatment.premise):
+        raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
+    if setup.game not in (None, story.view().game):
+        raise CuecardError(f"{name} is a story of another game. Leave out --game, or use a new name.")

@@ -8,12 +8,12 @@ from typing import Any
 
 from rich.text import Text as Styled
 
+from assistant import Command, CuecardError, Decision
 from assistant.cli.screen import Screen, price_tag
-from assistant.shelf import read_toml
-from assistant.story import Story
-from assistant.typed import value_of
-from rules_core.decisions import Choice, Choices, Command, Decision, Field, Number, Option, Sheet
-from rules_core.errors import CuecardError
+from assistant.host import forms
+from assistant.host.seats import Seat
+from assistant.host.typed_values import value_of
+from assistant.host.types import Choice, Choices, Field, Number, Option, Sheet
 
 
 class SlashCommand(Exception):
@@ -21,8 +21,9 @@ class SlashCommand(Exception):
 
 
 class Questions:
-    def __init__(self, story: Story, screen: Screen) -> None:
-        self._story = story
+    def __init__(self, seat: Seat, screen: Screen, *, auto: bool = False) -> None:
+        self.auto = auto  # a slash command takes every default
+        self._seat = seat
         self._screen = screen
 
     def line(self, prompt: str = "") -> str:
@@ -47,12 +48,12 @@ class Questions:
             )
         values: dict[str, Any] = {}
         for field in decision.fields:
-            default = field.default_for(values) if isinstance(field, Choice | Choices) else field.default
+            default = forms.default_of(field, values)
             if field.name in given:
                 values[field.name] = self._value(field, given[field.name], values)
             elif default is None and isinstance(field, Number) and not field.fits(values):
                 continue
-            elif default is not None and (defaults or not _worth_asking(field, values)):
+            elif default is not None and (defaults or not forms.is_worth_asking(field, values)):
                 values[field.name] = default
             else:
                 values[field.name] = self._ask(field, values, default)
@@ -83,15 +84,15 @@ class Questions:
 
     def _value(self, field: Field, typed: str, earlier: Mapping[str, Any]) -> Any:
         if not isinstance(field, Sheet):
-            return value_of(field, typed, earlier, self._story.cards())
+            return value_of(field, typed, earlier, self._seat.story.cards())
         leads = self._ready_leads()
         if typed.strip("\"'").lower().endswith(".toml") or not leads:
-            return read_toml(path_from(typed))
+            return forms.read_sheet(path_from(typed))
         picked = value_of(Choice(name=field.name, label=field.label, options=leads), typed, {}, [])
-        return self._story.lead_sheet(self._story.ready_leads()[int(picked) - 1])
+        return forms.leads(self._seat)[int(picked) - 1].sheet
 
     def _ready_leads(self) -> tuple[Option, ...]:
-        leads = enumerate(self._story.ready_leads(), 1)
+        leads = enumerate(forms.leads(self._seat), 1)
         return tuple(Option(value=str(number), label=lead.name, note=lead.pitch) for number, lead in leads)
 
     def _list(self, options: tuple[Option, ...], defaults: list[str]) -> None:
@@ -112,11 +113,3 @@ def path_from(typed: str) -> Path:
     if not path or "\0" in path or len(path) > 1000:
         raise CuecardError("That is not a file's path. Give one, as in notes/line.wav.")
     return Path(path).expanduser() if path.startswith(("~/", "~\\")) else Path(path)
-
-
-def _worth_asking(field: Field, earlier: Mapping[str, Any]) -> bool:
-    if field.optional or (field.about and not earlier[field.about]) or not field.fits(earlier):
-        return False
-    if isinstance(field, Choice | Choices):
-        return len(field.fitting(earlier)) > (1 if isinstance(field, Choice) else field.least)
-    return not isinstance(field, Number) or field.low < field.high

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.add import add_files
+from assistant import CuecardError, Recap
+from assistant.cli.opening import start_host
 from assistant.cli.options import (
     FILES_HELP,
     AsJson,
@@ -22,13 +23,10 @@ from assistant.cli.options import (
     listening_from,
 )
 from assistant.cli.screen import Screen
-from assistant.models.loaded import Models
-from assistant.progress import Step
-from assistant.scribe.recap.cast import Cast
-from assistant.scribe.recap.pins import quotation_of
-from assistant.scribe.recap.shapes import Recap, Sentence
-from assistant.story import Story
-from rules_core.errors import CuecardError
+from assistant.host import recaps
+from assistant.host.adding import add_files
+from assistant.host.seats import OWNER, Seat
+from assistant.host.types import Sentence, Step
 
 _KINDS = {
     "selected": "These are the table's own sentences, selected and trimmed.",
@@ -65,18 +63,18 @@ def recap(
     screen = Screen(as_json)
     if files and session:
         raise CuecardError("Give either a file or --session, not both.")
-    with Models(model, whisper, screen.progress) as models:
+    with start_host(screen, model, whisper) as host:
         if files:
             listening = listening_from(names, language, speakers, voices)
-            session = add_files(models, name, files, listening, parts=len(files) > 1)[-1].source.name
-        with Story.open(name, models) as story:
-            _settle_cast(story, session, cast, screen, players)
-            if reset:
-                story.reset_recap(session)
-            made = story.recap(session, players=players)
-            if pin or edit or strike:
-                _revise(story, made, pin or (), edit or (), strike or ())
-                made = story.recap(session, players=players)
+            session = add_files(host, name, files, listening, parts=len(files) > 1)[-1].source.name
+        seat = host.seat(name, OWNER)
+        _settle_cast(seat, session, cast, screen, players)
+        if reset:
+            seat.story.reset_recap(session)
+        made = seat.story.recap(session, players=players)
+        if pin or edit or strike:
+            _revise(seat, made, pin or (), edit or (), strike or ())
+            made = seat.story.recap(session, players=players)
     screen.end_progress()
     if as_json:
         screen.json(made.model_dump())
@@ -84,11 +82,11 @@ def recap(
         _show(screen, name, made, rolls)
 
 
-def _settle_cast(story: Story, session: str | None, given: str, screen: Screen, players: bool) -> None:
+def _settle_cast(seat: Seat, session: str | None, given: str, screen: Screen, players: bool) -> None:
     """Asked once, of a person at a terminal. Unattended, the guess is used and not kept."""
-    if not given and not story.uncast(session, players=players):
+    if not given and not seat.story.uncast(session, players=players):
         return
-    guess = story.cast(session, players=players)
+    guess = seat.story.cast(session, players=players)
     if not given:
         parts = [f"{guess.director}=director"] * bool(guess.director) + [f"{who}={as_}" for who, as_ in guess.plays]
         screen.progress(Step(f"Who plays whom, at a guess: {', '.join(parts)}"))
@@ -96,46 +94,33 @@ def _settle_cast(story: Story, session: str | None, given: str, screen: Screen, 
             screen.progress(Step("Correct that with --cast."))
             return
         given = typer.prompt("Press Enter, or type corrections in that form", default="", show_default=False, err=True)
-    # Somebody who speaks only in secret lines keeps the part that they were given.
-    guessed = story.uncast(session)
-    unseen = [part for part in story.cast(session).plays if part[0] not in guessed and not guess.knows(part[0])]
-    story.set_cast(_corrected(guess.but(plays=(*guess.plays, *unseen)), given), session)
+    recaps.confirm_cast(seat, session, [_part(each) for each in given.split(",") if each.strip()], players=players)
 
 
-def _corrected(guess: Cast, given: str) -> Cast:
-    director, plays = guess.director, {who.casefold(): (who, as_) for who, as_ in guess.plays}
-    for each in filter(str.strip, given.split(",")):
-        who, equals, as_ = (part.strip() for part in each.partition("="))
-        if not (who and equals):
-            raise CuecardError('Give each part as SPEAKER=CHARACTER, as in --cast "Ann=director, Ben=Osric".')
-        if as_.casefold() in ("director", "gm", "dm"):
-            plays.setdefault(director.casefold(), (director, ""))
-            director = who
-        else:
-            plays[who.casefold()] = who, as_
-            director = "" if who.casefold() == director.casefold() else director
-    return Cast(
-        director=director, plays=tuple(part for who, part in plays.items() if who not in ("", director.casefold()))
-    )
+def _part(typed: str) -> tuple[str, str]:
+    who, equals, as_ = (part.strip() for part in typed.partition("="))
+    if not (who and equals):
+        raise CuecardError('Give each part as SPEAKER=CHARACTER, as in --cast "Ann=director, Ben=Osric".')
+    return who, as_
 
 
-def _revise(story: Story, made: Recap, pins: Sequence[str], edits: Sequence[str], strikes: Sequence[str]) -> None:
+def _revise(seat: Seat, made: Recap, pins: Sequence[str], edits: Sequence[str], strikes: Sequence[str]) -> None:
     """Every number is looked up before anything changes."""
-    changes: list[tuple[Sentence, str | None, bool]] = [(_sentence(story, made, each), None, False) for each in pins]
+    changes: list[tuple[Sentence, str | None, bool]] = [(_sentence(seat, made, each), None, False) for each in pins]
     for each in edits:
         place, equals, text = each.partition("=")
         if not equals:
             raise CuecardError('Give the new words after the number, as in --edit "2.3=They fled."')
-        changes.append((_sentence(story, made, place), text, False))
-    changes += [(_sentence(story, made, each, or_line=False), None, True) for each in strikes]
+        changes.append((_sentence(seat, made, place), text, False))
+    changes += [(_sentence(seat, made, each, or_line=False), None, True) for each in strikes]
     for sentence, words, struck in changes:
-        story.revise_recap(sentence, made.source, text=words, strike=struck)
+        recaps.revise(seat, made.source, sentence, words, strike=struck)
 
 
-def _sentence(story: Story, made: Recap, place: str, *, or_line: bool = True) -> Sentence:
+def _sentence(seat: Seat, made: Recap, place: str, *, or_line: bool = True) -> Sentence:
     found = _PLACE.fullmatch(place.strip())
     if found and not found[1] and or_line:
-        return quotation_of(story.line(int(found[2]), made.source))
+        return recaps.quotation(seat, made.source, int(found[2]))
     numbered = {(at, n): each for at, scene in enumerate(made.scenes, 1) for n, each in enumerate(scene.summary, 1)}
     if not found or (key := (int(found[1] or 0), int(found[2]))) not in numbered:
         raise CuecardError(f"The recap has no sentence {place[:20]!r}. Give the number that it shows, such as 1.2.")

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from assistant.happenings import PROSE, Happening
-from assistant.progress import Step
-from rules_core.decisions import Price
+from assistant import CuecardError, Happening
+from assistant.cli.remedies import WORDING
+from assistant.host.types import PROSE, Price, Step
 
 WIDTH = 100
 _STYLES = {
@@ -55,27 +55,30 @@ class Screen:
         else:
             self.out.print(Text(text, style))
 
-    def error(self, error: Exception) -> None:
+    def error(self, error: CuecardError) -> None:
         self.end_progress()
-        self._err.print(Text(" ".join(str(error).split()), "red"))
+        self._err.print(Text(" ".join(error.worded(WORDING).split()), "red"))
 
-    def show(self, happenings: Iterable[Happening], typed: str = "") -> None:
+    def show(self, happening: Happening, typed: str = "") -> None:
         """`typed` is prose that is already on the screen."""
-        for happening in happenings:
-            self.end_progress()
-            if self.as_json:
-                if happening.type != "sentence":
-                    self.json(happening.model_dump(exclude_defaults=True))
-            elif happening.type == "sentence":
-                self._streamed = True
-                self.out.print(Text(happening.text))
-            elif happening.type in PROSE:
-                if not self._streamed and happening.text != typed.strip():
-                    self.out.print(Text(happening.text, _STYLES.get(happening.type, "")))
-                self._streamed = False
-            else:
-                line = f"  {_LABELS.get(happening.type, '')}{happening.text}"
-                self.out.print(Text(line, _STYLES.get(happening.type, "dim")))
+        self.end_progress()
+        if self.as_json:
+            if happening.type != "sentence":
+                self.json(happening.model_dump(exclude_defaults=True))
+        elif happening.type == "sentence":
+            self._streamed = True
+            self.out.print(Text(happening.text))
+        elif happening.type in PROSE:
+            if not self._streamed and happening.text != typed.strip():
+                self.out.print(Text(happening.text, _STYLES.get(happening.type, "")))
+            self._streamed = False
+        else:
+            line = f"  {_LABELS.get(happening.type, '')}{happening.text}"
+            self.out.print(Text(line, _STYLES.get(happening.type, "dim")))
+
+    def show_all(self, happenings: Iterable[Happening]) -> None:
+        for each in happenings:
+            self.show(each)
 
     def progress(self, step: Step) -> None:
         """Progress goes to standard error: a bar on a terminal, and otherwise a line for every tenth."""

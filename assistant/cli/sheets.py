@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from assistant import View
 from assistant.cli.screen import Screen
-from rules_core.table import Card
-from rules_core.views import CharacterView, Meter, View
+from assistant.host.types import Card, CharacterView, Meter
 
 if TYPE_CHECKING:
-    from memory.search import Hit
+    from assistant.host.types import Hit
 
 
 def meter(each: Meter) -> str:

@@ -1,16 +1,13 @@
 """Slash commands that call on the assistant as a Director."""
 
 from collections.abc import Sequence
-from typing import ClassVar, cast, get_args
+from typing import cast, get_args
 
-from assistant.cli.questions import Questions
+from assistant import CuecardError
+from assistant.cli.commands import Commands
 from assistant.cli.screen import Screen, price_tag
-from assistant.limits import topics_in
-from assistant.narrator.style import Length
-from assistant.play.oracle import Odds
-from assistant.play.suggestions import Suggestion
-from assistant.story import Story
-from rules_core.errors import CuecardError
+from assistant.host import directing, play, settings
+from assistant.host.types import Length, Odds, Suggestion
 
 
 def show_suggestions(screen: Screen, suggestions: Sequence[Suggestion], **more: str) -> None:
@@ -27,16 +24,10 @@ def show_suggestions(screen: Screen, suggestions: Sequence[Suggestion], **more: 
             screen.say(f"     {line}", "dim")
 
 
-class DirectorSlash:
-    COMMANDS: ClassVar = ("suggest", "again", "oracle", "exclude", "allow", "style", "usage")
-
-    _story: Story
-    _screen: Screen
-    _questions: Questions
-
+class DirectorCommands(Commands):
     def suggest(self, rest: str) -> None:
         """[WHAT HAPPENS]: three outcomes to pick from."""
-        suggestions = self._story.suggest(rest)
+        suggestions = directing.suggest(self._seat, rest)
         show_suggestions(self._screen, suggestions, type="suggestions")
         if any(each.commands for each in suggestions):
             picked = self._questions.line("Take which? (Enter for none)")
@@ -44,19 +35,19 @@ class DirectorSlash:
             if picked and picked not in numbered:
                 raise CuecardError(f"Pick a number from 1 to {len(numbered)}. Nothing was taken; /suggest offers more.")
             if picked:
-                self._screen.show(self._story.take(numbered[picked]))
+                directing.take(self._seat, numbered[picked].text, show=self._screen.show)
 
     def again(self, rest: str) -> None:
         """[NOTE]: tell the last outcome in new words, as in /again shorter. The dice stand."""
-        self._screen.show(self._story.again(rest))
+        play.again(self._seat, rest, show=self._screen.show)
 
     def oracle(self, rest: str) -> None:
         """[likely] QUESTION: a yes or a no, about what nobody owns. Or unlikely."""
         first, _, question = rest.partition(" ")
         if first.casefold() in get_args(Odds):
-            self._screen.show(self._story.oracle(question, cast(Odds, first.casefold())))
+            play.oracle(self._seat, question, cast(Odds, first.casefold()), self._screen.show)
         else:
-            self._screen.show(self._story.oracle(rest))
+            play.oracle(self._seat, rest, show=self._screen.show)
 
     def exclude(self, rest: str) -> None:
         """[TOPIC]: keep a topic out of what Cuecard writes."""
@@ -67,10 +58,7 @@ class DirectorSlash:
 
     def allow(self, rest: str) -> None:
         """TOPIC: stop excluding a topic."""
-        excluded, allowed = topics_in(self._story.treatment.excluded), {each.casefold() for each in topics_in([rest])}
-        if not allowed or not allowed <= {each.casefold() for each in excluded}:
-            raise CuecardError(f"Name an excluded topic. They are: {', '.join(excluded) or 'none'}.")
-        self._story.set_limits(excluded=[each for each in excluded if each.casefold() not in allowed])
+        settings.allow(self._seat, rest)
         self.exclude("")
 
     def style(self, rest: str) -> None:

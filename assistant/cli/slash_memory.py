@@ -1,29 +1,18 @@
 """Slash commands for the story's memory."""
 
 import re
-from collections.abc import Callable
-from typing import ClassVar
 
-from assistant.cli.questions import Questions
-from assistant.cli.screen import Screen
+from assistant import CuecardError
+from assistant.cli.commands import Commands
 from assistant.cli.sheets import show_cards, show_hits
-from assistant.erasing import CANNOT_BE_UNDONE, STILL_HELD
-from assistant.story import Story
-from memory.words import PLAY, Line
-from rules_core.errors import CuecardError
+from assistant.cli.slash_moves import make_move
+from assistant.host import edits
+from assistant.host.types import CANNOT_BE_UNDONE, PLAY, STILL_HELD, Line
 
 _CITATION = re.compile(r"(?:(?P<source>.+?),? )??(?:line )?(?P<number>[0-9]{1,9})")
 
 
-class MemorySlash:
-    NAMES: ClassVar = ("cards", "recall", "ask", "edit", "strike", "strike_card")
-    _move: Callable[[str, str], None]  # makes one of the rules' moves
-
-    def __init__(self, story: Story, screen: Screen, questions: Questions) -> None:
-        self._story = story
-        self._screen = screen
-        self._questions = questions
-
+class MemoryCommands(Commands):
     def cards(self, rest: str) -> None:
         """[NAME]: the story's index cards, and who owns each."""
         cards = self._story.cards()
@@ -65,7 +54,7 @@ class MemorySlash:
         line = self._line(rest)
         self._screen.say(line.text, "dim")
         if text := self._questions.line("New wording (Enter keeps it)"):
-            self._story.edit_line(line.id, text)
+            edits.edit_line(self._seat, line.id, text, line.text)
             self._screen.say("Reworded.")
 
     def strike(self, rest: str) -> None:
@@ -73,13 +62,13 @@ class MemorySlash:
         line = self._line("" if rest.casefold() == "that" else rest)
         self._screen.say(line.text, "dim")
         if self._agrees("Erase this line?"):
-            self._story.strike_line(line.id)
+            edits.strike_line(self._seat, line.id)
             self._screen.say(STILL_HELD)
 
     def strike_card(self, rest: str) -> None:
         """[NAME]: erase a card's name and facts for good."""
         if self._agrees("Erase the card's name and facts?"):
-            self._move("strike_card", rest)
+            make_move(self._seat, self._screen, self._questions, "strike_card", rest)
 
     def _agrees(self, question: str) -> bool:
         self._screen.say(CANNOT_BE_UNDONE, "yellow")

@@ -1,8 +1,7 @@
 """The /orders command."""
 
+from assistant import CuecardError, Story
 from assistant.cli.screen import Screen
-from assistant.story import Story
-from rules_core.errors import CuecardError
 
 _WAYS = {"ask": False, "always": True}
 

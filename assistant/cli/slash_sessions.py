@@ -1,23 +1,16 @@
 """Slash commands that review, share and hide sessions and notes, and attach their sound again."""
 
 import re
-from typing import ClassVar
 
+from assistant import CuecardError
+from assistant.cli.commands import Commands
 from assistant.cli.questions import path_from
-from assistant.cli.screen import Screen
-from assistant.story import Story
-from memory.sources import Source
-from rules_core.errors import CuecardError
+from assistant.host.types import Source
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
-class SessionsSlash:
-    SESSION_COMMANDS: ClassVar = ("transcript", "share", "hide", "attach")
-
-    _story: Story
-    _screen: Screen
-
+class SessionCommands(Commands):
     def transcript(self, rest: str) -> None:
         """[SOURCE]: a session or notes, with its secret lines marked. Alone, it lists them."""
         if not rest:

@@ -3,16 +3,11 @@
 import re
 import sys
 from collections.abc import Sequence
-from typing import ClassVar
 
-from assistant.cli.questions import Questions
-from assistant.cli.screen import Screen
-from assistant.name_search import Doubt
-from assistant.renaming import NameTaken
-from assistant.speech.lines import clock
-from assistant.story import Story
-from prompts.lexicon import words
-from rules_core.errors import CuecardError
+from assistant import CuecardError
+from assistant.cli.commands import Commands
+from assistant.host import edits
+from assistant.host.types import Doubt, NameTaken, clock
 
 _LINES = re.compile(r"(?:lines? )?([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 160
@@ -20,13 +15,7 @@ _MOST_LISTED = 20
 _USAGE = "Say who is who, as in /speakers Speaker 1 = Ann, Speaker 2 = Raj. For single lines: /speakers 12-15 = Ann."
 
 
-class SpeakersSlash:
-    SPEAKER_COMMANDS: ClassVar = ("rename", "merge_names", "speakers", "voices")
-
-    _story: Story
-    _screen: Screen
-    _questions: Questions
-
+class SpeakerCommands(Commands):
     def rename(self, rest: str) -> None:
         """OLD = NEW: correct a name everywhere, and be asked about doubtful places."""
         old, new = _two_names(rest, "/rename Thomas = Tomas")
@@ -93,7 +82,7 @@ class SpeakersSlash:
             left.extend(each for each in doubts if each not in chosen)
             return chosen
 
-        count = self._story.rename(old, new, review=review, merge=merge)
+        count, parts_left = edits.rename(self._seat, old, new, review, merge=merge)
         self._screen.say(f"Changed in {count:,} place{'s' * (count != 1)}.")
         if left and not self._attended:
             self._screen.say(f"Left {len(left):,} that may not be the name. To be asked, run this in a terminal.")
@@ -101,7 +90,7 @@ class SpeakersSlash:
                 self._screen.say(f"  {_quoted(each)}")
             if len(left) > _MOST_LISTED:
                 self._screen.say(f"  And {len(left) - _MOST_LISTED:,} more.")
-        for part, instead in _parts_left(old, new) if count else ():
+        for part, instead in parts_left:
             self._screen.say(f"“{part}” on its own is unchanged. To change that too: /rename {part} = {instead}")
 
     def _choose(self, doubts: Sequence[Doubt]) -> list[Doubt]:
@@ -183,15 +172,3 @@ def _bare(typed: str) -> str:
 
 def _lines(count: int) -> str:
     return f"{count:,} line{'s' * (count != 1)}"
-
-
-def _parts_left(old: str, new: str) -> list[tuple[str, str]]:
-    """The first and last words of a longer name, with what took their place. Alone, they may be somebody else's."""
-    ordinary = words("title") | words("common")
-    before, after = (
-        [word for word in name.split() if word.casefold().strip(".") not in ordinary] for name in (old, new)
-    )
-    if len(old.split()) < 2 or not before or not after:
-        return []
-    ends = {before[0]: after[0], before[-1]: after[-1]}
-    return [(part, instead) for part, instead in ends.items() if part[0].isupper() and part not in after]

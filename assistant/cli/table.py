@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
+from assistant import CuecardError
 from assistant.cli.options import (
     AsJson,
     Model,
     Whisper,
 )
 from assistant.cli.screen import Screen
-from assistant.models.choice import choose
-from rules_core.errors import CuecardError
+from assistant.host.model_choice import check_choice
 
 
 def table(
@@ -56,5 +56,5 @@ def table(
             threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
 
     if model:
-        choose(model)
+        check_choice(model)
     serve(port, model, whisper, opened)

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from assistant.cli.add import list_doubts
+from assistant.cli.opening import start_host
 from assistant.cli.options import (
     AsJson,
     Files,
@@ -15,10 +15,8 @@ from assistant.cli.options import (
     listening_from,
 )
 from assistant.cli.screen import Screen
-from assistant.models.loaded import Models
-from assistant.scribe.voices import speaker_name
-from assistant.speech.lines import SpokenLine, clock
-from memory.words import plain
+from assistant.host.adding import list_doubts, nothing_heard, transcribed
+from assistant.host.types import SpokenLine, clock, plain
 
 
 def transcribe(
@@ -32,32 +30,23 @@ def transcribe(
     as_json: AsJson = False,
 ) -> None:
     """Print a recording, transcript or chat log as lines."""
-    from assistant.speech.session import Session, nothing_heard
-    from assistant.speech.voices import voiceprint_of
-
     screen = Screen(as_json)
     listening = listening_from(names, language, speakers, voices)
-    listening.check()
     groups = [files] if parts else [[path] for path in files]
-    sessions = [Session(paths) for paths in groups]
-    with Models(whisper=whisper, progress=screen.progress) as models:
-        known = {speaker_name(name): voiceprint_of(path, screen.progress) for name, path in listening.voices.items()}
-        heard = [session.transcribe(models, listening, known) for session in sessions]
-    screen.end_progress()
-    if as_json and any(each.lines for each in heard):
-        lines = [{**asdict(line), "session": at} for at, each in enumerate(heard, 1) for line in each.lines]
-        gaps = [{**asdict(gap), "session": at} for at, each in enumerate(heard, 1) for gap in each.gaps]
-        screen.json({"lines": lines, "gaps": gaps})
-    for paths, each in zip(groups, heard, strict=True):
-        if not as_json:
-            if len(groups) > 1:
-                screen.say(f"# {plain(paths[0].name)}", "bold")
-            for line in each.lines:
-                screen.say(_in_words(line))
-        doubtful = [(number, line.start) for number, line in enumerate(each.lines, 1) if line.doubtful]
-        list_doubts(screen.progress, each.gaps, doubtful)
-    for session in sessions:
-        session.finish()
+    with start_host(screen, whisper=whisper) as host, transcribed(host, groups, listening) as heard:
+        screen.end_progress()
+        if as_json and any(each.lines for each in heard):
+            lines = [{**asdict(line), "session": at} for at, each in enumerate(heard, 1) for line in each.lines]
+            gaps = [{**asdict(gap), "session": at} for at, each in enumerate(heard, 1) for gap in each.gaps]
+            screen.json({"lines": lines, "gaps": gaps})
+        for paths, each in zip(groups, heard, strict=True):
+            if not as_json:
+                if len(groups) > 1:
+                    screen.say(f"# {plain(paths[0].name)}", "bold")
+                for line in each.lines:
+                    screen.say(_in_words(line))
+            doubtful = [(number, line.start) for number, line in enumerate(each.lines, 1) if line.doubtful]
+            list_doubts(screen.progress, each.gaps, doubtful)
     silent = [path for paths, each in zip(groups, heard, strict=True) if not each.lines for path in paths]
     if len(silent) == len(files):
         raise nothing_heard(silent)

@@ -1,4 +1,4 @@
-"""The models that a table uses, each fetched and started when it is first needed."""
+"""The models that Cuecard uses, each fetched and started when it is first needed."""
 
 import os
 import threading
@@ -12,7 +12,6 @@ from rules_core.errors import CuecardError
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
     from assistant.models.reranker import Reranker
-    from assistant.speech.transcriber import Transcriber
     from memory.search import Embeds
 
 
@@ -21,7 +20,7 @@ class Models:
 
     def __init__(self, chat: str | None = None, whisper: str | None = None, progress: Progress = quietly) -> None:
         self._spec = chat or os.environ.get("CUECARD_MODEL")
-        self._whisper = whisper or os.environ.get("CUECARD_WHISPER") or "small"
+        self.whisper = whisper or os.environ.get("CUECARD_WHISPER") or "small"
         self._opened: list[Chat | None] = []
         self._opening = threading.Lock()
         self.progress = progress
@@ -47,6 +46,11 @@ class Models:
     def chosen(self) -> str | None:
         """The chat model's name, if there is one. It is not fetched or started to ask."""
         return self._choice.name if self._choice else None
+
+    @property
+    def specs(self) -> tuple[str | None, str]:
+        """What another process gives `Models` to have the same ones."""
+        return self._spec, self.whisper
 
     @cached_property
     def _choice(self) -> Choice | None:
@@ -78,13 +82,8 @@ class Models:
             self.progress(Step(f"Searching without the reranker. {error}"))
             return None
 
-    @cached_property
-    def transcriber(self) -> "Transcriber":
-        from assistant.speech.transcriber import Transcriber
-
-        return Transcriber(self._whisper, self.progress)
-
     def close(self) -> None:
+        """Stop the chat model. It starts again if it is needed."""
         for chat in filter(None, self._opened):
             chat.close()
         self._opened.clear()

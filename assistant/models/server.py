@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from assistant.folders import models_folder
 from assistant.models.chat_files import template_file
 from assistant.models.differences import OWN
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 
 
 class ServerError(CuecardError):
@@ -105,7 +105,7 @@ class LocalServer:
         if not answer:
             self.close()
             raise ServerError(
-                f"Could not load {self._model}: check that it is a whole GGUF chat model that fits in memory, "
-                "or use --model none."
+                f"Could not load {self._model}: check that it is a whole GGUF chat model that fits in memory.",
+                remedy=Remedy.USE_NO_MODEL,
             )
         return Address(**json.loads(answer))

@@ -1,8 +1,8 @@
-"""Models that get ready in the background, so that a table can begin on the oracle."""
+"""Models that get ready in the background, so that play can begin without them."""
 
 import threading
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from assistant.models.loaded import Models
 from assistant.progress import Step
@@ -14,6 +14,15 @@ if TYPE_CHECKING:
     from memory.search import Embeds
 
 _FRESH_SECONDS = 5
+
+State = Literal["loading", "ready", "failed"]
+
+
+class ModelStatus(NamedTuple):
+    state: State
+    name: str | None
+    error: CuecardError | None
+    step: Step | None
 
 
 class _Unwanted(Exception):
@@ -30,11 +39,11 @@ class WarmingModels(Models):
         self._embedder: Embeds | None = None
         self._reranker: Reranker | None = None
         self._step: tuple[float, Step] | None = None
-        self._error = ""
+        self._error: CuecardError | None = None
         try:
             self.choose(self._spec)
         except CuecardError as error:
-            self._error = str(error)
+            self._error = error
 
     def choose(self, spec: str | None) -> None:
         def progress(step: Step) -> None:
@@ -45,7 +54,7 @@ class WarmingModels(Models):
         wanted = Models(spec, progress=progress)
         _ = wanted.chosen
         self.close()
-        self._spec, self._wanted, self._error, self._step = spec, wanted, "", None
+        self._spec, self._wanted, self._error, self._step = spec, wanted, None, None
         threading.Thread(target=self._warm, args=(wanted,), daemon=True).start()
 
     @property
@@ -56,18 +65,14 @@ class WarmingModels(Models):
     @property
     def specs(self) -> tuple[str | None, str]:
         """What another process gives `Models` to have the same ones."""
-        return "none" if self._error else self._spec, self._whisper
+        return "none" if self._error else self._spec, self.whisper
 
     @property
-    def status(self) -> dict[str, Any]:
-        state = "failed" if self._error else "ready" if self._ready else "loading"
+    def status(self) -> ModelStatus:
+        state: State = "failed" if self._error else "ready" if self._ready else "loading"
         fresh = self._step and (state == "loading" or time.monotonic() - self._step[0] < _FRESH_SECONDS)
-        return {
-            "state": state,
-            "name": self._wanted and self._wanted.chosen,
-            "error": self._error,
-            "step": self._step[1] if self._step and fresh else None,
-        }
+        name = self._wanted.chosen if self._wanted else None
+        return ModelStatus(state, name, self._error, self._step[1] if self._step and fresh else None)
 
     @property
     def chat(self) -> "Chat | None":
@@ -93,7 +98,7 @@ class WarmingModels(Models):
         """A reply from the chat model, and the seconds that it took."""
         if (chat := self.chat) is None:
             waiting = "The model is not ready yet. Test it when it is." if self._ready is None else ""
-            raise CuecardError(self._error or waiting or "No model is chosen. Choose one.")
+            raise self._error or CuecardError(waiting or "No model is chosen. Choose one.")
         began, chat.on_exchange = time.monotonic(), lambda exchange: None
         reply = chat.stream("test", [("user", "In one short sentence, describe a harbour at night.")], max_tokens=60)
         return "".join(reply).strip(), time.monotonic() - began
@@ -117,4 +122,4 @@ class WarmingModels(Models):
         except _Unwanted:
             wanted.close()
         except CuecardError as error:
-            self._error = str(error) if self._wanted is wanted else self._error
+            self._error = error if self._wanted is wanted else self._error

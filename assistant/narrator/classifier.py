@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from assistant.classifying import Classifier, Matrix
 from assistant.models.failures import ModelError
 from assistant.narrator.reading import ASIDES, ATTACKS, SPEECH, Kind, Person, Reading
 from assistant.narrator.targets import (
@@ -19,6 +18,7 @@ from assistant.narrator.targets import (
     noun_classifier,
     without_names,
 )
+from assistant.sentence_classifier import Classifier, Matrix
 from assistant.text import sentences, stems
 from prompts.moves import move_examples
 from prompts.template import template

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
-from assistant.cards.box import Box
-from assistant.cards.noticing import Claim, Contradiction, Noticed
+from assistant.cards.extraction import Claim, Contradiction, Noticed
+from assistant.cards.known import KnownCards
 from assistant.text import sentences, stems
 from memory.words import Line
 from prompts.phrases import phrase
@@ -38,10 +38,10 @@ class NoteRequest:
     cards: str  # what is known already of whatever the lines name, and the newest cards
 
     @classmethod
-    def of(cls, box: Box, lines: Sequence[Line]) -> "NoteRequest":
-        named = dict.fromkeys(each.id for line in lines for each in box.mentioned(line.text, line.speaker))
-        latest = dict.fromkeys(list(box.cards)[-_LATEST_SHOWN:])
-        cards = [box.cards[id_] for id_ in latest | named][:_CARDS_SHOWN]
+    def of(cls, known_cards: KnownCards, lines: Sequence[Line]) -> "NoteRequest":
+        named = dict.fromkeys(each.id for line in lines for each in known_cards.mentioned(line.text, line.speaker))
+        latest = dict.fromkeys(list(known_cards.cards)[-_LATEST_SHOWN:])
+        cards = [known_cards.cards[id_] for id_ in latest | named][:_CARDS_SHOWN]
         known = (f"{card.name}: {fact.text}" for card in cards for fact in card.facts[-_FACTS_SHOWN:] if fact.current)
         return cls(tuple(lines), "\n".join(known))
 

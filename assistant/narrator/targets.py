@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 from rapidfuzz.distance import OSA
 
-from assistant.classifying import Classifier
 from assistant.narrator.reading import Person
+from assistant.sentence_classifier import Classifier
 from assistant.text import stems
 from prompts.moves import move_examples
 

@@ -9,8 +9,8 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 import rules_core
-from assistant.cards.box import Box
-from assistant.cards.noticing import Noticed
+from assistant.cards.extraction import Noticed
+from assistant.cards.known import KnownCards
 from assistant.context import Context
 from assistant.models.failures import Stopped
 from assistant.narrator.notes import NoteRequest
@@ -45,7 +45,7 @@ class Background:
         if not (context.models.chosen and view.game and (chat := context.chat)):
             return
         if lines:
-            self._waiting.append(NoteRequest.of(Box(context, EVERYONE), lines))
+            self._waiting.append(NoteRequest.of(KnownCards(context, EVERYONE), lines))
         at_turn = any(each.purpose == "describe" for each in rules_core.pending(context.file.state))
         story = (
             Prompt(context, chat, view, idle=at_turn).messages("Player:") if not chat.capable or chat.is_local else []

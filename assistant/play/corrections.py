@@ -11,7 +11,7 @@ from assistant.play.outcomes import WROTE
 from memory.story_file import Entry
 from memory.words import Line
 from rules_core.decisions import Command, Decision
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 from rules_core.frozen import Frozen
 
 _SETTING = "last reading"
@@ -50,7 +50,7 @@ def take_back(context: Context) -> tuple[ReadMove, Reading]:
     """Undo the latest description that was read, and all since, unless that would lose what a person wrote."""
     file = context.file
     if (last := last_reading(context)) is None:
-        raise CuecardError("There is no reading to correct. Use /undo, and describe it again.")
+        raise CuecardError("There is no reading to correct.", remedy=Remedy.UNDO_AND_DESCRIBE)
     saved, line = last
     first, *later = (
         list(entries) for _, entries in groupby(file.script(after=saved.version), lambda each: each.action)
@@ -75,3 +75,9 @@ def _by_a_person(action: Sequence[Entry]) -> bool:
     """Whether an action began with a person's words, or with their change to a card."""
     delegated = any(each.type == "marked" and each.data["marks"].get(WROTE) == action[0].seq - 1 for each in action)
     return not delegated and (action[0].line is not None or action[0].type.startswith(("card", "fact")))
+
+
+def last_read_move(context: Context) -> tuple[Decision, Command] | None:
+    """The decision that the latest description answered, and the command that it was read as."""
+    last = last_reading(context)
+    return (context.file.spell(last[0].decision), last[0].command) if last else None

@@ -79,7 +79,7 @@ class Director:
         words = {field.name: answers[field.role] for field in decision.fields if field.role in answers}
         command = command.but(values={**command.values, **words}, marks={**command.marks, **marks})
         # A line and the cards that it reveals are saved together, so that a stop between them loses no clue.
-        with self._file.database.writing():
+        with self._file.database.write_transaction():
             happenings = outcomes.as_written(context.apply(command, version, follows=follows))
             if brief:
                 happenings += outcomes.reveal(context, brief.due, happenings)

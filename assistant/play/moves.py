@@ -16,18 +16,18 @@ from rules_core.audience import DIRECTOR
 from rules_core.decisions import Choice, Choices, Command, Decision, Option
 from rules_core.dice import NoDice
 from rules_core.pacing import companion_mark
+from rules_core.results import STAKES_LABELS, Stakes
 from rules_core.table import Table
 from rules_core.views import CharacterView, View
 
-_MANNERS = {"melee": "Attack", "ranged": "Ranged attack", "wits": "Contest of wits", "feat": "Risky feat"}
 # What each kind of action puts at stake. A blow at someone who is out of reach is thrown.
-_STAKES: dict[Kind, tuple[str, ...]] = {
+_STAKES: dict[Kind, tuple[Stakes, ...]] = {
     "attack": ("melee", "ranged"),
     "shoot": ("ranged",),
     "feat": ("feat",),
     **dict.fromkeys((*REQUESTS, "steal"), ("wits",)),
 }
-# The moves that take a description's place, by purpose. Resting mends a hindrance if there is one, or else the body.
+# The moves that take a description's place, by purpose. Resting removes a hindrance if there is one, or else the body.
 _INSTEAD: dict[Kind, tuple[str, ...]] = {
     "heal": ("heal",),
     "recover": ("recover", "heal"),
@@ -111,9 +111,9 @@ def reading_line(decision: Decision, command: Command, *, feat: bool) -> str:
     if decision.purpose != "describe":
         parts = [decision.prompt, who, *using]
     elif stakes := picked.get("stakes"):
-        parts = [_MANNERS.get(stakes[0].tag, stakes[0].label), who and f"against {who}", *using]
+        parts = [STAKES_LABELS.get(stakes[0].tag, stakes[0].label), who and f"against {who}", *using]
     else:
-        parts = [_MANNERS["feat"], *using] if feat else ["No roll", who and f"to {who}"]
+        parts = [STAKES_LABELS["feat"], *using] if feat else [STAKES_LABELS["none"], who and f"to {who}"]
     return " · ".join(filter(None, parts))
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from assistant.cards.box import Box
+from assistant.cards.known import KnownCards
 from assistant.cards.mentions import key_of
 from assistant.context import Context
 from assistant.happenings import Happening
@@ -25,14 +25,14 @@ def consult(context: Context, question: str, odds: Odds) -> list[Happening]:
         raise CuecardError(
             f"Ask something with a yes or a no in {LONGEST_QUESTION} characters, as in: Is the door locked?"
         )
-    box = Box(context, EVERYONE)
-    for card in box.cards.values():
+    known_cards = KnownCards(context, EVERYONE)
+    for card in known_cards.cards.values():
         if key_of(card.name) == key_of(question) and card.facts:
             return [Happening(type="oracle", text=card.facts[-1].text)]
-    for mention in box.mentioned(question):
-        card = box.cards[mention.id]
+    for mention in known_cards.mentioned(question):
+        card = known_cards.cards[mention.id]
         if card.kind != "fact" and card.owner != DIRECTOR:
-            raise CuecardError(f"The final say on {card.name} is not the oracle's. Ask: {box.owner(card.id)}.")
+            raise CuecardError(f"The final say on {card.name} is not the oracle's. Ask: {known_cards.owner(card.id)}.")
     face, turn = context.file.dice.roll(0, f"oracle/{' '.join(key_of(question))}", 0, 12, 2)
     answer = "Yes" if face <= _DICE_OF_TWELVE[odds] else "No"
     if turn <= 2:

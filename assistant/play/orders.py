@@ -30,7 +30,7 @@ def give(context: Context, kind: str, always: bool) -> None:
     kinds = routines(context.file.state)
     if kind not in kinds:
         raise CuecardError(f"There is no such standing order. Choose from: {', '.join(kinds) or 'none yet'}.")
-    with context.file.database.writing():
+    with context.file.database.write_transaction():
         context.file.set_setting(_SETTING, {**(context.file.setting(_SETTING) or {}), kind: always})
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from assistant.cards.box import Box
+from assistant.cards.known import KnownCards
 from assistant.context import Context
 from assistant.happenings import Happening, from_entries
 from assistant.narrator.brief import Act, Brief
@@ -20,7 +20,7 @@ from memory.story_file import Entry
 from prompts.phrases import phrase
 from rules_core.audience import DIRECTOR, EVERYONE
 from rules_core.decisions import Command
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 from rules_core.frozen import LONGEST_NAME
 from rules_core.pacing import LEARNT, UNTOLD
 from rules_core.results import Result
@@ -110,7 +110,7 @@ def again(context: Context, narrator: TablesNarrator, note: str) -> Iterator[Hap
     if len(note := " ".join(note.split())) > LONGEST_NOTE:
         raise CuecardError(f"That note is too long. Cut it to {LONGEST_NOTE} characters or fewer.")
     if entry is None or (line := context.file.line(entry.line or 0)) is None:
-        raise CuecardError("Cuecard has written no outcome lately. To reword a line of your own, use /edit.")
+        raise CuecardError("Cuecard has written no outcome lately.", remedy=Remedy.EDIT_LINE)
     if line.edited:
         raise CuecardError("You have reworded that outcome, so it stays. Undo your edit first, or edit it again.")
     earlier = scene_entries(context)
@@ -140,8 +140,8 @@ def as_written(happenings: Iterable[Happening]) -> list[Happening]:
 
 
 def _write_card(context: Context, name: str, kind: CardKind, fact: str, line: int | None) -> list[Happening]:
-    box, values = Box(context, DIRECTOR), {"fact": fact[:LONGEST_NAME], "line": line}
-    card = box.cards.get(box.card_names.of(name) or "")
+    known_cards, values = KnownCards(context, DIRECTOR), {"fact": fact[:LONGEST_NAME], "line": line}
+    card = known_cards.cards.get(known_cards.card_names.of(name) or "")
     if card is None or card.key:
         commands = [
             Command(seat=DIRECTOR, move="add_card", values={"name": name[:LONGEST_NAME], "kind": kind, **values})

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import Any
 
 import rules_core
-from assistant.cards.keeping import Keeper
+from assistant.cards.updates import CardUpdater
 from assistant.context import Context
-from assistant.happenings import Happening
+from assistant.happenings import Happening, from_entries
 from assistant.narrator.plot import Plot
 from assistant.narrator.reading import ASIDES, ATTACKS, Kind, Reading
 from assistant.play import asides, corrections, outcomes, scenes
@@ -17,10 +17,13 @@ from assistant.play.background import Background
 from assistant.play.director import Director
 from assistant.play.moves import ReadMove, move_for, people_in, reading_line, stakes_of
 from assistant.play.opposition import marks_after_reading
-from assistant.play.reactions import Step, play_on
+from assistant.play.reactions import Reaction, Step, play_on
+from assistant.play.suggestions import Suggestion, suggest
 from memory.story_file import STALE, StaleMove
+from memory.striking import STILL_HELD
 from memory.words import Line
 from rules_core.audience import DIRECTOR
+from rules_core.card_edits import StrikeCard
 from rules_core.decisions import Choice, Command, Decision, Text
 from rules_core.errors import CuecardError
 from rules_core.pacing import FEAT
@@ -32,7 +35,7 @@ _NOTED_ON_A_SMALL_MODEL: tuple[Kind, ...] = ("search", "steal")
 class Turns:
     def __init__(self, context: Context) -> None:
         self._context, self._file = context, context.file
-        self._keeper = Keeper(context)
+        self._cards = CardUpdater(context)
         self.background = Background(context)
         self.director = Director(context, self.background.make_way)
         self._noted: tuple[set[int], int] = set(), 0  # versions that only notes have moved the story on from, and to
@@ -53,14 +56,56 @@ class Turns:
 
     def save_notes(self) -> list[Happening]:
         before = self._file.version
-        shown = [each for lines, noticed in self.background.finished() for each in self._keeper.record(lines, noticed)]
+        shown = [each for lines, noticed in self.background.finished() for each in self._cards.record(lines, noticed)]
         if self._file.version != before:
             earlier = self._noted[0] if self._noted[1] == before else set()
             self._noted = earlier | {before}, self._file.version
         return shown
 
-    def play(self, command: Command, version: int | None) -> list[Happening]:
-        """Make a person's move as they gave it."""
+    def resume(self) -> Iterator[Happening]:
+        return self.follow(self.begin(None)[0])
+
+    def play(self, command: Command, version: int | None) -> Iterator[Happening]:
+        """Save a person's move as they gave it, at once. Iterating the result plays on."""
+        happenings = self._play(command, version)
+        if command.move == StrikeCard.name:
+            happenings.append(Happening(type="notice", text=STILL_HELD))
+        return self.follow(happenings)
+
+    def delegate(self, decision: Decision, version: int | None, *, follows: bool) -> Iterator[Happening]:
+        noted, version = self.begin(version)
+        return self.follow(chain(noted, self.director.make(decision.answer(), version, follows=follows)))
+
+    def react(self, card: Reaction, answer: str, version: int | None) -> Iterator[Happening]:
+        first, *rest = card.steps(answer)
+        noted, version = self.begin(version)
+        return self.follow(chain(noted, self.director.make(first.command, version, follows=False)), rest)
+
+    def suggest(self, text: str, result: str | None) -> list[Suggestion]:
+        self.director.stop.clear()
+        return suggest(self._context, self.director.narrator(), text, result)
+
+    def take(self, suggestion: Suggestion) -> Iterator[Happening]:
+        if not suggestion.commands:
+            raise CuecardError(
+                "No outcome is waiting to be written, so there is nothing to apply that to. Just tell it."
+            )
+        noted, version = self.begin(suggestion.version)
+        happenings = self._context.apply_all(suggestion.commands, version, follows=False)
+        revealed = outcomes.reveal(self._context, suggestion.reveals, happenings)
+        return self.follow([*noted, *outcomes.as_written(happenings), *revealed])
+
+    def undo(self, version: int | None) -> list[Happening]:
+        version = self.current(version)
+        if label := self._file.undo_edit(version):
+            return [Happening(type="edit", text=f"{label}.")]
+        return from_entries(self._file.undo(version, self._context.seat))
+
+    def settle(self) -> list[Happening]:
+        self.background.wait()
+        return self.save_notes()
+
+    def _play(self, command: Command, version: int | None) -> list[Happening]:
         noted, version = self.begin(version)
         try:
             decision = self.director.decision(command)
@@ -111,7 +156,7 @@ class Turns:
 
     def fix(self, changes: Mapping[str, Any]) -> Iterator[Happening]:
         self.begin(None)
-        with self._file.database.writing():
+        with self._file.database.write_transaction():
             move, reading = corrections.take_back(self._context)
             command = move.command.but(values={**move.command.values, **changes})
             reading = _as_chosen(reading, self._file.spell(move.decision), command)
@@ -135,16 +180,16 @@ class Turns:
         def write_cards() -> Iterator[Happening]:
             """Also before a standing order ends the scene, while its speakers are still in the cast."""
             while unwritten:
-                self._keeper.confirm_named(said := unwritten.pop(0))
+                self._cards.confirm_named(said := unwritten.pop(0))
                 if not self._context.models.capable:
-                    yield from self._keeper.follow(said)
+                    yield from self._cards.follow(said)
 
         for happening in chain(happenings, play_on(self._context, self.director, steps, write_cards)):
             yield happening
             if happening.line is not None:
                 lines.append(happening.line)
                 unwritten.append(happening)
-                yield from self._keeper.check(happening)
+                yield from self._cards.check(happening)
         yield from write_cards()
         self.background.start(self._worth_noting(lines))
 
@@ -166,7 +211,7 @@ class Turns:
             if decision.seat == DIRECTOR
             else marks_after_reading(Plot(context), context.view(decision.seat), reading)
         )
-        with self._file.database.writing():
+        with self._file.database.write_transaction():
             happenings = context.apply_all([*move.before, move.command.but(marks=marks)], version, follows=False)
             at, said = next((at, each) for at, each in enumerate(happenings) if each.line)
             corrections.remember(context, said, version, move, reading)

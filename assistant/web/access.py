@@ -10,8 +10,7 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
-from assistant.folders import stories_folder
-from assistant.private_files import make_private_folder, write_private
+from assistant.host.files import make_private_folder, stories_folder, write_private
 
 _COOKIE_RECORD = ".cuecard-table"
 _PORTS_RECORDED = 8

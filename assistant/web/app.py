@@ -15,26 +15,27 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from assistant.models.warming import WarmingModels
-from assistant.web import uploads, watching
+from assistant import CuecardError
+from assistant.host import uploads
+from assistant.host.model_choice import watched_host
+from assistant.host.seats import NotAllowed
+from assistant.host.types import StaleMove
+from assistant.web import watching
 from assistant.web.access import Access
-from assistant.web.advice import for_the_page
 from assistant.web.guard import Guard
-from assistant.web.house import House
-from memory.story_file import StaleMove
-from rules_core.errors import CuecardError
+from assistant.web.remedies import WORDING
 
 
 def make_app(access: Access, model: str | None = None, whisper: str | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         uploads.clear_abandoned()
-        app.state.house = house = House(WarmingModels(model, whisper))
+        app.state.host = host = watched_host(model, whisper)
         try:
             yield
         finally:
             access.close()
-            house.close()
+            host.close()
 
     # The pages that describe the routes would load scripts from a CDN.
     app = FastAPI(lifespan=lifespan, openapi_url=None)
@@ -63,6 +64,9 @@ def _explain(request: Request, error: Exception) -> Response:
                 400,
                 f"Cuecard cannot use {error.filename or 'the disk'}: {error.strerror}. Fix that, then try again.",
             )
+        case CuecardError():
+            status = 409 if isinstance(error, StaleMove) else 403 if isinstance(error, NotAllowed) else 400
+            message = error.worded(WORDING)
         case _:
-            status, message = 409 if isinstance(error, StaleMove) else 400, str(error)
-    return Response(json.dumps({"error": for_the_page(message)}), status, media_type="application/json")
+            status, message = 400, str(error)
+    return Response(json.dumps({"error": message}), status, media_type="application/json")

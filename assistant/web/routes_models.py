@@ -1,89 +1,30 @@
 """Choosing the chat model, and trying it."""
 
-import os
-from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict
 
-from assistant.models.choice import choose, origin_of
-from assistant.models.config import ServerConfig, config_path, read_config, save_model
-from assistant.models.differences import KINDS
-from assistant.web.house import TheHouse
-from rules_core.errors import CuecardError
+from assistant.host import model_choice
+from assistant.web.requests import TheHost
 
 router = APIRouter(prefix="/api/models")
 
 
-class Wanted(BaseModel):
-    """Without a `server`, `name` is builtin, none or a GGUF file."""
-
-    model_config = ConfigDict(str_strip_whitespace=True, str_max_length=2000)
-
-    server: str = ""
-    name: str
-    url: str = ""
-    key: str = ""
-
-
 @router.get("")
-def servers(house: TheHouse) -> dict[str, Any]:
-    """Each kind's usual address, and the server in use, without any login or key that is in its address."""
-    chosen = None
-    with suppress(CuecardError):
-        spec = house.models.spec or read_config().model
-        if (choice := choose(spec or "none")) and choice.address:
-            parts = urlsplit(choice.address.url)
-            url = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
-            chosen = {"server": spec.partition(":")[0].strip().lower(), "url": url}
-    return {"servers": {name: kind.url for name, kind in KINDS.items()}, "chosen": chosen}
+def servers(host: TheHost) -> dict[str, Any]:
+    return model_choice.servers(host)
 
 
 @router.post("")
-def use(house: TheHouse, wanted: Wanted) -> None:
-    if house.busy:
-        raise CuecardError("Cuecard is writing a move. Choose the model when it has finished.")
-    if not wanted.name:
-        raise CuecardError("Give the model's name.")
-    spec, config = wanted.name, read_config()
-    if wanted.server:
-        spec = f"{wanted.server}:{wanted.name}{f'@{wanted.url}' * bool(wanted.url)}"
-        config.servers |= {wanted.server: ServerConfig(url=wanted.url, key=wanted.key)} if wanted.key else {}
-    choice = choose(spec, config)
-    if choice and not choice.address:
-        spec = choice.name  # A file's path has to mean the same from any folder.
-    url = choice.address.url if choice and choice.address else ""
-    key = wanted.key if wanted.server else ""
-    withheld = ""
-    if url and os.environ.get("CUECARD_API_KEY") and (key or origin_of(url) != _server_in_use(house.models.spec)):
-        # That key was set for another server. This is saved, so that the next start does not send it either.
-        withheld = origin_of(url)
-        config.api_key_not_for.append(withheld)
-        choose(spec, config)  # Fails before anything is saved, if the server has to have a key.
-    save_model(spec, wanted.server, url, key, withheld)
-    if withheld and withheld not in read_config().api_key_not_for:
-        raise CuecardError(
-            f"CUECARD_API_KEY may be for another server, and nothing can be saved in {config_path()}. "
-            "Start Cuecard with --model to use this one."
-        )
-    house.models.choose(spec)
-
-
-def _server_in_use(spec: str | None) -> str:
-    with suppress(CuecardError):
-        if (choice := choose(spec)) and choice.address:
-            return origin_of(choice.address.url)
-    return ""
+def use(host: TheHost, wanted: model_choice.Wanted) -> None:
+    model_choice.use(host, wanted)
 
 
 @router.post("/test")
-def test(house: TheHouse) -> dict[str, Any]:
-    reply, seconds = house.models.try_out()
-    return {"reply": reply, "seconds": round(seconds, 1)}
+def test(host: TheHost) -> dict[str, Any]:
+    return model_choice.try_out(host)
 
 
 @router.post("/speech")
-def get_speech_ready(house: TheHouse) -> None:
-    house.models.transcriber.get_ready()
+def get_speech_ready(host: TheHost) -> None:
+    model_choice.get_speech_ready(host)

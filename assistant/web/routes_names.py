@@ -6,11 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
-from assistant.name_search import Doubt
-from assistant.renaming import NameTaken
-from assistant.scribe.recap.cast import Cast
-from assistant.web.house import TheSitting
-from assistant.web.routes_play import Words
+from assistant import Cast
+from assistant.host import edits
+from assistant.host.types import Doubt, NameTaken
+from assistant.web.requests import TheSeat, Words
 
 router = APIRouter(prefix="/api/stories/{story}")
 
@@ -21,18 +20,18 @@ class People(BaseModel):
 
 
 @router.post("/session/speakers")
-def name_speakers(sitting: TheSitting, source: str, people: People) -> None:
-    sitting.story.name_speakers(people.names, source, cast=people.cast)
+def name_speakers(seat: TheSeat, source: str, people: People) -> None:
+    seat.story.name_speakers(people.names, source, cast=people.cast)
 
 
 @router.post("/session/speaker")
-def set_speaker(sitting: TheSitting, source: str, number: Annotated[int, Body()], name: Annotated[str, Body()]) -> None:
-    sitting.story.set_speaker(number, number, name, source)
+def set_speaker(seat: TheSeat, source: str, number: Annotated[int, Body()], name: Annotated[str, Body()]) -> None:
+    seat.story.set_speaker(number, number, name, source)
 
 
 @router.post("/spelling")
 def rename_everywhere(
-    sitting: TheSitting,
+    seat: TheSeat,
     old: Words,
     new: Words,
     merge: Annotated[bool, Body()] = False,
@@ -47,11 +46,8 @@ def rename_everywhere(
             return None
         return [each for each in doubts if each.key in accepted]
 
-    with sitting.alone():
-        try:
-            changed = sitting.story.rename(old, new, review=review, merge=merge)
-        except NameTaken as taken:
-            return {"taken": taken.question}
-        if changed:
-            sitting.asides.clear()
+    try:
+        changed, _ = edits.rename(seat, old, new, review, merge=merge)
+    except NameTaken as taken:
+        return {"taken": taken.question}
     return {"doubts": [each._asdict() for each in unanswered]} if unanswered else {"changed": changed}

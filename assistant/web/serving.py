@@ -6,14 +6,16 @@ import signal
 import socket
 import sys
 import threading
+import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
 
 import uvicorn
 
+from assistant import CuecardError
+from assistant.host.doctor import Result
 from assistant.web.access import Access
 from assistant.web.app import make_app
-from rules_core.errors import CuecardError
 
 # Always the same if it can be, because a browser remembers by port that the microphone was allowed.
 USUAL_PORT = 8642
@@ -26,6 +28,17 @@ def listen_on(port: int | None) -> socket.socket:
         if port is None:
             return listen_on(0)
         raise CuecardError(f"Port {port} is in use, or is not allowed. Give another with --port.") from error
+
+
+def check_browser_and_port() -> Result:
+    try:
+        webbrowser.get()
+        listen_on(USUAL_PORT).close()
+    except webbrowser.Error:
+        return "note", "No browser was found. Open the address that cuecard prints, or use cuecard play."
+    except CuecardError:
+        return "note", f"Port {USUAL_PORT} is in use, perhaps by a table that is open. Another port will be taken."
+    return "ok", f"There is a browser, and port {USUAL_PORT} is free."
 
 
 def make_server(access: Access, model: str | None, whisper: str | None) -> uvicorn.Server:

@@ -1,85 +1,78 @@
 """Keeping every window in step: each is sent whatever has changed, whoever changed it."""
 
 import asyncio
-import json
 from contextlib import suppress
 from sqlite3 import ProgrammingError
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
-from fastapi.encoders import jsonable_encoder
+from pydantic_core import to_json
 
-from assistant.web.advice import for_the_page
-from assistant.web.house import House, TheHouse
-from assistant.web.pictures import picture
-from assistant.web.sitting import Sitting
-from rules_core.errors import CuecardError
+from assistant import CuecardError
+from assistant.host import model_choice
+from assistant.host.host import Host
+from assistant.host.problems import problem
+from assistant.host.seats import OWNER, Seat
+from assistant.host.snapshot import activity, snapshot, stamp
+from assistant.web.remedies import WORDING
+from assistant.web.requests import TheHost
 
 router = APIRouter()
 
-_LOOK_SECONDS = 0.08
+_POLL_SECONDS = 0.08
 
 
 class _Window:
-    def __init__(self, house: House, story: str, players: bool, last: int) -> None:
-        self._house, self._story, self._players, self._last = house, story, players, last
-        self.sitting: Sitting | None = None
+    def __init__(self, host: Host, story: str, seat: str, last: int) -> None:
+        self._host, self._story, self._seat_id, self._last = host, story, seat, last
+        self._seat: Seat | None = None
         self._seen: object = None
         self._sent: dict[str, Any] = {}
 
     def news(self) -> dict[str, Any]:
         """The parts that differ from what this window has."""
         parts: dict[str, Any] = {}
-        if not self._players:
-            status = self._house.models.status
-            parts["models"] = {**status, "error": for_the_page(status["error"])}
+        if self._seat_id == OWNER:
+            parts["models"] = model_choice.status(self._host, WORDING)
         try:
             parts |= self._of_the_story() if self._story else {}
         except CuecardError as error:
-            parts["trouble"] = str(error)
+            parts["trouble"] = problem(error, WORDING)
         except ProgrammingError:
-            return {}  # The story has just been closed, and the next look says why.
-        changed = {name: part for name, part in parts.items() if self._sent.get(name) != part}
+            return {}  # The story has just been closed, and the next poll says why.
+        changed = {name: part for name, part in parts.items() if name not in self._sent or self._sent[name] != part}
         self._sent |= changed
         return changed
 
     def _of_the_story(self) -> dict[str, Any]:
-        if self.sitting and self.sitting.gone not in (None, "", self._story):
-            return {"renamed": self.sitting.gone}
-        sitting = self.sitting = self._house.sitting(self._story)
-        sitting.warm_up()
-        # Read before the picture, so that a window is never told that a move is over before it is shown the result.
-        now: dict[str, Any] = {"busy": sitting.busy, "streaming": sitting.streaming}
-        now["recording"] = bool(sitting.ear and sitting.ear.on)
-        if not self._players:
-            now["listening"] = sitting.ear and sitting.ear.shown()
-            now["jobs"] = [job.shown() for job in self._house.jobs.of(sitting.story)]
-        parts: dict[str, Any] = {"now": now, "trouble": ""}
-        if (stamp := (sitting, sitting.revision, sitting.story.stamp)) != self._seen:
-            parts["story"] = picture(sitting, players=self._players, last=self._last)
-            parts["stamp"] = f"{id(sitting)} {stamp[2]}"
-            self._seen = stamp
+        if self._seat and self._seat.renamed_to not in (None, self._story):
+            return {"renamed": self._seat.renamed_to}
+        seat = self._seat = self._host.seat(self._story, self._seat_id)
+        parts: dict[str, Any] = {"now": activity(seat, WORDING), "trouble": None}
+        if (latest := stamp(seat)) != self._seen:
+            parts |= {"story": snapshot(seat, self._last), "stamp": " ".join(latest[:2])}
+            self._seen = latest
         return parts
 
 
 @router.websocket("/api/watch")
 async def watch(
     socket: WebSocket,
-    house: TheHouse,
+    host: TheHost,
     story: str = "",
-    players: bool = False,
+    seat: str = OWNER,
     last: Annotated[int, Query(ge=1, le=1_000_000)] = 400,
 ) -> None:
     """Whatever text a window sends is echoed with the next news, which tells it that it has caught up."""
     await socket.accept()
-    window, echo = _Window(house, story, players, last), None
+    window, echo = _Window(host, story, seat, last), None
     hearing = asyncio.ensure_future(socket.receive())
     with suppress(WebSocketDisconnect):
         while True:
             if news := await run_in_threadpool(window.news) | ({"echo": echo} if echo else {}):
-                await socket.send_text(json.dumps(jsonable_encoder(news)))
-            await asyncio.wait([hearing], timeout=_LOOK_SECONDS)
+                await socket.send_text(to_json(news).decode())
+            await asyncio.wait([hearing], timeout=_POLL_SECONDS)
             heard = hearing.result() if hearing.done() else {}
             if heard.get("type") == "websocket.disconnect":
                 break

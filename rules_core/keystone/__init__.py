@@ -2,7 +2,7 @@
 
 from rules_core.game import Game
 from rules_core.keystone.moves import ACTIONS, FLOW
-from rules_core.keystone.rulebook import CREDIT, RULES
+from rules_core.keystone.rulebook import RULES
 from rules_core.keystone.sheets import NewSheet, draft
 from rules_core.keystone.solo import advise
 from rules_core.keystone.state import Keystone
@@ -12,7 +12,7 @@ from rules_core.keystone.view import view
 KEYSTONE = Game(
     name="keystone",
     title="Keystone Project",
-    credit=CREDIT,
+    credit="Powered by Keystone Project, by Mirko Biagiotti",
     state=Keystone,
     sheet=NewSheet,
     rules=RULES,

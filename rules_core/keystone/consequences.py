@@ -44,6 +44,7 @@ class StepDone(Event):
 
 
 class SetbackSuffered(Event):
+    notable = True
     actor: str
     setback: Drawback
 

@@ -13,6 +13,7 @@ from rules_core.table import DIRECTOR
 
 
 class Fell(Event):
+    notable = True
     actor: str
     dead: bool
 
@@ -60,6 +61,8 @@ class DecideDeath(Move[Keystone]):
 
 
 class Mourned(Event):
+    notable = True
+
     def apply(self, state: Keystone) -> Keystone:
         return state.but(unmourned=state.unmourned[1:])
 

@@ -52,6 +52,8 @@ class AgreeOptions(Move[Keystone]):
 class EpisodeEnded(Event):
     """With the rest that it brings: one Critical wound heals, and Setbacks expire."""
 
+    notable = True
+
     def apply(self, state: Keystone) -> Keystone:
         actors = {who: each.but(critical=max(each.critical - 1, 0), setbacks=()) for who, each in state.actors.items()}
         group = state.group and state.group.but(used=False)
@@ -70,6 +72,8 @@ class EpisodeEnded(Event):
 
 
 class SeriesEnded(Event):
+    notable = True
+
     def apply(self, state: Keystone) -> Keystone:
         return state.but(series=state.series + 1, episode=1)
 

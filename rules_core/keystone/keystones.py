@@ -38,6 +38,7 @@ def who_may_fix(state: Keystone, *, growth: bool = False) -> Iterator[tuple[str,
 
 
 class KeystoneCounted(Event):
+    notable = True
     seat: str
     capped: bool
 
@@ -90,6 +91,7 @@ class FixKeystone(Proposed):
 
 
 class TwistReleased(Event):
+    notable = True
     size: int
 
     def apply(self, state: Keystone) -> Keystone:

@@ -39,6 +39,7 @@ def _patients(state: Keystone) -> Iterator[Actor]:
 
 
 class Healed(Event):
+    notable = True
     actor: str
     what: str
     changes: dict[str, Any]

@@ -31,6 +31,7 @@ def _keystone_too(state: Keystone, actor: Actor, field: str) -> list[Field]:
 
 
 class ResultBought(Event):
+    notable = True
     actor: str
 
     def apply(self, state: Keystone) -> Keystone:
@@ -118,6 +119,7 @@ class SpendStress(Move[Keystone]):
 
 
 class GaveIn(Event):
+    notable = True
     actor: str
 
     def apply(self, state: Keystone) -> Keystone:
@@ -210,6 +212,7 @@ class SecondChance(Move[Keystone]):
 
 
 class TrialSettled(Event):
+    notable = True
     actor: str
     result: TrialResult
 

@@ -4,11 +4,6 @@ from rules_core.game import Rule
 from rules_core.keystone.sheets import AGES, PARTS
 from rules_core.keystone.trials import DIFFICULTY, SIDES
 
-CREDIT = (
-    "Powered by Keystone Project (version 1.2024184), by Mirko Biagiotti, CC BY-SA 4.0: "
-    "https://madmyrkos.itch.io/keystone-project"
-)
-
 RULES = {
     "options": Rule(
         title="Options",

@@ -21,6 +21,9 @@ class SceneFramed(Event, Staged):
     def setting(self) -> str:
         return self.scene.place
 
+    def scene_goal(self) -> str:
+        return self.scene.goal
+
     def apply(self, state: Keystone) -> Keystone:
         state = state.with_onstage(self.scene.cast)
         return state.but(scene=self.scene, scene_number=state.scene_number + 1, rolls={}, fixed=(), episode_over=False)
@@ -38,6 +41,8 @@ class CutCalled(Event):
 
 class SceneStruck(Event):
     """The cut, with the rest that it brings: every Scratch and one Crippling wound heal."""
+
+    notable = True
 
     def apply(self, state: Keystone) -> Keystone:
         actors = {}

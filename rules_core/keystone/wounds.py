@@ -90,6 +90,7 @@ def _wound(state: Keystone, who: str, severity: int) -> Keystone:
 
 
 class Wounded(Event):
+    notable = True
     actor: str
     severity: int
     by: str = ""  # empty if it was no blow

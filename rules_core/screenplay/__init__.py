@@ -14,7 +14,7 @@ from rules_core.screenplay.state import ScreenPlay
 SCREENPLAY = Game(
     name="screenplay",
     title="ScreenPlay",
-    credit="ScreenPlay © 2016 Todd Crapper, CC BY 4.0.",
+    credit="Played with ScreenPlay, by Todd Crapper",
     state=ScreenPlay,
     sheet=CharacterSheet,
     rules=RULES,

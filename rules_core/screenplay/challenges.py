@@ -143,6 +143,7 @@ def _difficulty(level: int) -> int:
 
 
 class DangerArose(Event):
+    notable = True
     name: str
     blocks: tuple[str, ...]
 

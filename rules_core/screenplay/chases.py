@@ -40,6 +40,7 @@ def _lead(state: ScreenPlay) -> int:
 
 
 class ChaseBegan(Event):
+    notable = True
     chase: Chase
     gap: int
 
@@ -63,6 +64,7 @@ class LeadChecked(Event):
 
 
 class ChaseEnded(Event):
+    notable = True
     escaped: bool
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:

@@ -94,6 +94,7 @@ def what_it_hits(victim: Character, kinds: list[Option]) -> Choice:
 
 
 class ComplicationPlaced(Event):
+    notable = True
     who: str
     complication: Complication
 

@@ -29,6 +29,7 @@ def _involved(state: ScreenPlay) -> Field:
 
 
 class CutAway(Event):
+    notable = True
     cutaway: Cutaway | None
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:

@@ -14,6 +14,7 @@ from rules_core.table import DIRECTOR
 
 
 class Entered(Event):
+    notable = True
     who: str
     spot: int
 
@@ -29,6 +30,7 @@ class Entered(Event):
 
 
 class Exited(Event):
+    notable = True
     who: str
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:

@@ -49,6 +49,7 @@ class MaximumRaised(Event):
 
 
 class CameBack(Event):
+    notable = True
     who: str
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:

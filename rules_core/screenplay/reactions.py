@@ -24,6 +24,7 @@ def _provoked(state: ScreenPlay) -> Iterator[Character]:
 
 
 class Retaliated(Event):
+    notable = True
     who: str
     free: bool = False
 

@@ -55,6 +55,9 @@ class SceneSet(Event, Staged):
     def setting(self) -> str:
         return self.place
 
+    def scene_goal(self) -> str:
+        return self.goal
+
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         present = {who: Stance(spot=spot) for who, spot in self.spots.items()}
         scene = Scene(goal=self.goal, place=self.place, ending=self.ending, present=present).but(kind=self.kind)
@@ -73,8 +76,12 @@ class SceneStaged(Event):
         return state.with_scene(stage=self.stage)
 
 
-class SceneEnded(Event):
+class SceneEnded(Event, Staged):
+    notable = True
     achievers: tuple[str, ...]
+
+    def goal_met(self) -> bool:
+        return bool(self.achievers)
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         cast = dict(state.cast)
@@ -98,6 +105,8 @@ class WritersReady(Event):
 
 
 class StoryEnded(Event):
+    notable = True
+
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         return state.but(ended=True)
 

@@ -84,6 +84,7 @@ def _odds_of_reroll(roll: Roll) -> Odds:
 
 
 class Shifted(Event):
+    notable = True
     who: str
     by: int
 

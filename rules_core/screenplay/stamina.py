@@ -30,6 +30,7 @@ def _still_standing(group: Character, stamina: int) -> int:
 
 
 class Damaged(Event):
+    notable = True
     who: str
     amount: int
     name: str
@@ -56,6 +57,7 @@ class Damaged(Event):
 
 
 class FateDecided(Event):
+    notable = True
     who: str
     fate: Literal["out", "helpless", "dead"]
     demand: str = ""

@@ -31,6 +31,7 @@ def others_by_side(state: ScreenPlay, character: Character) -> list[Character]:
 
 
 class Relieved(Event):
+    notable = True
     who: str
     how: str = ""
 

@@ -25,6 +25,7 @@ def drop_trigger(play: Play[ScreenPlay], who: str) -> None:
 
 
 class TriggerFired(Event):
+    notable = True
     who: str
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:

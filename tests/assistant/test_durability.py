@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from assistant.record import Record
 
 from assistant import Story
-from assistant.record import Record
 
 MILL = Path(__file__).parent.parent / "fixtures" / "mill.txt"
 CUECARD = [sys.executable, "-c", "from assistant.cli.main import main; main()"]

@@ -5,10 +5,12 @@ import stat
 import pytest
 
 from assistant import Command, Models, Refusal, Story
-from assistant.at_table import StoryAtTable
 from assistant.happenings import Happening
-from assistant.web.pictures import picture
-from assistant.web.sitting import Sitting
+from assistant.host import cards
+from assistant.host.host import Host
+from assistant.host.seats import PLAYERS, Seat
+from assistant.host.snapshot import snapshot
+from assistant.host.stories import Setup, create
 from memory.chroma_index import ChromaIndex, index_folder
 from memory.story_state import MOST_EXCHANGES
 
@@ -19,9 +21,14 @@ def keywords_only(monkeypatch):
 
 
 @pytest.fixture
-def story():
-    with StoryAtTable.create("demo", director="human", game="keystone", seed=1, writers=("Ivy", "Joe")) as story:
-        yield story
+def owner():
+    with Host(Models(), watched=True) as host:
+        yield create(host, "demo", Setup(director="human", game="keystone", writers=("Ivy", "Joe")), seed=1)
+
+
+@pytest.fixture
+def story(owner):
+    return owner.story
 
 
 def move(story, name, seat="director", /, **values):
@@ -61,13 +68,13 @@ def test_a_writers_moves_quote_no_hidden_line_and_name_no_villain_who_is_yet_to_
     assert "start_subplot" in offered and "Zorvath" not in offered and "flooded" not in offered
 
 
-def test_the_director_hides_and_shows_a_fact_on_a_writers_card_and_another_writer_cannot(story):
+def test_the_director_hides_and_shows_a_fact_on_a_writers_card_and_another_writer_cannot(story, owner):
     move(story, "add_card", "w1", name="The locket", fact="It holds a key.")
     locket = card(story, "The locket").id
     with pytest.raises(Refusal):
         move(story, "hide_fact", "w2", card=locket, number=1)
     for secret in ("yes", "no"):
-        story.change_card(locket, [("hide_fact", {"number": 1, "secret": secret})])
+        cards.edit(owner, locket, [("hide_fact", {"number": 1, "secret": secret})])
         assert ("holds a key" in str(story.cards("w1"))) == (secret == "no")
 
 
@@ -132,30 +139,30 @@ def test_a_hit_names_whoever_introduced_its_card_as_they_are_now_called(story, t
 
 
 def test_only_the_latest_model_calls_are_kept(story):
-    with story.together():
+    with story._file.database.write_transaction():
         for number in range(MOST_EXCHANGES + 5):
             story._file.log_exchange({"reply": number})
     assert [each["reply"] for each in story.exchanges(1000)] == list(range(5, MOST_EXCHANGES + 5))
 
 
 def test_the_index_folder_is_private_from_the_start(story):
-    index = ChromaIndex(story.path, None)
+    index = ChromaIndex(story._file.path, None)
     assert index._own()
     index._let_go()
-    assert stat.S_IMODE(index_folder(story.path).stat().st_mode) == 0o700
+    assert stat.S_IMODE(index_folder(story._file.path).stat().st_mode) == 0o700
 
 
 @pytest.mark.parametrize("withdrawn", ["hide_fact", "strike_card", "line"])
-def test_an_aside_is_shown_until_something_that_it_may_quote_is_hidden_or_erased(story, withdrawn):
+def test_an_aside_is_shown_until_something_that_it_may_quote_is_hidden_or_erased(story, owner, withdrawn):
     move(story, "add_card", name="Fog", secret="yes")
     move(story, "add_card", name="The locket", fact="It holds a key.")
     move(story, "aside", text="Fog rolls in.")
-    line, sitting = story.line(), Sitting(story, None)
-    sitting._follow([Happening(type="answer", text="Fog hid the key.")])
+    line, players = story.line(), Seat(owner.shared, PLAYERS)
+    owner.open.run_move(None, lambda: [Happening(type="answer", text="Fog hid the key.")])
     move(story, "add_card", name="Vex", secret="yes")
-    assert "Fog hid the key." in str(picture(sitting, players=True, last=400))
+    assert "Fog hid the key." in str(snapshot(players))
     if withdrawn == "line":
         story.share_line(line.id, shared=False)
     else:
         move(story, withdrawn, card=card(story, "The locket").id, **({"number": 1} if withdrawn == "hide_fact" else {}))
-    assert "Fog hid the key." not in str(picture(sitting, players=True, last=400))
+    assert "Fog hid the key." not in str(snapshot(players))

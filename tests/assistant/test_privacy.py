@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from assistant import Models
+from assistant.recordings.speech.transcriber import transcriber_of
 
 pytestmark = [pytest.mark.real_models, pytest.mark.skipif(sys.platform != "linux", reason="strace is Linux's")]
 
@@ -21,7 +22,7 @@ _ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\)[^}]*?"([0-9a-f.:]+)"')
 def test_with_the_models_cached_play_and_recap_connect_to_nothing_beyond_loopback(tmp_path):
     with Models() as models:
         assert models.chat and models.embedder and models.reranker
-        models.transcriber.get_ready()
+        transcriber_of(models).get_ready()
     strace = shutil.which("strace") or pytest.fail("This test needs strace: apt-get install strace")
     # A proxy on loopback would pass for the model's server.
     variables = {name: value for name, value in os.environ.items() if not re.search("proxy|^HF_", name, re.I)}

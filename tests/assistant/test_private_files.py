@@ -6,12 +6,12 @@ import pytest
 
 from assistant import Models, Story, folders
 from assistant.folders import stories_folder
+from assistant.host import uploads
 from assistant.models.config import config_path, read_config
-from assistant.shelf import delete_story, media_folder, rename_story, story_names, story_path
-from assistant.speech.listening import Listening
-from assistant.speech.session import Session
-from assistant.speech.wav import GrowingWav
-from assistant.web import uploads
+from assistant.recordings.speech.options import TranscriptionOptions
+from assistant.recordings.speech.session import Session
+from assistant.recordings.speech.wav import GrowingWav
+from assistant.story_files import delete_story, media_folder, rename_story, story_names, story_path
 from rules_core.errors import CuecardError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="They check POSIX modes")
@@ -44,7 +44,7 @@ def stop_halfway(server, talk):
     def stop(story):
         server.replies = ["One.", (500, {})]
         with pytest.raises(CuecardError, match="500"):
-            Session([talk("a.wav", 1, 10)], story).transcribe(Models(), Listening(), {})
+            Session([talk("a.wav", 1, 10)], story).transcribe(Models(), TranscriptionOptions(), {})
 
     return stop
 
@@ -124,11 +124,11 @@ def test_a_story_takes_over_progress_that_was_tied_to_none(prefix, start_story, 
     (begun,) = folders.unfinished_folder().iterdir()
     begun.rename(begun.with_name(prefix + begun.name.removeprefix("transcribe-")))
     server.replies = ["Two."]
-    heard = Session([talk("a.wav", 1, 10)], story_path("demo")).transcribe(Models(), Listening(), {})
+    heard = Session([talk("a.wav", 1, 10)], story_path("demo")).transcribe(Models(), TranscriptionOptions(), {})
     assert [line.text for line in heard.lines] == ["One.", "Two."] and unfinished() == {"demo.cuecard.unfinished"}
 
 
 def test_no_transcript_is_kept_for_a_story_that_has_gone(server, talk):
     with pytest.raises(CuecardError, match="deleted or renamed"):
-        Session([talk("a.wav", 1)], story_path("gone")).transcribe(Models(), Listening(), {})
+        Session([talk("a.wav", 1)], story_path("gone")).transcribe(Models(), TranscriptionOptions(), {})
     assert not unfinished()

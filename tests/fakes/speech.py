@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from assistant.speech.audio import SAMPLE_RATE, open_recording
+from assistant.recordings.speech.audio import SAMPLE_RATE, open_recording
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pytest
 
 from assistant import Cast, CuecardError, Story
 from assistant.folders import stories_folder
-from assistant.scribe.voices import enrol
-from assistant.shelf import story_path
+from assistant.recordings.voices import enrol
+from assistant.story_files import story_path
 from memory import dump, schema
 
 SAVED = sorted((Path(__file__).parent.parent / "fixtures").glob("format-*/*.cuecard"))

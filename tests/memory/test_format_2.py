@@ -7,7 +7,7 @@ import pytest
 
 from assistant import Models, Story
 from assistant.narrator.plot import Plot
-from assistant.shelf import story_path
+from assistant.story_files import story_path
 
 SAVED = Path(__file__).parent.parent / "fixtures" / "format-1" / "upgraded"
 
@@ -50,7 +50,7 @@ def test_an_outcome_is_the_directors_and_is_searched_as_theirs(upgraded):
         }
         assert speakers[next(each.line for each in script if each.type == "description")] == "Ida Marsh"
         outcome = next(each.line for each in script if each.type == "outcome")
-        with story._file.database.reading() as sql:
+        with story._file.database.read_transaction() as sql:
             query = "SELECT line FROM passages WHERE id IN (SELECT rowid FROM line_keywords WHERE name MATCH ?)"
             assert (outcome,) in sql.execute(query, ("Director",)).fetchall()
             assert (outcome,) not in sql.execute(query, ("Ida",)).fetchall()

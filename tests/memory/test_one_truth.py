@@ -208,7 +208,7 @@ def test_undo_cannot_bring_struck_text_back_and_the_story_replays(story, play):
     for _ in range(2):
         assert "zqwombat" not in str([story.undo(story.version), story.script(), story.spell(story.state)])
         assert story.lines() == []
-        with StoryFile.open(story.path) as again, again.database.reading() as sql:
+        with StoryFile.open(story.path) as again, again.database.read_transaction() as sql:
             assert snapshots.restore(sql) == story.state
 
 

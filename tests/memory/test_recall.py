@@ -80,7 +80,7 @@ def test_secret_lines_change_nothing_that_a_writer_sees(story, embedder):
 def test_an_excerpt_never_spans_a_secret_line(story, search):
     record(story, ["Bo: Boat ahoy.", "Cy: He lies.", "Bo: Boat away."])
     line = story.line_at("session", 2).id
-    with story.database.writing() as sql:
+    with story.database.write_transaction() as sql:
         sql.execute("UPDATE lines SET audience = 'director' WHERE id = ?", (line,))
         passages.remove_lines(sql, [line])
         passages.add_lines(sql, [line])

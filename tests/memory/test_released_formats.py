@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from assistant import Story
-from assistant.shelf import story_path
+from assistant.story_files import story_path
 from memory.schema import FORMAT
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

@@ -114,7 +114,7 @@ def test_any_run_of_moves_and_undos_gives_the_state_of_a_plain_replay(story, pla
                     story.undo(story.version)
             else:
                 play("add_card", follows=chance.random() < 0.3, name=f"Card {step}")
-            with story.database.reading() as sql, StoryFile.open(story.path) as fresh:
+            with story.database.read_transaction() as sql, StoryFile.open(story.path) as fresh:
                 assert story.state == fresh.state == event_log.replay(sql, Table(), 0, story.version)
             assert step % 3 or watcher.state == story.state
 
@@ -192,7 +192,7 @@ def test_a_file_that_cannot_be_trusted_is_never_written_to(story, harm, message)
     ("pragma", "message"), [("max_page_count = 1", "no room"), ("query_only = 1", "may not write")]
 )
 def test_a_disk_that_takes_no_more_is_explained_and_loses_nothing(story, play, pragma, message):
-    with story.database.reading() as sql:
+    with story.database.read_transaction() as sql:
         sql.execute(f"PRAGMA {pragma}")
     with pytest.raises(CuecardError, match=message):
         play("narrate", text="海" * 4000)
@@ -210,7 +210,7 @@ def test_cards_are_spelt_afresh_after_a_change_here_or_elsewhere_or_one_that_is_
     with StoryFile.open(story.path) as other:
         other.rename("Lock", "Door")
     assert names() == ["Door"]
-    with suppress(KeyboardInterrupt), story.database.writing():
+    with suppress(KeyboardInterrupt), story.database.write_transaction():
         story.rename("Door", "Gate")
         assert names() == ["Gate"]
         raise KeyboardInterrupt

@@ -12,7 +12,7 @@ from assistant.play.prep.matching import kinds_of, named_in, one_line, singular,
 from prompts.genres import tables
 from prompts.lexicon import words
 from rules_core.decisions import Command
-from rules_core.errors import CuecardError
+from rules_core.errors import CuecardError, Remedy
 from rules_core.table import DIRECTOR
 from rules_core.views import Outline, Rank
 
@@ -58,7 +58,7 @@ def cast_extra(context: Context, text: str) -> Extra:
     text = one_line(text, "description", LONGEST_DESCRIPTION, "three dock thugs with hooks")
     state, view = context.file.state, context.view(context.seat)
     if state.game is None:
-        raise CuecardError("This story has no game yet, so no sheet can be made. Choose one with cuecard play --game.")
+        raise CuecardError("This story has no game yet, so no sheet can be made.", remedy=Remedy.CHOOSE_GAME)
     leads = sum(each.rank == "lead" and each.status != "dead" for each in view.characters)
     crowd = min(max(leads, 1) + 2, LARGEST_GROUP)
     outline = _outline(text, crowd, context.models)

@@ -1,5 +1,5 @@
 from assistant.folders import models_folder
-from assistant.shelf import story_path
+from assistant.story_files import story_path
 
 
 def problems(run):

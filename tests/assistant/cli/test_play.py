@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from assistant import Story
-from assistant.shelf import story_names
+from assistant.story_files import story_names
 
 ATTACK = "I punch the smugglers."
 SPOKEN = Path(__file__).parents[2] / "fixtures" / "spoken-line.ogg"

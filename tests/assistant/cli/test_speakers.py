@@ -1,7 +1,7 @@
 import pytest
 
 from assistant import Story
-from assistant.scribe.voices import remember_voices
+from assistant.recordings.voices import remember_voices
 from memory.sources import NewLine
 
 SAID = [

@@ -14,7 +14,7 @@ from assistant.models.chat import ModelError, open_choice
 from assistant.models.choice import choose
 from assistant.models.differences import OPENAI_REASONING
 from assistant.progress import quietly
-from assistant.shelf import story_path
+from assistant.story_files import story_path
 
 HELLO = [("system", "Narrate."), ("user", "Hello")]
 KEY = "hush/0123456789"

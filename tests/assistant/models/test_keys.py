@@ -6,6 +6,7 @@ from assistant import Models
 from assistant.models.choice import choose
 from assistant.models.differences import KINDS
 from assistant.models.failures import ModelError
+from assistant.recordings.speech.transcriber import transcriber_of
 
 KEY = "hush-0123456789"
 
@@ -43,7 +44,7 @@ def test_the_chat_and_speech_servers_each_get_their_own_key(kind, monkeypatch):
 
 def test_the_speech_server_is_not_sent_the_chat_key(server, spoken_line, monkeypatch):
     monkeypatch.setenv("CUECARD_API_KEY", KEY)
-    Models().transcriber.say(spoken_line)
+    transcriber_of(Models()).say(spoken_line)
     assert [request["key"] for request in server.requests] == [None]
 
 
@@ -61,5 +62,5 @@ def test_a_redirect_is_not_followed(status, wire, connect, spoken_line, monkeypa
     with pytest.raises(ModelError, match=f"HTTP {status}"):
         list(connect().stream("test", [("user", "Hello")], max_tokens=5))
     with pytest.raises(ModelError, match=f"HTTP {status}"):
-        Models(whisper=f"openai:toy@{wire.url}").transcriber.say(spoken_line)
+        transcriber_of(Models(whisper=f"openai:toy@{wire.url}")).say(spoken_line)
     assert wire.paths == ["/v1/chat/completions", "/v1/audio/transcriptions"]

@@ -21,7 +21,7 @@ def test_only_the_int8_model_is_kept():
 def test_once_converted_it_works_offline():
     open_whisper("tiny", quietly)
     code = (
-        "import pathlib, sys; from assistant.speech.transcriber import Transcriber; "
+        "import pathlib, sys; from assistant.recordings.speech.transcriber import Transcriber; "
         "print(Transcriber('tiny').say(pathlib.Path(sys.argv[1])))"
     )
     line = Path(__file__).parents[2] / "fixtures" / "spoken-line.ogg"

@@ -13,7 +13,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from assistant.folders import stories_folder
-from assistant.shelf import story_names
+from assistant.story_files import story_names
 from assistant.web.access import Access
 
 

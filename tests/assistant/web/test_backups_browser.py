@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assistant import Story
-from assistant.shelf import story_path
+from assistant.story_files import story_path
 
 pytestmark = pytest.mark.browser
 

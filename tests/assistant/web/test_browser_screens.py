@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from assistant.shelf import story_names
+from assistant.story_files import story_names
 
 pytestmark = pytest.mark.browser
 

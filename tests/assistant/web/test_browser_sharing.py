@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assistant.folders import stories_folder
-from assistant.speech.audio import SAMPLE_RATE
+from assistant.recordings.speech.audio import SAMPLE_RATE
 
 pytestmark = pytest.mark.browser
 

@@ -6,10 +6,10 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from assistant.folders import stories_folder
-from assistant.shelf import story_names
+from assistant.host.uploads import safe_name
+from assistant.story_files import story_names
 from assistant.web import guard
 from assistant.web.serving import listen_on
-from assistant.web.uploads import safe_name
 
 
 def test_it_listens_on_loopback_alone():

@@ -131,7 +131,7 @@ def test_the_players_hear_nothing_of_a_character_who_is_still_in_the_wings(table
     extra = table.post("/extra", text="three quince thugs with hooks").json()
     move = {key: extra["enrolment"][key] for key in ("seat", "move", "values")}
     table.post("/move", version=table.story["version"], **move).raise_for_status()
-    theirs = [table.until(players=True)["story"], table.get("/moves", players=True).json()]
+    theirs = [table.until(seat="players")["story"], table.get("/moves", seat="players").json()]
     assert "quince" in str(table.story["script"]).lower() and "quince" not in str(theirs).lower()
     assert len(theirs[0]["script"]) == len(table.story["script"]) - 1
 
@@ -140,7 +140,7 @@ def test_a_card_that_is_made_secret_leaves_the_players_asides(table):
     table.begin("human")
     table.card("Gant", "Gant sold the QUINCE.")
     table.move("describe", text="I wave to Gant.")
-    assert "QUINCE" in str(texts(table.until(players=True)["story"], "touched"))
+    assert "QUINCE" in str(texts(table.until(seat="players")["story"], "touched"))
     [card] = table.get("/cards", query="Gant").json()["cards"]
     table.post(f"/cards/{card['id']}", was=card, edits=[["hide_card", {"secret": "yes"}]]).raise_for_status()
-    assert "QUINCE" not in str(table.until(players=True))
+    assert "QUINCE" not in str(table.until(seat="players"))

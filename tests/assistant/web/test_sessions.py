@@ -7,8 +7,8 @@ import numpy as np
 
 from assistant import Story
 from assistant.folders import stories_folder
-from assistant.shelf import media_folder, story_path
-from assistant.speech.audio import SAMPLE_RATE
+from assistant.recordings.speech.audio import SAMPLE_RATE
+from assistant.story_files import media_folder, story_path
 
 MILL = Path(__file__).parents[2] / "fixtures" / "mill.txt"
 

@@ -24,19 +24,19 @@ async function send(method, path, query, body) {
   throw new Error(failure.error ?? "Cuecard was stopped, or ran into a fault that the terminal shows. The story is safe.");
 }
 
-export function routes(prefix = "") {
-  const json = async (...request) => (await send(...request)).json();
+export function routes(prefix = "", always = {}) {
+  const json = async (method, path, query, body) => (await send(method, path, { ...always, ...query }, body)).json();
   return {
     get: (path, query) => json("GET", prefix + path, query),
     post: (path, body = {}, query = {}) => json("POST", prefix + path, query, body),
     delete: (path, query) => json("DELETE", prefix + path, query),
-    file: (path, query) => send("GET", prefix + path, query),
+    file: (path, query) => send("GET", prefix + path, { ...always, ...query }),
   };
 }
 
 export const server = routes();
 
-export const storyRoutes = (name) => routes(`stories/${encodeURIComponent(name)}`);
+export const storyRoutes = (name, seat = "owner") => routes(`stories/${encodeURIComponent(name)}`, { seat });
 
 /** Not fetch, which cannot tell how far an upload has come. */
 export function upload(file, { batch = crypto.randomUUID(), advance = () => {}, signal } = {}) {
@@ -70,7 +70,7 @@ export function watch(query, take) {
       const { echo, ...news } = JSON.parse(event.data);
       waiting.get(echo)?.();
       waiting.delete(echo);
-      if (!stopped) take({ ...(locked && { trouble: "" }), ...news, offline: false }, first);
+      if (!stopped) take({ ...(locked && { trouble: null }), ...news, offline: false }, first);
       first = locked = false;
     };
     socket.onclose = async () => {
@@ -79,7 +79,7 @@ export function watch(query, take) {
       // A WebSocket is not told why it was refused.
       if (first && !stopped && (await fetch("/", { method: "HEAD" }).catch(() => ({}))).status === 401) {
         locked = true;
-        if (!stopped) take({ offline: true, trouble: LOCKED }, false);
+        if (!stopped) take({ offline: true, trouble: { text: LOCKED } }, false);
       }
       setTimeout(connect, 1000);
     };

@@ -5,8 +5,6 @@ import { attempt, dialog, formDialog, toast } from "./dialogs.js";
 import { button, counted, h, labelled, radios, select } from "./dom.js";
 import { address } from "./table.js";
 
-const RESTORE_COMMAND = / Run: cuecard restore .*$/;
-
 const when = (made) => new Date(made).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export async function backupsDialog(name, after) {
@@ -34,10 +32,8 @@ export function branchDialog(name, scenes) {
   });
 }
 
-export const withoutCommand = (message) => message.replace(RESTORE_COMMAND, " ");
-
-/** A story's error, with a button in place of the terminal's command if it offers a backup. */
-export const withRestore = (message, name) => [
-  withoutCommand(message),
-  RESTORE_COMMAND.test(message) && button("link", "Restore…", attempt(() => backupsDialog(name)), { "aria-label": `Restore ${name}` }),
+/** A story's error, with a button if a backup is its remedy. */
+export const withRestore = ({ text, remedy }, name) => [
+  `${text} `,
+  remedy === "RESTORE_BACKUP" && button("link", "Restore…", attempt(() => backupsDialog(name)), { "aria-label": `Restore ${name}` }),
 ];

@@ -5,7 +5,7 @@ import { button, h, iconButton, labelled, select, ticked } from "./dom.js";
 
 export const KINDS = [["person", "Person"], ["place", "Place"], ["thing", "Thing"], ["fact", "Fact"]];
 
-const change = (table, card, move, values = {}) => table.move({ seat: card.keeper, move }, { card: card.id, ...values });
+const change = (table, card, move, values = {}) => table.move({ seat: card.editor, move }, { card: card.id, ...values });
 
 export const isProposed = (card) => card.status === "proposed" || card.facts.some((fact) => fact.proposed);
 
@@ -45,7 +45,7 @@ export async function cardDialog(table, id) {
       labelled("Name", h("input", { name: "name", value: card.name, required: true })),
       labelled("Kind", select(KINDS, card.kind, { name: "kind" }))),
     facts.map((fact, at) => h("div",
-      labelled([`Fact ${at + 1}`, secretStamp(card, fact)], h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text, readOnly: hidesFacts && fact.secret && card.keeper !== "director" }),
+      labelled([`Fact ${at + 1}`, secretStamp(card, fact)], h("textarea", { name: `fact ${fact.number}`, rows: 2, value: fact.text, readOnly: hidesFacts && fact.secret && card.editor !== "director" }),
         at === facts.length - 1 && "Empty a fact to retire it."),
       hidesFacts && ticked("Hide it from the players", h("input", { type: "checkbox", name: `hide ${fact.number}`, checked: fact.secret })))),
     labelled("A new fact", h("input", { name: "new" })),

@@ -8,7 +8,6 @@ import { proseBox } from "./prose.js";
 import { suggestionList } from "./suggestions.js";
 
 const STEP_BY_STEP = "steps";
-const MAY_DELEGATE = ["setup", "scene", "opening", "outcome"];
 
 /** Of several Writers who may describe, the one who has waited longest is offered the card. */
 function longestSilent({ pending, script }) {
@@ -87,7 +86,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     const { purpose, seat } = decision;
     const field = decision.fields.find((each) => each.role === "prose");
     const box = (prose = field && proseBox(table, decision, field));
-    const reads = box && purpose === "describe";
+    const reads = box && decision.is_read;
     const suggest = attempt(() => table.api.post("/suggestions"));
     return decisionForm(decision, {
       leads,
@@ -98,9 +97,8 @@ export function cueCard(table, { withSuggestions = true } = {}) {
       extra: [
         purpose === "enrol" && button("plain", "Make my own", attempt(() => moveDialog(table, (each) =>
           each.seat === seat && each.purpose === "enrol" && each.fields.length > 1))),
-        purpose === "outcome" && withSuggestions && !table.players && button("plain", "Suggest three", suggest),
-        (MAY_DELEGATE.includes(purpose) || (reads && seat === "director"))
-          && button("plain", "Leave it to Cuecard", () => table.move(decision, {}, { how: "delegate" }).catch(report)),
+        decision.may_suggest && withSuggestions && !table.players && button("plain", "Suggest three", suggest),
+        decision.may_delegate && button("plain", "Leave it to Cuecard", () => table.move(decision, {}, { how: "delegate" }).catch(report)),
       ],
       submit(values, byHand) {
         const send = async (attack) => {
@@ -128,9 +126,9 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     if (busy) return;
     if (lastLine() !== chosenAt || chosen >= story.pending.length) [chosen, chosenAt] = [longestSilent(story), lastLine()];
     const reaction = stepwiseAt === lastLine() || chosen ? null : story.reaction;
-    const redrawn = draw(story.pending, chosen, reaction, story.leads, story.waiting_for_director, story.view.ended);
+    const redrawn = draw(story.pending, chosen, reaction, story.leads, story.waiting_for_others, story.view.ended);
     if (redrawn) body.scrollTop = 0;
-    drawOffers((withSuggestions && story.pending[chosen]?.purpose === "outcome" && story.suggestions) || []);
+    drawOffers((withSuggestions && story.pending[chosen]?.may_suggest && story.suggestions) || []);
     if (takenBack && prose && !prose.value()) prose.write(takenBack);
     if (prose) takenBack = "";
     const elsewhere = document.activeElement.matches("dialog *, input, textarea, select") && !element.contains(document.activeElement);

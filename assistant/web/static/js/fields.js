@@ -26,9 +26,9 @@ function settle(decision, given) {
   return values;
 }
 
-function isAsked(field, values) {
+function isAsked(field, values, cards) {
   if (!fits(field, values) || (field.about && !values[field.about])) return false;
-  if (field.cards) return field.cards.length > 0 || field.default === null;
+  if (cards) return cards.length > 0 || field.default === null;
   if (field.options) return fitting(field, values).length > (field.kind === "choice" ? 1 : field.least);
   return field.kind !== "number" || field.low < field.high;
 }
@@ -48,12 +48,12 @@ export function decisionForm(decision, { submit, given = {}, leads = [], prose, 
   const [first] = open;
   const settles = (value) => {
     const values = valuesWith({ [first.name]: value });
-    return open.slice(1).every((field) => !isAsked(field, values));
+    return open.slice(1).every((field) => !isAsked(field, values, decision.cards[field.name]));
   };
   const oneClick = first?.kind === "choice" && !given[first.name] && settles(valuesWith()[first.name]);
   const send = attempt(() => {
     const values = valuesWith(prose && { [prose.name]: prose.value() });
-    const asked = decision.fields.filter((field) => (field.options || isAsked(field, values)) && values[field.name] !== null);
+    const asked = decision.fields.filter((field) => (field.options || isAsked(field, values, decision.cards[field.name])) && values[field.name] !== null);
     return submit(Object.fromEntries(asked.map(({ name }) => [name, values[name]])), details?.open);
   });
   const set = (field, value) => {
@@ -122,7 +122,7 @@ export function decisionForm(decision, { submit, given = {}, leads = [], prose, 
     if (field.kind === "sheet") return [sheetOf(field)];
     const oninput = ({ target }) => set(field, target.value);
     if (field.kind === "card") {
-      return [labelled(field.label, select([["", field.default === null ? "Choose a card" : "None"], ...field.cards], "", { oninput }))];
+      return [labelled(field.label, select([["", field.default === null ? "Choose a card" : "None"], ...decision.cards[field.name]], "", { oninput }))];
     }
     return [labelled(field.label, h(field.form === "prose" ? "textarea" : "input", { value: typed[field.name] ?? field.default ?? "", oninput }))];
   }
@@ -143,7 +143,7 @@ export function decisionForm(decision, { submit, given = {}, leads = [], prose, 
   function update() {
     const values = valuesWith();
     for (const { field, element, draw } of parts) {
-      element.hidden = !isAsked(field, values) && !(oneClick && field === first);
+      element.hidden = !isAsked(field, values, decision.cards[field.name]) && !(oneClick && field === first);
       draw?.(values);
     }
     if (details) details.hidden = behind.every((part) => part.element.hidden);

@@ -84,7 +84,7 @@ const drawTop = region(document.getElementById("top"), (story, tab, players, rec
 
 const drawBanners = region(document.getElementById("banners"), (offline, trouble, models) => [
   offline && h("p.banner.bad", "The connection to Cuecard is lost. Everything is saved, and this page will carry on when it is back."),
-  trouble && h("p.banner.bad", table.players ? trouble : withRestore(trouble, table.name), " ", !table.players && h("a", { href: "#/" }, "All stories")),
+  trouble && h("p.banner.bad", table.players ? trouble.text : withRestore(trouble, table.name), " ", !table.players && h("a", { href: "#/" }, "All stories")),
   !offline && models && modelBanner(models),
 ]);
 

@@ -4,7 +4,7 @@ import { dialog, formDialog, report } from "./dialogs.js";
 import { button, commas, h, labelled, radios, select, ticked } from "./dom.js";
 import { decisionForm, priceTag } from "./fields.js";
 
-const offers = (table) => table.api.get("/moves", { players: table.players });
+const offers = (table) => table.api.get("/moves");
 
 function askMove(table, decision, { version, leads }) {
   const box = dialog([decision.prompt, table.characterName(decision.actor)].filter(Boolean).join(": "), decisionForm(decision, {

@@ -2,6 +2,7 @@
 
 import { confirmFirst, formDialog, toast } from "./dialogs.js";
 import { button, fill, following, h, iconButton, labelled } from "./dom.js";
+import { foldOf, withBookkeepingFolded } from "./folding.js";
 import { fixDialog } from "./moves.js";
 
 const LABELS = { reading: "Read as", recalled: "Recalled", touched: "Card", continuity: "Continuity", oracle: "Oracle", question: "You asked", answer: "Cuecard" };
@@ -21,9 +22,9 @@ export function scriptPaper(table) {
     const fixable = reading && script.findLast((row) => row.type === "reading");
     const [anchor] = rows.children;
     const anchorTop = anchor?.offsetTop;
-    const next = new Map(script.map((row) => {
+    const next = new Map(withBookkeepingFolded(script).map((row) => {
       const key = JSON.stringify([row, row === fixable]);
-      return [key, drawn.get(key) ?? rowOf(table, row, row === fixable, begun)];
+      return [key, drawn.get(key) ?? (Array.isArray(row) ? foldOf(row) : rowOf(table, row, row === fixable, begun))];
     }));
     for (const [key, row] of drawn) if (!next.has(key)) row.remove();
     // Rows that stand are not touched, so that a screen reader hears only what is new.
@@ -40,8 +41,7 @@ export function scriptPaper(table) {
 
 function rowOf(table, row, fixable, fresh) {
   if (row.setting) {
-    const [, number, goal] = row.text.match(/^Scene (\d+):.*?\. (Goal: .*)$/s) ?? [];
-    return h("div.scene", h("h2.slug", number && h("span.number", number), row.setting), goal && h("p.goal", goal));
+    return h("div.scene", h("h2.slug", h("span.number", row.scene), row.setting), row.goal && h("p.goal", `Goal: ${row.goal}`));
   }
   if (row.line) {
     const edit = !table.players && iconButton("pen", `Edit: ${row.text.slice(0, 40)}`, () => editDialog(table, row.line, row.text));

@@ -1,7 +1,7 @@
 // The shelf of stories.
 
 import { server, storyRoutes, upload } from "./api.js";
-import { backupsDialog, branchDialog, withoutCommand } from "./backups.js";
+import { backupsDialog, branchDialog } from "./backups.js";
 import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, counted, h, labelled, region } from "./dom.js";
 import { setupDialog } from "./setup.js";
@@ -62,7 +62,7 @@ function storyCard(story, games, refresh) {
   const size = [story.scenes && counted(story.scenes, "scene"), story.sessions && counted(story.sessions, "recording")];
   return h("li.card",
     h("h3", h("a.cover", { href: address(story.name) }, story.name)),
-    story.error ? h("p.bad", withoutCommand(story.error)) : [
+    story.error ? h("p.bad", story.error.text) : [
       h("p", [story.title !== story.name && story.title, games[story.game]].filter(Boolean).join(" · ") || "No game chosen"),
       story.leads.length > 0 && h("p", `With ${story.leads.join(", ")}`),
       h("p", size.filter(Boolean).join(", ") || "Not begun"),

@@ -11,7 +11,7 @@ export class Table {
   now = { busy: false, streaming: [], jobs: [] };
   models = null;
   offline = false;
-  trouble = "";
+  trouble = null;
   /** Whether a move from this window is on its way. */
   moving = false;
   #last = EVENTS_AT_FIRST;
@@ -19,12 +19,13 @@ export class Table {
 
   /** With no `name`, only the models are watched. */
   constructor(name, players, changed) {
-    Object.assign(this, { name, players, changed, api: storyRoutes(name) });
+    const seat = players ? "players" : "owner";
+    Object.assign(this, { name, players, seat, changed, api: storyRoutes(name, seat) });
     this.#watch();
   }
 
   #watch() {
-    this.#watching = watch({ story: this.name, players: this.players, last: this.#last }, (news, first) => {
+    this.#watching = watch({ story: this.name, seat: this.seat, last: this.#last }, (news, first) => {
       // The stamp's first word changes when the server opens the story again, as after a restore.
       const reopened = news.stamp && news.stamp.split(" ")[0] !== this.stamp?.split(" ")[0];
       Object.assign(this, news);

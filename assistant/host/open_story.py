@@ -1,0 +1,149 @@
+"""A story in use: its one lock, and what is going on in it that is not in its file."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple
+from uuid import uuid4
+
+import rules_core
+from assistant.happenings import Happening
+from assistant.host.jobs import Jobs
+from assistant.host.microphone import Microphone
+from assistant.play.suggestions import Suggestion
+from assistant.story import Story
+from memory.public_part import PublicPart
+from memory.story_file import STALE, StaleMove
+from rules_core.errors import CuecardError
+
+if TYPE_CHECKING:
+    from assistant.play.turns import Turns
+
+Show = Callable[[Happening], None]
+
+_MOST_ASIDES = 60
+_LOCK_WAIT_SECONDS = 2
+
+
+class Aside(NamedTuple):
+    """Shown in the script but never recorded. It goes when the event that it follows is undone."""
+
+    after: int
+    happening: Happening
+    public: PublicPart  # all that it can have been made from
+
+
+class OpenStory:
+    """If it is `watched`, seats follow it through snapshots, and unfinished work carries on in the background."""
+
+    def __init__(self, story: Story, jobs: Jobs, *, watched: bool) -> None:
+        self.story, self.context, self.jobs = story, story._context, jobs
+        self.id = uuid4().hex
+        self.busy = False
+        self.streaming: list[str] = []
+        self.asides: deque[Aside] = deque(maxlen=_MOST_ASIDES)
+        self.suggestions: list[Suggestion] = []
+        self.revision = 0  # counts the changes to what is not in the file
+        self.closed_as: str | None = None  # once it is closed: the story's new name, or "" if it has none
+        self.microphone: Microphone | None = None
+        self._watched = watched
+        self._inode = self.context.file.path.stat().st_ino
+        self._lock = threading.Lock()
+        self._microphone_lock = threading.Lock()
+        self._warmed: object = None
+        if watched:
+            jobs.resume(self.context)
+            if any(each.is_live for each in story.sources()):
+                self.listen()
+
+    @property
+    def turns(self) -> "Turns":
+        return self.story._turns
+
+    @property
+    def is_current(self) -> bool:
+        """False once another file has taken this one's place, as when a backup is restored."""
+        with suppress(OSError):
+            same_file = self.context.file.path.stat().st_ino == self._inode
+            return self.closed_as is None and same_file and not self.story.replaced
+        return False
+
+    @property
+    def is_adding(self) -> bool:
+        """Whether a background job is waiting or running."""
+        return any(job.active for job in self.jobs.of(self.context))
+
+    def is_latest(self, version: int | None) -> bool:
+        """Whether a move that was decided at this version can still be made."""
+        return self.turns.current(version) == self.story.version
+
+    @contextmanager
+    def lock(self, version: int | None = None) -> Iterator[None]:
+        """One change at a time, and none that was decided on an older state."""
+        if not self._lock.acquire(timeout=_LOCK_WAIT_SECONDS):
+            raise StaleMove("Cuecard is still writing the last move. Wait for it, then try again.")
+        try:
+            if self.closed_as is not None or (version is not None and not self.is_latest(version)):
+                raise StaleMove(STALE)
+            yield
+        finally:
+            self.revision += 1
+            self._lock.release()
+
+    def run_move(self, version: int | None, make: Callable[[], Iterable[Happening]], show: Show | None = None) -> None:
+        """Play a move to its end, whether or not its caller is still there."""
+        with self.lock(version):
+            self.busy, before = True, self.story.version
+            try:
+                self._publish(make(), show)
+            except StaleMove:
+                file = self.context.file
+                if self.story.version == before or rules_core.advise(file.state, file.dice) is None:
+                    raise
+                self._publish(self.story.resume(), show)  # Another program wrote while Cuecard was thinking.
+            finally:
+                self.busy, self.streaming = False, []
+        if self._watched:
+            threading.Thread(target=self._save_notes, daemon=True).start()
+
+    def warm_up(self) -> None:
+        """Have the model read the story ahead of the next move, once for each model that becomes ready."""
+        if not self.busy and (chat := self.context.models.chat) is not self._warmed:
+            self._warmed = chat
+            with suppress(StaleMove), self.lock():
+                self.turns.background.start(())
+
+    def listen(self) -> Microphone:
+        with self._microphone_lock:
+            if self.microphone is None:
+                self.microphone = Microphone(self.context)
+                self.revision += 1
+            return self.microphone
+
+    def close(self, new_name: str = "") -> None:
+        self.closed_as = new_name
+        if self.microphone:
+            self.microphone.close()
+        self.story.close()
+
+    def _save_notes(self) -> None:
+        """If a move has begun meanwhile, it saves them itself."""
+        self.turns.background.wait()
+        with suppress(CuecardError), self.lock():
+            self._publish(self.turns.save_notes(), None)
+
+    def _publish(self, happenings: Iterable[Happening], show: Show | None) -> None:
+        recent = self.story.script(_MOST_ASIDES) if self._watched else []
+        after = max((each.event or 0 for each in recent), default=0)
+        for each in happenings:
+            if each.type == "sentence":
+                self.streaming = [*self.streaming, each.text]
+            elif each.line and each.event:
+                self.streaming = []
+            elif each.event is None and self._watched:
+                self.asides.append(Aside(after, each, PublicPart.of(self.context.file)))
+            after = each.event or after
+            self.revision += 1
+            if show and each.type != "question":  # The caller has its own question.
+                show(each)

@@ -1,0 +1,39 @@
+"""Where a recorded session was also played here, the log's words replace what was heard."""
+
+from collections.abc import Sequence
+
+from assistant.recap.shapes import Scene, Sentence
+from assistant.text import sentences, stems
+from memory.words import Line
+
+_ALIKE = 0.6  # of the words of both
+_LEAST_WORDS = 4
+_LEAST_SHARED = 3  # sentences, for a recording to be of a logged session
+
+
+class Log:
+    def __init__(self, played: Sequence[Line], heard: Sequence[Line]) -> None:
+        logged = {
+            each: found for line in played for each in sentences(line.text) if len(found := stems(each)) >= _LEAST_WORDS
+        }
+        self._holding: dict[str, list[str]] = {}
+        for text, found in logged.items():
+            for word in found:
+                self._holding.setdefault(word, []).append(text)
+        self._stems = logged
+        shared = {self._match(each) for line in heard for each in sentences(line.text)} if logged else set()
+        self.covers_it = len(shared - {None}) >= _LEAST_SHARED
+
+    def correct(self, scene: Scene) -> Scene:
+        return scene.but(summary=tuple(map(self._corrected, scene.summary))) if self.covers_it else scene
+
+    def _corrected(self, sentence: Sentence) -> Sentence:
+        text = self._match(sentence.text)
+        return sentence.but(text=text, form="logged") if text and sentence.form == "narration" else sentence
+
+    def _match(self, text: str) -> str | None:
+        found = stems(text)
+        rarest = sorted(found & self._holding.keys(), key=lambda word: (len(self._holding[word]), word))[:3]
+        near = {each: self._stems[each] for word in rarest for each in self._holding[word]}
+        scores = {each: len(found & theirs) / len(found | theirs) for each, theirs in near.items()}
+        return max((each for each in scores if scores[each] >= _ALIKE), key=scores.__getitem__, default=None)

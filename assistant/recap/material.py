@@ -1,0 +1,69 @@
+"""All that a recap is made from, as one seat may see it."""
+
+from functools import cached_property
+
+from assistant.recap.logged import Log
+from assistant.recap.played import facts_by_line, played_scenes
+from assistant.recap.saved_cast import known_cast
+from assistant.recap.shapes import Scene
+from assistant.recordings.cast import Cast, guess_cast
+from memory.story_file import StoryFile
+from memory.words import PLAY
+from rules_core.audience import DIRECTOR, can_see
+from rules_core.table import Card
+
+SECRET_SESSION = "That session is secret, so it has no players' version."
+
+
+class Material:
+    def __init__(self, file: StoryFile, source: str, seat: str) -> None:
+        self.file, self.source, self.seat = file, source, seat
+        self.lines = file.lines(source, seat=seat)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return self.file.cards(self.seat)
+
+    @cached_property
+    def confirmed_cast(self) -> Cast:
+        return known_cast(self.file, self.source, self.seat)
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast() if self.source == PLAY else guess_cast(self.lines, self.confirmed_cast)
+
+    @cached_property
+    def earlier(self) -> str:
+        """What was said in the sessions and notes before this one."""
+        before = self._sources[: self._sources.index(self.source)] if self.source in self._sources else []
+        return " ".join(line.text for name in before for line in self.file.lines(name, seat=self.seat))
+
+    @cached_property
+    def log(self) -> Log:
+        return Log([] if self.source == PLAY else self.file.lines(seat=self.seat), self.lines)
+
+    @cached_property
+    def facts(self) -> dict[tuple[int, int], tuple[str, int]]:
+        """The card and number of each fact that a played recap can tell, by its line's id and its part."""
+        return {
+            (line, part): (card.id, fact.number)
+            for line, held in facts_by_line(self.file.cards(DIRECTOR)).items()
+            for part, (card, fact) in enumerate(held)
+        }
+
+    @cached_property
+    def visible_facts(self) -> set[tuple[str, int]]:
+        return {(card.id, fact.number) for card in self.cards for fact in card.facts}
+
+    @cached_property
+    def played(self) -> list[Scene]:
+        """The scenes of play, from the log. Every seat's sentences are numbered alike, so that revisions fit them."""
+        facts = {
+            line: [fact.text if (card.id, fact.number) in self.visible_facts else "" for card, fact in held]
+            for line, held in facts_by_line(self.file.cards(DIRECTOR)).items()
+        }
+        return played_scenes(self.file.script(seat=self.seat), self.lines, self.cards, facts)
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        return [each.name for each in self.file.sources() if can_see(self.seat, each.audience)]

@@ -1,0 +1,135 @@
+"""Turning a file into lines."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from assistant.recordings.readers.captions import looks_like_captions, read_captions
+from assistant.recordings.readers.exported import read_json
+from assistant.recordings.readers.limits import (
+    LARGEST_CAPTIONS,
+    LARGEST_FILE,
+    LARGEST_JSON,
+    LONGEST_LINE,
+    MOST_LINES,
+    check_count,
+)
+from assistant.recordings.readers.lore import read_lore
+from assistant.recordings.readers.rows import one_row
+from assistant.recordings.readers.turns import read_turns
+from memory.sources import NewLine, SourceKind
+from rules_core.errors import CuecardError, Remedy
+
+_NOT_TEXT = "It is not UTF-8 text, or is damaged. Save it again as UTF-8."
+_OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+
+
+class _NoText(CuecardError):
+    pass
+
+
+class _Format(NamedTuple):
+    read: Callable[[Path], list[NewLine]]
+    largest: int
+
+
+def _text(path: Path) -> str:
+    text = path.read_text(encoding="utf-8-sig")
+    if "\0" in text:
+        raise CuecardError(_NOT_TEXT)
+    return text
+
+
+def _read_session(path: Path) -> list[NewLine]:
+    """Notepad and mail programs put .txt on the end of anything, so the content decides."""
+    text = _text(path)
+    if _OPENS_AS_JSON.match(text):
+        return read_json(text)
+    return read_captions(text) if looks_like_captions(text) else read_turns(text)
+
+
+_FORMATS: dict[SourceKind, dict[str, _Format]] = {
+    "session": {
+        **dict.fromkeys((".txt", ".text", ".log", ""), _Format(_read_session, LARGEST_FILE)),
+        **dict.fromkeys(
+            (".vtt", ".webvtt", ".srt"), _Format(lambda path: read_captions(_text(path)), LARGEST_CAPTIONS)
+        ),
+        ".json": _Format(lambda path: read_json(path.read_bytes()), LARGEST_JSON),
+    },
+    "notes": dict.fromkeys(
+        (".md", ".markdown", ".txt", ""), _Format(lambda path: read_lore(_text(path)), LARGEST_FILE)
+    ),
+}
+_UNKNOWN: dict[SourceKind, tuple[str, Remedy]] = {
+    "session": ("A transcript is a .txt, .vtt, .srt or .json file: save it as one.", Remedy.ADD_AS_NOTES),
+    "notes": ("Notes are a .md or .txt file: save it as one.", Remedy.ADD_AS_SESSION),
+}
+
+
+def is_transcript(path: Path) -> bool:
+    """Whether the file's suffix is that of a session in text, rather than of a recording. The file is not opened."""
+    return path.suffix.lower() in _FORMATS["session"]
+
+
+def notes_in(folder: Path) -> list[Path]:
+    """The notes in a folder and below it, but for hidden ones, such as Obsidian's .trash, and empty ones."""
+    suffixes = set(_FORMATS["notes"]) - {""}
+    found = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in suffixes
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+        and _has_text(path)
+    ]
+    if not found:
+        raise CuecardError(f"There are no .md or .txt notes in {one_row(str(folder))[-200:]}. Check the folder.")
+    return found
+
+
+def _has_text(path: Path) -> bool:
+    try:
+        read_file(path, "notes")
+    except CuecardError as error:
+        if not isinstance(error.__cause__, _NoText):
+            raise
+        return False
+    return True
+
+
+def read_file(path: Path, kind: SourceKind) -> list[NewLine]:
+    """At least one line, or an error that names the file."""
+    try:
+        return _read(path, kind)
+    except CuecardError as error:
+        raise error.with_message(f"Cannot read {one_row(str(path))[-200:]}. {error.message}") from error
+
+
+def _read(path: Path, kind: SourceKind) -> list[NewLine]:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise CuecardError("It is not a file. For a folder, name the files in it.")
+        form = _FORMATS[kind].get(path.suffix.lower())
+        if form is None:
+            raise CuecardError(_UNKNOWN[kind][0], remedy=_UNKNOWN[kind][1])
+        if size > form.largest:
+            raise CuecardError(f"It is over {form.largest // 10**6} MB. Split it into smaller files.")
+        lines = [_in_order(line) for line in form.read(path)]
+    except OSError as error:
+        raise CuecardError(f"{error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise CuecardError(_NOT_TEXT) from error
+    if not any(line.text for line in lines):
+        raise _NoText("There is no text in it. Check that this is the right file.")
+    check_count(len(lines), MOST_LINES, "lines")
+    for number, line in enumerate(lines, 1):
+        if len(line.speaker) + len(line.text) > LONGEST_LINE:
+            raise CuecardError(f"Its line {number} runs to over {LONGEST_LINE:,} characters. Break it up.")
+    return lines
+
+
+def _in_order(line: NewLine) -> NewLine:
+    """An end before the start is no time at all."""
+    return line._replace(end=None) if line.end is not None and line.end < (line.start or 0) else line

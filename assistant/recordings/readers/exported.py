@@ -1,0 +1,155 @@
+"""JSON from Whisper and its relatives, from DiscordChatExporter, and from `cuecard transcribe --json`."""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, ValidationError
+
+from assistant.recordings.readers.limits import MOST_LINES, check_count
+from assistant.recordings.readers.rows import one_row
+from memory.sources import NewLine
+from rules_core.errors import CuecardError
+
+# Most of a large file is these. Dropping them as they are parsed keeps memory near the file's size.
+_BULK = ("words", "word_segments", "chars", "tokens", "roles", "reactions", "mentions", "attachments", "avatarUrl")
+# Discord's own notices are kinds 1 to 18. The exporter names those that it knows. Any other kind may be speech.
+_NOTICES = {
+    *map(str, range(1, 19)),
+    *("RecipientAdd", "RecipientRemove", "Call", "GuildMemberJoin", "ThreadCreated"),
+    *("ChannelNameChange", "ChannelIconChange", "ChannelPinnedMessage"),
+}
+
+_Time = Annotated[float, Field(ge=0, lt=1e10)] | None
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
+_E = TypeVar("_E", bound=_Entry)
+
+
+class _Segment(_Entry):
+    text: str
+    speaker: str | None = None
+    # Transformers gives a pair of seconds, and whisper.cpp gives milliseconds.
+    start: _Time = Field(None, validation_alias=AliasChoices("start", AliasPath("timestamp", 0)))
+    end: _Time = Field(None, validation_alias=AliasChoices("end", AliasPath("timestamp", 1)))
+    offsets: dict[str, Annotated[int, Field(ge=0, lt=10**13)]] = {}
+    doubtful: bool = False
+
+    def line(self) -> NewLine:
+        start, end = (
+            self.offsets[key] / 1000 if key in self.offsets else seconds
+            for key, seconds in (("from", self.start), ("to", self.end))
+        )
+        return NewLine(one_row(self.speaker or ""), one_row(self.text), start, end, self.doubtful)
+
+
+class _Author(_Entry):
+    name: str
+    nickname: str | None = None
+    bot: bool = Field(False, alias="isBot")
+
+
+class _Field(_Entry):
+    name: str = ""
+    value: str = ""
+
+
+class _Embed(_Entry):
+    title: str | None = None
+    description: str | None = None
+    fields: list[_Field] | None = None
+
+
+class _Message(_Entry):
+    type: str = "Default"
+    timestamp: datetime
+    author: _Author
+    content: str | None
+    embeds: list[_Embed] | None = None
+    forwarded: str | None = Field(None, validation_alias=AliasPath("forwardedMessage", "content"))
+
+    def words(self) -> str:
+        if self.type in _NOTICES:
+            return ""
+        parts = [self.content, self.forwarded]
+        # Dice bots answer in embeds. Under a person's message, an embed only previews a link.
+        for embed in (self.embeds or []) if self.author.bot else []:
+            parts += [embed.title, embed.description, *(f"{each.name}: {each.value}" for each in embed.fields or [])]
+        return one_row(" ".join(filter(None, parts)))
+
+
+def read_json(content: bytes | str) -> list[NewLine]:
+    match _parsed(content):
+        case {"messages": list(entries), "channel": _}:
+            return _chat(_checked(entries, _Message, "message"))
+        case (
+            {"segments": list(entries)}
+            | {"lines": list(entries)}
+            | {"transcription": list(entries)}
+            | {"speakers": [{"text": _}, *_] as entries}
+            | {"chunks": list(entries)}
+            | ([{"text": _}, *_] as entries)
+        ):
+            return [line for segment in _checked(entries, _Segment, "segment") if (line := segment.line()).text]
+        case {"text": str(text)}:
+            return [NewLine("", one_row(text))]
+    raise CuecardError(
+        "It is JSON, but not a transcript. Give one from Whisper, WhisperX, DiscordChatExporter or Cuecard."
+    )
+
+
+def _parsed(content: bytes | str) -> Any:
+    try:
+        # WhisperX writes NaN for a time that it could not align.
+        return json.loads(content, object_hook=_slim, parse_constant=lambda _: None, strict=False)
+    except json.JSONDecodeError as error:
+        if not error.doc or error.doc.isspace():
+            return {"lines": []}
+        cut = error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip())
+        fault = "cut short" if cut else f"damaged at row {error.lineno}, column {error.colno}"
+        raise CuecardError(f"Its JSON is {fault}. Export it again.") from error
+    except UnicodeDecodeError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise CuecardError("Its JSON is nested too deep, or has too long a number. Export it again.") from error
+
+
+def _slim(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entry.items() if key not in _BULK}
+
+
+def _checked(entries: list[Any], shape: type[_E], noun: str) -> list[_E]:
+    check_count(len(entries), MOST_LINES, f"{noun}s")
+    checked: list[_E] = []
+    try:
+        checked.extend(map(shape.model_validate, entries))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = one_row(".".join(map(str, fault["loc"])))[:80] or "text"
+        what = "no" if fault["type"] in ("missing", "model_type") else "an unreadable"
+        raise CuecardError(
+            f"Its {noun} {len(checked) + 1} has {what} `{field}`. Fix that, or export it again."
+        ) from None
+    return checked
+
+
+def _chat(messages: list[_Message]) -> list[NewLine]:
+    """Times count from the first thing said."""
+    said = [(message, words) for message in messages if (words := message.words())]
+    said.sort(key=lambda each: _moment(each[0]))
+    return [
+        NewLine(
+            one_row(message.author.nickname or message.author.name),
+            words,
+            (_moment(message) - _moment(said[0][0])).total_seconds(),
+        )
+        for message, words in said
+    ]
+
+
+def _moment(message: _Message) -> datetime:
+    return message.timestamp.replace(tzinfo=message.timestamp.tzinfo or UTC)

@@ -1,0 +1,79 @@
+"""Adding a session or notes to a story, removing one, and finding its sound.
+
+Numpy and the audio libraries are imported only when they are needed, so that every command starts quickly.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.cards.from_sources import CARDS_PENDING, proposals
+from assistant.context import Context
+from assistant.recordings.speech.options import TranscriptionOptions
+from assistant.story_files import media_folder
+from memory.sources import Source
+from rules_core.errors import CuecardError
+
+if TYPE_CHECKING:
+    from assistant.recordings.adding import Added
+
+
+def add(
+    context: Context, paths: Sequence[Path], options: TranscriptionOptions, *, notes: bool, secret: bool
+) -> "Added":
+    from assistant.recordings.adding import add_notes, add_session
+
+    if notes and len(paths) > 1:
+        raise CuecardError("Only a session can be in parts. Add each file of notes by itself.")
+    if notes:
+        added = add_notes(context, paths[0], secret=secret)
+    else:
+        added = add_session(context, paths, options, secret=secret)
+    if CARDS_PENDING in added.source.origin:
+        propose_cards(context, next(each for each in context.file.sources() if each.name == added.source.name))
+    return added
+
+
+def propose_cards(context: Context, source: Source) -> None:
+    file, commands = context.file, proposals(context, source)
+    # Under the lock, because play may be going on, or another program adding the same file.
+    with file.database.write_transaction():
+        if source.origin in (each.origin for each in file.sources() if each.name == source.name):
+            file.apply_all(commands, file.version)
+            origin = {key: kept for key, kept in source.origin.items() if key != CARDS_PENDING}
+            file.extend_source(source.name, [], origin)
+
+
+def remove(context: Context, name: str) -> None:
+    """Erase a session or notes, with the facts that they established and the sound that the story kept."""
+    file = context.file
+    with file.database.write_transaction():
+        before = sound_files(context)
+        file.remove_source(context.source(name).name)
+        # Before the commit: after it, a kill would leave sound that nothing refers to and nothing removes.
+        for path in set(before) - set(sound_files(context)):
+            if path.is_relative_to(media_folder(file.path)):
+                path.unlink(missing_ok=True)
+
+
+def sound_files(context: Context, source: str | None = None) -> list[Path]:
+    """Of one session, or of them all."""
+    from assistant.recordings.playback import recordings_of
+
+    return recordings_of(context.file.path, context.file.sources() if source is None else [context.source(source)])
+
+
+def sound_of_lines(context: Context, source: str, first: int, last: int) -> bytes:
+    """A WAV file of a session's lines, from one number to another."""
+    from assistant.recordings.playback import moment
+
+    start, end = context.line_at(source, first).start, context.line_at(source, last).end
+    return moment(context.file.path, context.source(source), start or 0, end or start or 0)
+
+
+def attach_sound(context: Context, session: str, path: Path) -> None:
+    from assistant.recordings.playback import attach
+
+    if session not in context.sessions():
+        raise CuecardError(f"The story has no such session. It has: {', '.join(context.sessions()) or 'none'}.")
+    attach(context.file, context.source(session), Path(path))

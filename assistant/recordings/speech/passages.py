@@ -1,0 +1,115 @@
+"""Find the speech in a stream of sound, and pack it into passages that Whisper hears in one go."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+
+from assistant.models.whisper import speech_spans
+from assistant.recordings.speech.audio import SAMPLE_RATE, Samples
+
+# Whisper hears 30 s at a time, and drops last words that touch the edge.
+PASSAGE_SECONDS = 28
+# Live speech is written down after a pause of about a second, counting an utterance's padding, or else this often.
+_LIVE_PAUSE_SECONDS = 0.6
+_LIVE_SECONDS = 12
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Speech between two pauses, and the second of the recording at which it starts."""
+
+    start: float
+    samples: Samples
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / SAMPLE_RATE
+
+    @property
+    def end(self) -> float:
+        return self.start + self.seconds
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Utterances that follow each other, with the silence between them taken out."""
+
+    utterances: tuple[Utterance, ...]
+
+    @property
+    def samples(self) -> Samples:
+        return np.concatenate([utterance.samples for utterance in self.utterances])
+
+    @property
+    def end(self) -> float:
+        return self.utterances[-1].end
+
+    @property
+    def spans(self) -> list[tuple[float, float]]:
+        """Where each utterance lies in the passage."""
+        return list(pairwise(accumulate((utterance.seconds for utterance in self.utterances), initial=0.0)))
+
+    def in_recording(self, start: float, end: float) -> tuple[float, float]:
+        """Where a word of this passage lies in the recording."""
+        # A word's start can reach back over the pause before it, and so over a join. Its end is surer.
+        inside = end - min(0.2, (end - start) / 2)
+        spans = self.spans
+        place = next((place for place, (_, past) in enumerate(spans) if inside < past), len(spans) - 1)
+        utterance, before = self.utterances[place], spans[place][0]
+        first, last = (min(max(second - before, 0), utterance.seconds) for second in (start, end))
+        return round(utterance.start + first, 2), round(utterance.start + last, 2)
+
+
+def find_utterances(blocks: Iterable[Samples], since: float = 0) -> Iterator[Utterance]:
+    """The speech in these blocks, from a second on. It is cut at pauses, never at the edge of a block."""
+    held: Samples = np.zeros(0, np.float32)
+    offset = 0
+    for block in chain(blocks, [None]):
+        if block is not None:
+            skipped = min(max(round(since * SAMPLE_RATE) - offset, 0), len(block))
+            offset += skipped
+            held = np.concatenate([held, block[skipped:]])
+            if len(held) < 2 * PASSAGE_SECONDS * SAMPLE_RATE:
+                continue
+        if not len(held):
+            break
+        # Speech in the last second may go on in the next block, so it waits for that.
+        settled = len(held) if block is None else len(held) - SAMPLE_RATE
+        for start, end in speech_spans(held, PASSAGE_SECONDS):
+            if end > settled:
+                settled = min(start, settled)
+                break
+            yield Utterance((offset + start) / SAMPLE_RATE, held[start:end].copy())
+        held = held[settled:]
+        offset += settled
+
+
+def finished_speech(held: Samples, start: float, *, last: bool) -> tuple[Passage | None, int]:
+    """The speech that is ready to be heard in sound that is still arriving, and how many samples that deals with."""
+    spans = speech_spans(held, _LIVE_SECONDS) if len(held) else []
+    settled = len(held) if last else max(len(held) - int(_LIVE_PAUSE_SECONDS * SAMPLE_RATE), 0)
+    if spans and spans[-1][1] > settled:
+        paused = any(
+            following - past >= _LIVE_PAUSE_SECONDS * SAMPLE_RATE / 3 for (_, past), (following, _) in pairwise(spans)
+        )
+        if not paused and (len(spans) == 1 or len(held) - spans[0][0] < _LIVE_SECONDS * SAMPLE_RATE):
+            return None, spans[0][0]
+        settled = spans.pop()[0]
+    utterances = tuple(Utterance(start + first / SAMPLE_RATE, held[first:past]) for first, past in spans)
+    return Passage(utterances) if utterances else None, settled
+
+
+def pack_passages(utterances: Iterable[Utterance], longest_pause: float = math.inf) -> Iterator[Passage]:
+    """Fill each passage, because Whisper takes nearly as long over a short one."""
+    packed: list[Utterance] = []
+    for utterance in utterances:
+        full = sum(earlier.seconds for earlier in packed) + utterance.seconds > PASSAGE_SECONDS
+        if packed and (full or utterance.start - packed[-1].end > longest_pause):
+            yield Passage(tuple(packed))
+            packed = []
+        packed.append(utterance)
+    if packed:
+        yield Passage(tuple(packed))

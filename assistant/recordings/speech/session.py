@@ -1,0 +1,127 @@
+"""One session's files, whatever their kind, as one run of lines."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from assistant.models.loaded import Models
+from assistant.progress import Step
+from assistant.recordings.speech.audio import check_length
+from assistant.recordings.speech.journal import Journal
+from assistant.recordings.speech.lines import Gap, SpokenLine
+from assistant.recordings.speech.names import Respeller
+from assistant.recordings.speech.options import TranscriptionOptions
+from assistant.recordings.speech.parts import Part, open_part
+from assistant.recordings.speech.tracks import Track
+from assistant.recordings.speech.transcriber import transcriber_of
+from assistant.recordings.speech.voices import Voiceprint, label_speakers
+from rules_core.errors import CuecardError
+
+
+@dataclass
+class Transcript:
+    """Times run on from one part to the next."""
+
+    lines: list[SpokenLine] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    offsets: list[float] = field(default_factory=list)  # the second at which each part starts
+    prints: dict[str, Voiceprint] = field(default_factory=dict)
+
+
+class Session:
+    """Making one checks its files against the limits, and transcribes nothing."""
+
+    def __init__(self, paths: Sequence[Path], story: Path | None = None) -> None:
+        """`story` is the file of the story that the lines are for, beside which progress is kept."""
+        self._story = story
+        self._given = [open_part(path) for path in paths]
+        check_length("The session", sum({part.path: part.seconds for part in self._given if part.tracks}.values()))
+        self._journals: list[Journal] = []
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Without repeats."""
+        first: dict[str, Part] = {}
+        for part in self._given:
+            first.setdefault(part.digest, part)
+        return list(first.values())
+
+    def transcribe(
+        self,
+        models: Models,
+        listening: TranscriptionOptions,
+        known: Mapping[str, Voiceprint],
+        correct: Callable[[str], str] = str,
+    ) -> Transcript:
+        """`known` are the voices to listen for, and `correct` is applied to each speaker and text."""
+        respell = Respeller(listening.names if listening.language == "en" else ()).respell
+        whole, offset = Transcript(), 0.0
+        for part, (lines, gaps, seconds) in zip(self.parts, self._hear(models, listening), strict=True):
+            lines = [replace(line, speaker=line.speaker and correct(line.speaker)) for line in lines]
+            lines = [replace(line, text=correct(line.text)) for line in lines]
+            # A transcript file was typed or checked by somebody, so its spelling stands.
+            if part.tracks:
+                lines = [replace(line, text=respell(line.text)) for line in lines]
+            if shared := part.shared_track:
+                lines, prints = label_speakers(
+                    shared, lines, count=listening.speakers, known={**whole.prints, **known}, progress=models.progress
+                )
+                whole.prints = prints | whole.prints
+            elif listening.speakers or listening.voices:
+                notice = f"Voices are told apart only in one unzipped recording, so not in {part.path.name!r}."
+                models.progress(Step(notice))
+            whole.offsets.append(round(offset, 2))
+            whole.lines += [
+                replace(line, start=_later(line.start, offset), end=_later(line.end, offset)) for line in lines
+            ]
+            whole.gaps += [
+                replace(gap, start=round(gap.start + offset, 2), end=round(gap.end + offset, 2)) for gap in gaps
+            ]
+            offset += seconds
+        return whole
+
+    def finish(self) -> None:
+        """Call once the lines are safe elsewhere. Until then, a new run carries on from this one."""
+        for journal in self._journals:
+            journal.discard()
+
+    def _hear(self, models: Models, listening: TranscriptionOptions) -> list[tuple[list[SpokenLine], list[Gap], float]]:
+        """Each part's lines, gaps and length."""
+        total = sum(track.seconds for part in self.parts for track in part.tracks)
+        done = 0.0
+        heard = []
+        for part in self.parts:
+            lines, gaps, seconds = list(part.lines), [], 0.0 if part.tracks else part.seconds
+            for track, digest in zip(part.tracks, part.track_digests, strict=True):
+                if not track.seconds:
+                    gaps.append(Gap(0, part.seconds, "damaged", track.name))
+                    continue
+                journal = Journal(digest, transcriber_of(models).model, listening.language, story=self._story)
+                self._journals.append(journal)
+                advance = _advancing(models, track, done, total)
+                for entry in transcriber_of(models).transcribe(
+                    track, journal, listening.names, listening.language, advance
+                ):
+                    lines += [replace(line, speaker=track.speaker) for line in entry.lines]
+                    gaps += [replace(gap, file=track.name) for gap in entry.gaps]
+                    seconds = max(seconds, entry.until, *(gap.end for gap in entry.gaps))
+                advance(track.seconds)
+                done += track.seconds
+            if len(part.tracks) > 1:
+                lines.sort(key=lambda line: line.start or 0)
+            heard.append((lines, sorted(gaps, key=lambda gap: gap.start), seconds))
+        return heard
+
+
+def nothing_heard(paths: Sequence[Path]) -> CuecardError:
+    names = ", ".join(repr(path.name) for path in paths)[:200]
+    return CuecardError(f"No speech was heard in {names}. Check that it is the right file and the microphone was on.")
+
+
+def _advancing(models: Models, track: Track, before: float, total: float) -> Callable[[float], None]:
+    return lambda second: models.progress(Step("Transcribing", before + min(second, track.seconds), total, "seconds"))
+
+
+def _later(second: float | None, offset: float) -> float | None:
+    return None if second is None else round(second + offset, 3)

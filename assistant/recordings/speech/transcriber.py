@@ -1,0 +1,127 @@
+"""Recordings to words: a whole track line by line, or one spoken line of play."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from assistant.models.loaded import Models
+from assistant.models.whisper import SIZES, open_whisper
+from assistant.progress import Progress, Step, quietly
+from assistant.recordings.speech.audio import Samples, open_recording
+from assistant.recordings.speech.hearing import Heard, Reader, hear
+from assistant.recordings.speech.journal import Entry, Journal
+from assistant.recordings.speech.lines import SpokenLine, clock
+from assistant.recordings.speech.passages import Passage, find_utterances, pack_passages
+from assistant.recordings.speech.tracks import Track
+from rules_core.errors import CuecardError, Remedy
+
+LONGEST_SAY_MINUTES = 2
+
+
+class Transcriber:
+    """Speech to text. `model` is what `--whisper` takes, and is loaded only once a file is found to hold speech."""
+
+    def __init__(self, model: str = "small", progress: Progress = quietly) -> None:
+        self.model = model
+        self._progress = progress
+        self._readers: dict[bool, Reader] = {}
+        self._opening = threading.Lock()
+        if model not in SIZES:
+            from assistant.models.whisper_server import WhisperServer
+
+            self._readers = dict.fromkeys((True, False), WhisperServer(model))
+
+    def transcribe(
+        self, track: Track, journal: Journal, names: Sequence[str], language: str, advance: Callable[[float], None]
+    ) -> Iterator[Entry]:
+        """The whole track, carrying on from what the journal has. `advance` is told each second that is reached."""
+        since = 0.0
+        for entry in journal.entries():
+            yield entry
+            if entry.last:
+                return
+            since = entry.until
+        if since:
+            self._progress(Step(f"Carrying on with {track.name!r} from {clock(since)}."))
+        with track.open() as recording:
+            utterances = find_utterances(recording.blocks(), since)
+            if first := next(utterances, None):
+                reader = self._reader(long=True)
+                advance(first.start)
+                passages = pack_passages(chain([first], utterances), reader.longest_pause)
+                for until, lines, gaps in _in_parallel(passages, reader, names, language):
+                    entry = Entry(until=until, lines=lines, gaps=gaps)
+                    journal.write(since, entry)
+                    advance(since := until)
+                    yield entry
+        entry = Entry(until=recording.seconds_read, lines=[], gaps=recording.gaps, last=True)
+        journal.write(since, entry)
+        yield entry
+
+    def say(self, path: Path, names: Sequence[str] = ()) -> str:
+        """The words of one line of play, never empty. `names` guide spelling, the most important first."""
+        blocks: list[Samples] = []
+        with open_recording(path) as recording:
+            # The sound is counted, because the length in a file's header can be missing or wrong.
+            for block in recording.blocks(seconds=5):
+                if recording.seconds_read > LONGEST_SAY_MINUTES * 60 + 1:
+                    raise CuecardError(
+                        f"{recording.name} is over {LONGEST_SAY_MINUTES} minutes long.", remedy=Remedy.ADD_RECORDING
+                    )
+                blocks.append(block)
+        if recording.gaps:
+            self._progress(Step(f"{recording.name} is damaged or cut short. If words are missing, record it again."))
+        passages = pack_passages(find_utterances(blocks))
+        words = " ".join(self._reader(long=False).words(passage.samples, names) for passage in passages).split()
+        if not words:
+            raise CuecardError(
+                f"No speech was heard in {recording.name}. Record it again nearer the microphone, or type the line."
+            )
+        return " ".join(words)
+
+    def overhear(self, passage: Passage, names: Sequence[str]) -> list[SpokenLine]:
+        """The lines of one passage of a session that is still going on."""
+        return hear([passage], self._reader(long=False), names, "en")[0].lines
+
+    def get_ready(self) -> None:
+        """Load the model for `say` and `overhear` while the words are still being spoken."""
+        self._reader(long=False)
+
+    def _reader(self, *, long: bool) -> Reader:
+        with self._opening:
+            if long not in self._readers:
+                self._readers[long] = open_whisper(self.model, self._progress, long=long)
+            return self._readers[long]
+
+
+def _in_parallel(passages: Iterator[Passage], reader: Reader, names: Sequence[str], language: str) -> Iterator[Heard]:
+    """In order. Only enough passages are held to keep every worker busy."""
+    waiting: deque[Future[list[Heard]]] = deque()
+    pool = ThreadPoolExecutor(reader.workers)
+    try:
+        while taken := list(islice(passages, reader.workers * reader.batch)):
+            # The last few are shared out evenly, so that no core sits idle at the end.
+            share = math.ceil(len(taken) / reader.workers)
+            for first in range(0, len(taken), share):
+                waiting.append(pool.submit(hear, taken[first : first + share], reader, names, language))
+            while waiting and (len(waiting) > 2 * reader.workers or waiting[0].done()):
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_TRANSCRIBERS: WeakKeyDictionary[Models, Transcriber] = WeakKeyDictionary()
+
+
+def transcriber_of(models: Models) -> Transcriber:
+    """The one transcriber that every story with these models shares."""
+    if models not in _TRANSCRIBERS:
+        _TRANSCRIBERS[models] = Transcriber(models.whisper, models.progress)
+    return _TRANSCRIBERS[models]

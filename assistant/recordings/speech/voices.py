@@ -1,0 +1,157 @@
+"""Who spoke each line of a recording that was made on one microphone."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count as numbers
+from itertools import groupby, islice
+from pathlib import Path
+
+import numpy as np
+
+from assistant.models.voice_encoder import (
+    DIMENSIONS,
+    FRAMES_A_SECOND,
+    Floats,
+    VoiceEncoder,
+    open_voice_encoder,
+    spectrum,
+    unit,
+)
+from assistant.progress import Progress, Step, quietly
+from assistant.recordings.speech.audio import open_recording
+from assistant.recordings.speech.lines import SpokenLine
+from assistant.recordings.speech.passages import find_utterances
+from assistant.recordings.speech.voices_grouping import Groups, Speech, group, settle
+from assistant.recordings.speech.voices_pieces import Piece, hear_pieces, voiced
+from rules_core.errors import CuecardError
+
+Voiceprint = list[float]
+
+MOST_SPEAKERS = 20
+SHORTEST_SAMPLE_SECONDS = 3
+
+_LISTENING = "Telling voices apart"
+_SAMPLE_SECONDS = 120
+_WINDOW_FRAMES = 160
+_PIECES_AT_ONCE = 128
+# On 5 s of speech or more, one person scores over 0.87 against their print, and another rarely 0.8.
+_SAME_VOICE = 0.82
+
+
+def check_speakers(count: int | None) -> None:
+    if count is not None and not 1 <= count <= MOST_SPEAKERS:
+        raise CuecardError(f"Give the number of speakers as 1 to {MOST_SPEAKERS}.")
+
+
+def label_speakers(
+    path: Path,
+    lines: Sequence[SpokenLine],
+    *,
+    count: int | None,
+    known: Mapping[str, Voiceprint],
+    progress: Progress = quietly,
+) -> tuple[list[SpokenLine], dict[str, Voiceprint]]:
+    """The lines with their speakers, and how each speaker sounded in this recording.
+
+    A line is split where the voice changes, and ends when the voice does. There are at most `count`
+    speakers: known voices by name, and the others by number. With no count, every line goes to a known voice; with
+    neither, nothing changes. A line with no time or no sound keeps the speaker that it had.
+    """
+    check_speakers(count)
+    if not lines or not (count or known):
+        return list(lines), {}
+    pieces, speech = _listen(path, lines, progress)
+    if not pieces:
+        return list(lines), {}
+    prints = np.array(list(known.values()), np.float32).reshape(len(known), DIMENSIONS)
+    groups = settle(speech, group(speech, count) if count else _nearest(speech, prints))
+    centres = speech.centres(groups)
+    names = _recognised(centres @ prints.T, list(known)) if count else dict(enumerate(known))
+    taken = {name.casefold() for name in known}
+    fresh = (name for number in numbers(1) if (name := f"Speaker {number}").casefold() not in taken)
+    names = {voice: names.get(voice) or next(fresh) for voice in dict.fromkeys(groups.tolist())}
+    labelled = _labelled(lines, pieces, [names[voice] for voice in groups])
+    return list(labelled), {name: _as_print(centres[voice]) for voice, name in names.items()}
+
+
+def voiceprint_of(path: Path, progress: Progress = quietly) -> Voiceprint:
+    """The print of a sample of one person. Only its first two minutes of speech are used."""
+    clips: list[Floats] = []
+    seconds = 0.0
+    with open_recording(path) as recording:
+        for utterance in find_utterances(recording.blocks()):
+            frames = spectrum(utterance.samples)
+            clips.append(frames[voiced(frames)])
+            seconds += len(clips[-1]) / FRAMES_A_SECOND
+            if seconds >= _SAMPLE_SECONDS:
+                break
+    if seconds < SHORTEST_SAMPLE_SECONDS:
+        raise CuecardError(
+            f"{recording.name} holds under {SHORTEST_SAMPLE_SECONDS} seconds of speech, too little to know a voice by. "
+            "Record that person talking alone for about 20 seconds."
+        )
+    return _as_print(_embed(open_voice_encoder(progress), [np.concatenate(clips)])[0])
+
+
+def _listen(path: Path, lines: Sequence[SpokenLine], progress: Progress) -> tuple[list[Piece], Speech]:
+    """The pieces, with a vector and the seconds of speech of each. The sound itself is let go as it is heard."""
+    pieces: list[Piece] = []
+    vectors = [np.zeros((0, DIMENSIONS), np.float32)]
+    seconds: list[float] = []
+    total = max(line.end or 0 for line in lines)
+    with open_recording(path) as recording:
+        encoder = open_voice_encoder(progress)
+        heard = hear_pieces(recording.blocks(), lines)
+        while batch := list(islice(heard, _PIECES_AT_ONCE)):
+            progress(Step(_LISTENING, batch[0][0].start, total, "seconds"))
+            pieces += [piece for piece, _ in batch]
+            seconds += [len(clip) / FRAMES_A_SECOND for _, clip in batch]
+            vectors.append(_embed(encoder, [clip for _, clip in batch]))
+    progress(Step(_LISTENING, total, total, "seconds"))
+    rows = np.array([piece.line for piece in pieces])
+    return pieces, Speech(np.concatenate(vectors), np.array(seconds, np.float32), rows)
+
+
+def _embed(encoder: VoiceEncoder, clips: Sequence[Floats]) -> Floats:
+    """The mean over each clip's windows, which have the length that the encoder was trained on."""
+    windows = [_windows(clip) for clip in clips]
+    vectors = encoder.embed([window for own in windows for window in own])
+    return unit(np.add.reduceat(vectors, np.cumsum([0, *map(len, windows[:-1])])))
+
+
+def _windows(clip: Floats) -> list[Floats]:
+    if len(clip) <= _WINDOW_FRAMES:
+        # Repeated to fill the window, because to the encoder all short clips sound alike.
+        return [np.resize(clip, (_WINDOW_FRAMES, clip.shape[1]))]
+    starts = np.linspace(0, len(clip) - _WINDOW_FRAMES, -(-len(clip) // _WINDOW_FRAMES)).astype(int)
+    return [clip[start : start + _WINDOW_FRAMES] for start in starts]
+
+
+def _nearest(speech: Speech, prints: Floats) -> Groups:
+    """The known voice of each piece. A second of speech says little, so like pieces are judged together."""
+    groups = group(speech, min(2 * len(prints), 2 * MOST_SPEAKERS))
+    return np.asarray((speech.centres(groups) @ prints.T).argmax(axis=1)[groups])
+
+
+def _recognised(likeness: Floats, known: Sequence[str]) -> dict[int, str]:
+    """The names of the voices that are known, given how like each known voice each is. The surest pair goes first."""
+    names: dict[int, str] = {}
+    for (voice, other), score in sorted(np.ndenumerate(likeness), key=lambda pair: -pair[1]):
+        if score >= _SAME_VOICE and voice not in names and known[other] not in names.values():
+            names[voice] = known[other]
+    return names
+
+
+def _labelled(lines: Sequence[SpokenLine], pieces: Iterable[Piece], speakers: Iterable[str]) -> Iterator[SpokenLine]:
+    parts: dict[int, list[SpokenLine]] = {}
+    for (row, speaker), run in groupby(zip(pieces, speakers, strict=True), lambda pair: (pair[0].line, pair[1])):
+        own = [piece for piece, _ in run]
+        text = lines[row].text[own[0].characters.start : own[-1].characters.stop].strip()
+        part = replace(lines[row], speaker=speaker, text=text, start=own[0].start, end=own[-1].end)
+        parts.setdefault(row, []).append(part)
+    for row, line in enumerate(lines):
+        yield from parts.get(row, [line])
+
+
+def _as_print(vector: Floats) -> Voiceprint:
+    return [round(float(value), 4) for value in vector]

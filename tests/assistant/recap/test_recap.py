@@ -1,0 +1,431 @@
+import random
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from assistant import Cast, Command, CuecardError, Models, Story
+from assistant.models.chat import ModelError
+from assistant.recap.pins import quotation_of
+from assistant.recap.recorded import recorded_scenes
+from assistant.recap.telling import tell
+from assistant.recordings.cast import guess_cast
+from assistant.recordings.sayings import sayings_of
+from assistant.story_files import story_path
+from evals.turns import to_description
+from memory import recaps
+from memory.sources import NewLine
+from memory.words import Line
+
+MILL = Path(__file__).parents[2] / "fixtures" / "mill.txt"
+CAST = Cast(director="Ann", plays=(("Ben", "Osric"), ("Cat", "Wren")))
+
+
+@pytest.fixture
+def story():
+    with Story.open_or_start("tale", Models()) as story:
+        story.add(MILL)
+        yield story
+
+
+def lines(*rows):
+    said = (row.split(": ", 1) for row in rows)
+    return [Line(id=n, source="s", number=n, speaker=who, text=text) for n, (who, text) in enumerate(said, 1)]
+
+
+def told(recap):
+    return [each for scene in recap.scenes for each in scene.summary]
+
+
+def prose(recap):
+    return " ".join(each.text for each in told(recap))
+
+
+def about(recap, word):
+    return next(each for each in told(recap) if word in each.text)
+
+
+def test_the_events_are_told_and_chatter_rules_and_retractions_are_not(story):
+    recap = story.recap()
+    assert (recap.kind, recap.scenes[0].first_line) == ("selected", 6)
+    assert [about(recap, word).lines for word in ("Harrowmere", "fifty crowns", "letter", "is killed")] == [
+        (6,), (8,), (12,), (19,),
+    ]  # fmt: skip
+    assert not re.search("sponsor|pizza|damage|check|burn", prose(recap))
+    assert {"Osric", "Wren"} <= set(recap.scenes[0].present)
+    assert "Harrowmere" in recap.scenes[0].introduced
+
+
+def test_the_cast_is_guessed_and_a_correction_carries_to_the_next_session(story, tmp_path):
+    assert story.cast() == CAST
+    assert story.uncast() == ["Ann", "Ben", "Cat"]
+    story.set_cast(CAST.but(plays=(("Ben", "Sir Osric"), ("Cat", "Wren"))))
+    (tmp_path / "two.txt").write_text("Ben: Hello again, all of you.\nAnn: Hello.\nDee: Hi.\n")
+    story.add(tmp_path / "two.txt")
+    assert (story.cast().director, story.cast().character("Ben"), story.uncast()) == ("Ann", "Sir Osric", ["Dee"])
+    with pytest.raises(CuecardError, match="Choose from"):
+        story.set_cast(Cast(director="Zed"))
+
+
+def test_a_name_said_twice_in_one_turn_is_not_taken_for_the_character_of_whoever_answers():
+    rows = ["Ann: You see a sign for the inn. They call it Gilded Oar, you gather. Gilded Oar.", "Ben: I go inside."]
+    assert guess_cast(lines(*rows), Cast()) == Cast(director="Ann", plays=(("Ben", ""),))
+
+
+def test_rolls_are_listed_and_not_applied(story):
+    version = story.version
+    assert [each.model_dump() for each in story.recap().rolls] == [
+        {"who": "Wren", "check": "perception check", "total": 15, "lines": (10, 11)}
+    ]
+    assert story.version == version
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["Ann: Okay, so you all ride north."], "The party ride north."),
+        (["Ann: You all ride north on your mules."], "You all ride north on your mules."),
+        (["Ann: As you turn, you watch as the tower falls. (laughter)"], "The tower falls."),
+        (['Ann: Gant says, "Wait. The bridge is down."'], "Gant: “The bridge is down.”"),
+        (['Ann: She says, "Wait. The bridge is down."'], "Someone: “The bridge is down.”"),
+        (["Ann: The clerk was called Pim. He drowned in May."], "The clerk was called Pim. He drowned in May."),
+        (["Ben: I'm going to cut the rope."], "Osric sets out to cut the rope."),
+        (["Ben: I'm going to cut my rope."], "Osric: “I'm going to cut my rope.”"),
+        (["Dee: we sail at", "Dee: dawn"], "Dee: “We sail at dawn.”"),
+    ],
+)
+def test_a_sentence_is_reworded_only_where_nothing_is_guessed(rows, expected):
+    sayings = sayings_of(lines(*rows))
+    sentence = tell(len(sayings) - 1, sayings, CAST)
+    assert (sentence.text, sentence.lines) == (expected, tuple(range(1, len(rows) + 1)))
+
+
+def test_scenes_part_where_the_subject_does():
+    ship = [f"Ann: The sailors haul rope {n} while the ship rolls through the stormy waves." for n in range(50)]
+    mine = [f"Ann: The miners dig tunnel {n} under the mountain with picks and lanterns." for n in range(90)]
+    scenes, _ = recorded_scenes(lines(*ship, *mine), CAST, "", None, lambda step: None)
+    assert [(each.first_line, each.last_line) for each in scenes] == [(1, 50), (51, 140)]
+
+
+@pytest.mark.parametrize(
+    "rows", [["Ann: (laughter)"], ["Ann: Hi."], [": no stops at all " * 400], ["Ann: Yeah."] * 2000]
+)
+def test_a_session_with_little_in_it_gets_a_recap_with_little_in_it(rows):
+    scenes, _ = recorded_scenes(lines(*rows), CAST, "", None, lambda step: None)
+    assert sum(len(each.text.split()) for scene in scenes for each in scene.summary) <= 300
+
+
+def test_revisions_survive_a_new_draft_and_follow_a_rename(story):
+    recap = story.recap()
+    story.revise_recap(about(recap, "Harrowmere"), text="They reached Harrowmere at last.")
+    story.revise_recap(about(recap, "letter"), strike=True)
+    story.rename("Harrowmere", "Harrow Mere")
+    again = story.recap()
+    assert (told(again)[0].text, told(again)[0].form) == ("They reached Harrow Mere at last.", "edited")
+    assert "letter" not in prose(again) and "Harrowmere" not in again.model_dump_json()
+    story.reset_recap()
+    assert "letter" in prose(story.recap())
+
+
+def test_a_struck_line_leaves_no_words_in_a_draft_or_a_revision(story):
+    story.revise_recap(about(story.recap(), "letter"), text="At last you find a hidden letter in the loft.")
+    story.revise_recap(quotation_of(story.line(12, "mill")))
+    story.strike_line(story.line(12, "mill").id)
+    assert b"hidden letter" not in story_path("tale").read_bytes()
+    assert "letter" not in prose(story.recap())
+
+
+def test_a_rewritten_sentence_outlives_its_line_and_can_still_be_revised(story, cuecard):
+    before = story.recap()
+    story.revise_recap(about(before, "letter"), text="No, a zyzzyva turned up.")
+    story.edit_line(story.line(1, "mill").id, "No.")
+    story.edit_line(story.line(2, "mill").id, "No, not yet.")
+    story.recap()
+    for number in (12, 1):
+        story.strike_line(story.line(number, "mill").id)
+    kept = story.saved_recap()
+    assert about(kept, "zyzzyva").lines == () and len(told(kept)) == len(told(before))
+    assert "turned up.  [its lines were erased]" in cuecard("recap", "tale").out
+    story.revise_recap(about(kept, "zyzzyva"), text="A weevil turned up.")
+    assert "weevil" in prose(story.recap()) and "zyzzyva" not in prose(story.recap())
+
+
+def labels(recap):
+    return " ".join(name for each in recap.scenes for name in (each.title, *each.present, *each.introduced))
+
+
+@pytest.mark.parametrize("name", ["Harrowmere", "Miller Gant"])
+def test_a_struck_card_leaves_the_draft_but_not_its_name(story, name):
+    asked = writer(story, [("Wolves attacked the mill.", [15])])
+    assert name in labels(story.recap())
+    card = next(each for each in story.cards() if each.name == name)
+    list(story.play(Command(seat="director", move="strike_card", values={"card": card.id})))
+    assert name not in labels(story.saved_recap()) and "Wolves attacked" in prose(story.recap())
+    assert len(asked) == 1
+    story.edit_line(story.line(1, "mill").id, "So the recap is made again.")
+    assert name not in labels(story.recap()) and "Bailiff" in labels(story.recap())
+
+
+def test_striking_a_line_that_is_only_a_name_keeps_the_name_in_the_recap(story):
+    story.edit_line(story.line(1, "mill").id, "Harrowmere!")
+    story.strike_line(story.line(1, "mill").id)
+    assert "Harrowmere" in labels(story.recap())
+
+
+def test_a_pinned_sentence_follows_its_line_its_speaker_and_the_cast(story):
+    story.set_cast(CAST)
+    story.revise_recap(about(story.recap(), "fifty crowns"))
+    story.revise_recap(tell(0, sayings_of([story.line(16, "mill")]), CAST))
+    line = story.line(8, "mill")
+    story.edit_line(line.id, "It is late. " + line.text.replace("fifty", "sixty"))
+    assert about(story.recap(), "sixty crowns").pinned and prose(story.recap()).count("crowns") == 1
+    story.set_cast(CAST.but(plays=(("Ben", "Ozzy"), ("Cat", "Wren"))))
+    assert about(story.recap(), "axe").text.startswith("Ozzy: ")
+    story._file.relabel_lines({story.line(16, "mill").id: "Cat"})
+    assert about(story.recap(), "axe").text.startswith("Wren: ")
+
+
+def test_a_models_pinned_sentence_stands_until_its_lines_change(story):
+    writer(story, [("Gant offered fifty crowns.", [8])], [("Crowns were offered.", [8])], [("Sixty crowns.", [8])])
+    story.revise_recap(about(story.recap(), "fifty"))
+    story._file.rename("Gant", "Gaunt")
+    assert prose(story.recap()) == "Gaunt offered fifty crowns."
+    story.edit_line(story.line(8, "mill").id, story.line(8, "mill").text.replace("fifty", "sixty"))
+    assert prose(story.recap()) == "Sixty crowns."
+
+
+def test_revisions_keep_to_their_lines_when_those_are_renumbered(story):
+    story.revise_recap(about(story.recap(), "letter"), text="A zyzzyva turned up.")
+    story.revise_recap(about(story.recap(), "crowns"), strike=True)
+    with story._file.database.write_transaction() as sql:
+        sql.execute("UPDATE lines SET number = number + 100")
+    assert about(story.recap(), "zyzzyva").lines == (112,)
+    assert not re.search("letter|crowns", prose(story.recap()))
+
+
+def test_a_revision_and_a_reset_can_be_undone(story):
+    plain = story.recap()
+    story.revise_recap(about(plain, "letter"), text="A zyzzyva turned up.")
+    story.reset_recap()
+    story.undo()
+    assert "zyzzyva" in prose(story.recap())
+    story.undo()
+    assert story.recap() == plain
+
+
+def test_a_secret_card_costs_the_players_no_sentence(story):
+    whole = story.recap()
+    card = next(each for each in story.cards() if each.name == "Harrowmere")
+    list(story.play(Command(seat="director", move="hide_card", values={"card": card.id})))
+    assert story.recap().scenes == whole.scenes
+    assert "Harrowmere" in whole.proposed_cards and "Harrowmere" not in story.recap().proposed_cards
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_players_recap_is_the_same_whatever_the_secrets_say(seed, tmp_path):
+    def players_recap(name, secret_text):
+        chance = random.Random(seed)
+        with Story.open_or_start(name, Models()) as story:
+            story._file.add_source("plans", "notes", "plans", [NewLine("", secret_text)], secret=True)
+            story.add(MILL)
+            for line in chance.sample(story.lines("mill"), 5):
+                story.share_line(line.id, shared=False)
+                story._file.edit_line(line.id, text=secret_text, speaker=secret_text[:3])
+                story.revise_recap(quotation_of(story.line(line.number, "mill")), text=chance.choice([None, name]))
+                story.recap(players=False)
+                if chance.random() < 0.5:
+                    story.strike_line(line.id)
+            return story.recap().but(proposed_cards=())
+
+    one = players_recap("one", "Zed here. You see that I'm Quill, and Harrowmere burns tonight by my own hand.")
+    assert told(one) and one == players_recap("two", "Ann says nothing of any weight at all on that evening.")
+
+
+def test_a_model_that_writes_for_the_players_is_shown_no_secret(story):
+    story.share_line(story.line(12, "mill").id, shared=False)
+    asked = writer(story, [("Wolves attacked the mill.", [15])])
+    for players in (False, True, False, True):
+        story.recap(players=players)
+    assert ["letter" in each for each in asked] == [True, False]
+
+
+def test_a_secret_fact_is_in_no_players_recap_of_play_even_pinned_or_reworded(start_story):
+    story = start_story(treatment="low-water")
+    list(story.describe(story.pending()[0], "I search the crates"))
+    card = next(each for each in story.cards() if each.name == "The crates")
+    for text in (None, "Dry as a zyzzyva."):
+        story.revise_recap(about(story.recap(), card.facts[0].text), text=text)
+    assert "zyzzyva" in prose(story.recap())
+    story._file.apply(Command(seat="director", move="hide_card", values={"card": card.id}), story.version)
+    assert not re.search("zyzzyva|never been wet", prose(story.recap())) and "crates" not in labels(story.recap())
+
+
+def test_a_secret_session_is_reviewed_and_shared_in_the_terminal(story, cuecard):
+    cuecard("do", "tale", "hide", "mill")
+    refused = cuecard("recap", "tale")
+    assert refused.status == 2 and "--secrets" in refused.err and "share" in refused.err
+    assert "letter" in cuecard("recap", "tale", "--secrets").out
+    cuecard("do", "tale", "hide", "mill", "12,15-16")
+    assert "12 (secret) Ann" in cuecard("do", "tale", "transcript", "MILL").out
+    assert "no line 99" in cuecard("do", "tale", "share", "mill", "12,99").err
+    assert "except 3 secret lines" in cuecard("do", "tale", "share", "mill").out
+    shown = cuecard("recap", "tale").out
+    assert "crowns" in shown and "letter" not in shown
+
+
+def writer(story, *replies):
+    def structured(purpose, messages, schema, **_):
+        asked.append(messages[-1][1])
+        if isinstance(reply := replies[min(len(asked), len(replies)) - 1], Exception):
+            raise reply
+        return schema(title="The mill", sentences=[{"text": text, "lines": cited} for text, cited in reply])
+
+    asked = []
+    chat = SimpleNamespace(name="big", context=4096, structured=structured)
+    story._context.models = SimpleNamespace(
+        chosen="big", capable=True, chat=chat, embedder=None, progress=lambda step: None
+    )
+    return asked
+
+
+def test_a_capable_models_sentence_stands_only_on_its_citations(story):
+    good = ("Gant offered fifty crowns for his daughter.", [8])
+    asked = writer(story, [good, ("A dragon came.", [8]), ("Wolves attacked.", [99]), ("Wolves attacked Zork.", [15])])
+    recap = story.recap()
+    assert (recap.kind, recap.scenes[0].title, prose(recap)) == ("written", "The mill", good[0])
+    assert "7 Osric: I'm going" in asked[0] and "sponsor" not in asked[0]
+    assert story.recap() == recap and len(asked) == 1
+
+
+def test_a_failed_model_leaves_the_selection_and_is_tried_again(story):
+    writer(story, ModelError("It timed out."), [("Wolves attacked the mill.", [15])])
+    assert [story.recap().kind for _ in range(2)] == ["selected", "written"]
+
+
+def sorter(story, event, fails_after=None):
+    """A small model that takes only the sentences with this word for events."""
+    asked = []
+
+    def label_odds(purpose, messages, labels):
+        if len(asked) == fails_after:
+            raise ModelError("It timed out.")
+        asked.append(messages[-1][1])
+        return {"event": float(event in asked[-1])}
+
+    chat = SimpleNamespace(label_odds=label_odds)
+    story._context.models = SimpleNamespace(
+        chosen="small", capable=False, chat=chat, embedder=None, progress=lambda _: None
+    )
+    return asked
+
+
+def test_a_small_model_sways_the_choice_and_writes_nothing(story, tmp_path):
+    things = [
+        "anvil",
+        "barrel",
+        "candle",
+        "drum",
+        "easel",
+        "flute",
+        "goblet",
+        "harp",
+        "inkpot",
+        "jug",
+        "kettle",
+        "loom",
+    ]
+    said = [f"The watchman on the gate finds a stolen {each} hidden under the straw in the cart." for each in things]
+    (tmp_path / "cart.txt").write_text("".join(f"Ann: {each}\nBen: Right.\n" for each in said))
+    story.add(tmp_path / "cart.txt")
+    missed = next(each for each in things if each not in prose(story.recap()))
+    sorter(story, missed)
+    recap = story.recap()
+    assert missed in prose(recap)
+    assert recap.kind == "selected" and {each.text for each in told(recap)} <= set(said)
+
+
+def test_a_small_model_is_asked_about_each_sentence_once_through_a_failure_and_a_rename(story):
+    plain = story.recap()
+    before = sorter(story, "wolf", fails_after=3)
+    assert story.recap() == plain
+    after = sorter(story, "wolf")
+    story.recap()
+    assert after and not {*before} & {*after}
+    story.rename("Harrowmere", "Harrowmoor")
+    again = sorter(story, "wolf")
+    assert "Harrowmoor" in prose(story.recap())
+    assert again == []
+
+
+def test_only_an_edited_sentence_is_judged_again(story):
+    sorter(story, "wolf")
+    line = story._file.line_at(story.recap().source, about(story.recap(), "is killed").lines[0])
+    story._file.edit_line(line.id, text=line.text.replace("is killed", "is wounded and driven off"))
+    asked = sorter(story, "wolf")
+    story.recap()
+    assert len(asked) == 1 and "driven off" in asked[0]
+
+
+def test_opinions_that_were_kept_by_line_alone_are_ignored(story):
+    source = story.recap().source
+    old = {f"{line.id}.0": 4.6 for line in story._file.lines(source)}
+    with story._file.database.write_transaction() as sql:
+        recaps.write(sql, source, "opinions", {"small": old})
+    asked = sorter(story, "wolf")
+    story.recap()
+    assert any(each.startswith("After three days") for each in asked)
+
+
+@pytest.mark.parametrize("game", ["screenplay", "keystone"])
+def test_a_played_story_is_told_from_its_log(start_story, game):
+    story = start_story(game=game, treatment="low-water")
+    list(story.describe(story.pending()[0], "I search the crates"))
+    while not story.view().scenes_played:
+        list(story.describe(story.pending()[0], "I punch the nearest one"))
+        list(to_description(story))
+    first, second = story.recap().scenes
+    assert (first.title, second.title) == ("The salt quay, at midnight", "The lamp room at Gannet Reach")
+    assert "Ida Marsh" in first.present and "The crates" in first.introduced
+    assert "never been wet" in story.line(about(story.recap(), "never been wet").lines[0]).text
+
+
+def test_the_log_beats_what_was_heard(start_story, tmp_path):
+    story = start_story()
+    list(story.describe(story.pending()[0], "I search the crates"))
+    heard = [
+        "Ann: Fog lies on the salt quay, you see.",
+        "Ann: Three smugglers pass crates up from an unlit boat, and one of them has stopped to listen.",
+        "Ann: Make a perception check.",
+        "Ben: 12.",
+        "Ann: The crates bear the marry gold's brand, and they have never been wet.",
+    ]
+    (tmp_path / "night.txt").write_text("\n".join(heard), encoding="utf-8")
+    story.add(tmp_path / "night.txt")
+    recap = story.recap()
+    assert (about(recap, "Marigold's brand").form, about(recap, "Marigold's brand").lines) == ("logged", (5,))
+    assert recap.rolls == ()
+
+
+def test_the_command_adds_recaps_and_revises(cuecard):
+    (shown,) = cuecard("recap", "tale", MILL, "--json").json
+    assert {"title", "first_line", "last_line", "summary"} <= shown["scenes"][0].keys()
+    assert {"text", "lines"} <= shown["scenes"][0]["summary"][0].keys()
+    run = cuecard("recap", "tale", "--cast", "Ben=Ozzy", "--edit", "1.1=They [red]came.", "--pin", "16", "--rolls")
+    assert "1.1* They [red]came.  [line 6]" in run.out and "Ben: “I swing my axe" in run.out
+    assert "Ozzy" in run.out and "Wren, perception check: 15  [lines 10-11]" in run.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (["--strike", "9.9"], "such as 1.2"),
+        (["--edit", "1.1"], "after the number"),
+        (["--session", "nope"], "play, mill"),
+        (["--session", "play"], "nothing to recap"),
+        (["--cast", "Ben"], "SPEAKER=CHARACTER"),
+    ],
+)
+def test_a_mistake_says_what_to_do(story, cuecard, flags, advice):
+    run = cuecard("recap", "tale", *flags)
+    assert run.status == 2 and advice in run.err

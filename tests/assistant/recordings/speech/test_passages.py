@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from assistant.recordings.speech.audio import SAMPLE_RATE
+from assistant.recordings.speech.passages import PASSAGE_SECONDS, Passage, Utterance, find_utterances, pack_passages
+
+
+def silence(seconds):
+    return np.zeros(int(seconds * SAMPLE_RATE), np.float32)
+
+
+def test_speech_across_the_edge_of_a_block_stays_whole(speech):
+    sound = np.concatenate([silence(59), speech, silence(70), speech])
+    found = list(find_utterances(np.split(sound, range(30 * SAMPLE_RATE, len(sound), 30 * SAMPLE_RATE))))
+    assert [one.start for one in found] == pytest.approx([59, 129 + len(speech) / SAMPLE_RATE], abs=0.6)
+    assert all(one.seconds > 2.3 for one in found)
+
+
+def test_unbroken_speech_is_cut_to_fit_with_nothing_lost_or_repeated(speech):
+    sound = np.tile(speech[: int(2.4 * SAMPLE_RATE)], 40)
+    found = list(find_utterances(np.array_split(sound, 10)))
+    assert max(one.seconds for one in found) <= PASSAGE_SECONDS + 0.5
+    assert sum(len(one.samples) for one in found) == pytest.approx(len(sound), abs=SAMPLE_RATE / 10)
+
+
+def test_passages_are_filled_in_order():
+    utterances = [Utterance(100 * number, silence(10)) for number in range(5)]
+    starts = [[one.start for one in passage.utterances] for passage in pack_passages(utterances)]
+    assert starts == [[0, 100], [200, 300], [400]]
+
+
+@pytest.mark.parametrize(
+    ("heard", "true"),
+    [((1, 3), (11, 13)), ((4.5, 5.1), (14.5, 15)), ((4, 5.6), (100, 100.6)), ((9, 30), (104, 105))],
+)
+def test_times_are_those_of_the_recording(heard, true):
+    assert Passage((Utterance(10, silence(5)), Utterance(100, silence(5)))).in_recording(*heard) == true
