@@ -68,6 +68,21 @@ class Epilogue(_Part):
     lost: str = Field(min_length=1)
 
 
+class Clock(_Part):
+    """A countdown that the Director fills in, a segment at a time."""
+
+    name: str = Field(min_length=1, max_length=200)
+    size: int = Field(ge=1, le=100)
+    filled: int = Field(default=0, ge=0, le=100)  # at the start
+    about: str = ""  # what fills it, and what happens when it is full
+
+
+class RandomTable(_Part):
+    name: str = Field(min_length=1, max_length=200)
+    rows: tuple[str, ...] = Field(min_length=1, max_length=1000)
+    weights: tuple[int, ...] = ()  # how many faces of the die give each row, if they are not all one
+
+
 class ScenePlan(_Part):
     place: str = Field(min_length=1, max_length=500)
     goal: str = Field(min_length=1, max_length=500)
@@ -92,6 +107,8 @@ class Treatment(_Part):
     cast: tuple[CastMember, ...] = ()
     cards: tuple[Lore, ...] = ()
     scenes: tuple[ScenePlan, ...] = ()
+    clocks: tuple[Clock, ...] = ()
+    tables: tuple[RandomTable, ...] = ()
     epilogue: Epilogue | None = None
 
     def member(self, name: str) -> CastMember | None:

@@ -182,6 +182,7 @@ class Decision(Frozen):
     odds: tuple[Odds, ...] = ()
 
     def answer(self, **values: Any) -> Command:
+        """The command that answers this. Fields that are left out take their defaults."""
         return Command(seat=self.seat, move=self.move, actor=self.actor, values=values)
 
     def with_defaults(self, values: Mapping[str, Any]) -> dict[str, Any]:

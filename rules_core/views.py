@@ -49,6 +49,8 @@ class SceneView(Frozen):
 
 
 class View(Frozen):
+    """The scene, sheets and pools that one seat may know."""
+
     game: str | None
     seat: str
     seats: tuple[Seat, ...]

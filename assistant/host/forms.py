@@ -40,7 +40,7 @@ def form(decision: Decision, known_cards: KnownCards | None = None) -> Form:
     }
     describes = decision.purpose == "describe"
     return Form(
-        **{**dict(decision), "results": ()},
+        **{name: getattr(decision, name) for name in Decision.model_fields if name != "results"},
         cards=cards,
         is_prose=decision.purpose in ("describe", "opening", "outcome"),
         is_read=describes,

@@ -19,6 +19,8 @@ _LEAST_SIGNS = 3
 
 
 class Cast(Frozen):
+    """Who directs a recorded session, and who plays whom."""
+
     director: str = ""  # a speaker, or nobody
     plays: tuple[tuple[str, str], ...] = ()  # each other speaker, with their character or nothing
 

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from assistant.record import Record
 
 from assistant import Story
+from assistant.recordings import sources
 
 MILL = Path(__file__).parent.parent / "fixtures" / "mill.txt"
 CUECARD = [sys.executable, "-c", "from assistant.cli.main import main; main()"]
@@ -38,7 +38,7 @@ def test_cards_that_a_kill_kept_from_being_proposed_come_with_the_next_add(monke
 
     with Story.open_or_start("demo") as story:
         with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-            patched.setattr(Record, "_glean", killed)
+            patched.setattr(sources, "propose_cards", killed)
             story.add(MILL)
         assert (story.sessions(), story.cards()) == (["mill"], [])
         story.add(MILL)

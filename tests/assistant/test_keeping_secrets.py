@@ -48,11 +48,11 @@ def backed_up(story):
     return story._file.database.back_up("edit").id
 
 
-def test_secret_events_do_not_push_lines_out_of_the_players_script(story):
+def test_secret_events_do_not_push_lines_out_of_the_players_script(story, owner):
     move(story, "aside", text="Fog rolls in.")
     for number in range(12):
         move(story, "add_card", name=f"Plot {number}", secret="yes")
-    assert story.recent(10, players=True)[0][-1].text == "Fog rolls in."
+    assert snapshot(Seat(owner.shared, PLAYERS), 10).script[-1].text == "Fog rolls in."
 
 
 def test_a_writers_moves_quote_no_hidden_line_and_name_no_villain_who_is_yet_to_appear(story):

@@ -1,6 +1,5 @@
-"""What released programs rely on. Add to fixtures/public.json as the surface grows, and never take from it."""
+"""What released programs rely on: the names that the manual shows. Add to fixtures/public.json as they grow."""
 
-import dataclasses
 import inspect
 import json
 import re
@@ -15,6 +14,8 @@ from assistant.cli.main import app
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 MILL = ROOT / "tests" / "fixtures" / "mill.txt"
+STORY_METHODS = MANUAL.partition("| To | Methods |")[2].partition("\n\n")[0]
+ATTRIBUTES = {"Story": {"name"}, "Refusal": {"rule"}}  # set when one is made
 SHAPES = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", MANUAL.partition("## `--json`")[2], re.M))
 
 
@@ -31,12 +32,15 @@ def parameters(function):
 
 
 def members(kind):
-    ours = [base for base in kind.__mro__ if base.__module__.partition(".")[0] in ("assistant", "rules_core")]
-    names = [name for base in ours for name in vars(base) if not name.startswith(("_", "model_"))]
-    names += ["__init__"] * (kind in (assistant.Models, assistant.Refusal))
-    found = {name: parameters(each) if callable(each := getattr(kind, name, None)) else None for name in names}
-    fields = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    return {**dict.fromkeys([*fields, *getattr(kind, "model_fields", ())]), **found}
+    """Those that the manual shows: for `Story` in its section, and for another class in its row."""
+    name = kind.__name__
+    row = next((line for line in MANUAL.splitlines() if re.match(rf"\| (`\w+`, )?`{name}\b", line)), "")
+    shown = set(re.findall(r"`(\w+)", STORY_METHODS if name == "Story" else row.partition("` | ")[2]))
+    fields = getattr(kind, "model_fields", getattr(kind, "__dataclass_fields__", {})).keys()
+    found = dict.fromkeys(shown & (fields | ATTRIBUTES.get(name, set())))
+    for member in [*filter(shown.__contains__, dir(kind)), *["__init__"] * (name == "Models")]:
+        found[member] = parameters(each) if callable(each := getattr(kind, member)) else None
+    return found
 
 
 def surface():
@@ -55,7 +59,7 @@ def surface():
 
 def test_whatever_was_promised_can_still_be_called_in_the_same_way():
     now, promised = surface(), json.loads((ROOT / "tests" / "fixtures" / "public.json").read_text(encoding="utf-8"))
-    assert now.keys() - promised.keys() == set(), "this becomes a promise: make it private, or add it to public.json"
+    assert now.keys() - promised.keys() == set(), "the manual now promises this: add it to public.json"
     for name, before in promised.items():
         assert name in now and (before is None) == (now[name] is None), name
         placed = [each for each in before or () if not each.startswith("*")]
@@ -64,13 +68,28 @@ def test_whatever_was_promised_can_still_be_called_in_the_same_way():
 
 
 def test_the_manual_names_every_class_method_and_command():
-    wanted = {*assistant.__all__, *members(assistant.Story), *typer.main.get_command(app).commands}
+    wanted = {
+        *assistant.__all__,
+        *(name for name in vars(assistant.Story) if name[0] != "_"),
+        *typer.main.get_command(app).commands,
+    }
     assert wanted - set(re.findall(r"`(\w+)", MANUAL)) == set()
 
 
-def test_the_manuals_example_runs(capsys):
-    exec(MANUAL.partition("```python")[2].partition("```")[0], {})
-    assert "\noutcome " in capsys.readouterr().out
+def test_every_public_member_has_a_docstring():
+    for name in assistant.__all__:
+        kind = getattr(assistant, name)
+        assert vars(kind)["__doc__"], name
+        for member in members(kind).keys() & set(dir(kind)) - {"__init__"}:
+            assert inspect.getdoc(getattr(kind, member)), f"{name}.{member}"
+
+
+@pytest.mark.parametrize("example", re.findall(r"```python\n(.*?)```", MANUAL, re.S))
+def test_each_example_in_the_manual_prints_what_it_says(example, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    printed, promised = capsys.readouterr().out.splitlines(), re.findall(r"  # → (.*)", example)
+    assert promised and [line for line in promised if line not in printed] == []
 
 
 def has(value, path):

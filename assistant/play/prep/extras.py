@@ -51,6 +51,7 @@ class Extra:
 
     @property
     def enrolment(self) -> Command:
+        """The move that puts this character in the story."""
         return Command(seat=self.seat, move="enrol", values={"sheet": self.sheet})
 
 

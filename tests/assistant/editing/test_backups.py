@@ -17,6 +17,7 @@ from assistant.recordings.voices import enrol, forget_voices, remember_voices
 from assistant.story_files import delete_story, media_folder, story_path
 from memory import backups
 from memory.database import Database
+from memory.dump import dump
 from memory.sources import NewLine
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1" / "screenplay.cuecard"
@@ -94,12 +95,12 @@ def test_a_cut_is_backed_up_and_a_branch_holds_nothing_later(start_story, game):
 
 
 def test_a_branch_keeps_its_sound_when_the_original_is_deleted(notes):
-    (sound := media_folder(notes.path) / "batch" / "a.wav").parent.mkdir(parents=True)
+    (sound := media_folder(notes._file.path) / "batch" / "a.wav").parent.mkdir(parents=True)
     sound.write_bytes(b"sound")
     session(notes, "one", "Hello.", origin={"parts": [{"tracks": [{"path": str(sound), "member": ""}]}]})
     with notes.branch("other") as other:
         delete_story("demo")
-        assert [each.read_bytes() for each in other.recordings()] == [b"sound"]
+        assert [each.read_bytes() for each in sources.sound_files(other._context)] == [b"sound"]
 
 
 def test_opening_backs_up_only_what_has_changed_and_privately(notes):
@@ -108,14 +109,14 @@ def test_opening_backs_up_only_what_has_changed_and_privately(notes):
         notes._file.log_exchange({"reply": "Not worth a backup"})
         Story.open("demo").close()
     assert reasons() == ["opening", "opening"]
-    folder = backups.folder_of(notes.path)
-    assert {stat.S_IMODE(each.stat().st_mode) for each in (notes.path, *folder.iterdir())} == {0o600}
+    folder = backups.folder_of(notes._file.path)
+    assert {stat.S_IMODE(each.stat().st_mode) for each in (notes._file.path, *folder.iterdir())} == {0o600}
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
 
 def test_a_backup_inside_a_write_holds_the_story_as_it_was_before(notes):
     session(notes, "one", "First.")
-    with notes.together():
+    with notes._file.database.write_transaction():
         session(notes, "two", *["Long " * 900] * 900)
         notes._file.back_up()
     Story.restore_backup("demo")
@@ -177,12 +178,12 @@ def test_a_damaged_story_offers_its_newest_sound_backup(notes, cuecard, harm):
         session(notes, name, "Hello.")
         notes._file.back_up()
     notes.close()
-    for path in (notes.path, backups.listed(notes.path)[0].path):
+    for path in (notes._file.path, backups.listed(notes._file.path)[0].path):
         path.write_bytes(harm(path.read_bytes()))
-    damaged = notes.path.read_bytes()
+    damaged = notes._file.path.read_bytes()
     assert "Run: cuecard restore demo" in cuecard("show", "demo").err
     assert "no longer secret" in cuecard("restore", "demo").out
-    assert backups.listed(notes.path)[0].path.read_bytes() == damaged
+    assert backups.listed(notes._file.path)[0].path.read_bytes() == damaged
     assert (texts("one"), texts("two")) == (["Hello."], [])
 
 
@@ -190,36 +191,36 @@ def test_a_damaged_story_offers_its_newest_sound_backup(notes, cuecard, harm):
 def test_a_file_copied_over_an_open_story_stops_it(notes, writes):
     with Story.open("demo") as other:
         session(other, "one", "Hello.")
-    shutil.copy(notes.path, story_path("copy"))
+    shutil.copy(notes._file.path, story_path("copy"))
     with Story.open("copy") as copy:
         for number in range(writes):
             session(copy, f"copy-{number}", "Elsewhere.")
     session(notes, "two", "Here.")
-    notes.path.write_bytes(content := story_path("copy").read_bytes())
+    notes._file.path.write_bytes(content := story_path("copy").read_bytes())
     for _ in range(2):
         with pytest.raises(CuecardError, match="replaced"):
             session(notes, "three", "Lost.")
-    assert notes.path.read_bytes() == content
+    assert notes._file.path.read_bytes() == content
 
 
 @pytest.mark.parametrize("how", ["killed", "copied", "restored"])
 def test_a_journal_is_applied_only_to_its_own_file(notes, how):
     session(notes, "one", "Hello.")
     notes._file.back_up()
-    old = notes.path.read_bytes()
+    old = notes._file.path.read_bytes()
     session(notes, "two", *["Long " * 200] * 200)
     notes.close()
     spill = "c.execute('PRAGMA cache_size = 1'); c.execute('UPDATE lines SET text = upper(text)'); os._exit(0)"
     subprocess.run(
-        [sys.executable, "-c", f"import os, sqlite3, sys; c = sqlite3.connect(sys.argv[1]); {spill}", notes.path]
+        [sys.executable, "-c", f"import os, sqlite3, sys; c = sqlite3.connect(sys.argv[1]); {spill}", notes._file.path]
     )
-    assert notes.path.with_name("demo.cuecard-journal").exists()
+    assert notes._file.path.with_name("demo.cuecard-journal").exists()
     if how == "copied":
-        notes.path.write_bytes(old)
+        notes._file.path.write_bytes(old)
     elif how == "restored":
         Story.restore_backup("demo")
     assert (texts("one"), texts("two")) == (["Hello."], ["Long " * 200] * 200 * (how == "killed"))
-    with closing(sqlite3.connect(notes.path)) as sql:
+    with closing(sqlite3.connect(notes._file.path)) as sql:
         assert sql.execute("PRAGMA integrity_check").fetchone() == ("ok",)
 
 
@@ -257,7 +258,7 @@ def test_what_is_struck_is_in_no_byte_and_no_restore_brings_it_back(seed):
                 first, second = session(story, f"s{step}", f"They sing of {word}a.", f"They weep for {word}b.")
                 held += [(first, f"{word}a"), (second, f"{word}b")]
                 story._file.log_exchange({"reply": f"A paraphrase, {word}a"})
-        kept = on_disk() + story._dumped().lower()
+        kept = on_disk() + dump(story._file, "demo").encode().lower()
         assert [each for each in gone if each.encode() in kept] == []
     story.close()
     assert gone and all(each.events is not None for each in Story.backups("demo"))
@@ -291,7 +292,7 @@ def test_voices_go_from_the_backups_too(notes):
     remember_voices(notes._file, "one", {"Ann": [0.123456]})
     enrol(notes._file, "Bo", [0.654321])
     notes._file.back_up()
-    notes.remove_session("one")
+    sources.remove(notes._context, "one")
     assert b"0.123456" not in on_disk() and b"0.654321" in on_disk()
     forget_voices(notes._file)
     assert b"0.654321" not in on_disk()
@@ -305,7 +306,7 @@ def test_an_erasure_that_was_cut_short_is_finished_on_opening(notes, monkeypatch
     assert notes._file.setting("erasing")
     Story.open("demo").close()
     assert not notes._file.setting("erasing") and b"zqwombat" not in on_disk()
-    rows = json.loads(notes._dumped())["tables"]["lines"]
+    rows = json.loads(dump(notes._file, "demo"))["tables"]["lines"]
     assert [row["digest"] for row in rows] == [NewLine("Ann", "The zqwombat sings.").digest]
 
 

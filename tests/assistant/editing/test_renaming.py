@@ -1,7 +1,7 @@
 import pytest
 
 from assistant import Cast, CuecardError, Story
-from assistant.cli.slash_speakers import SpeakersSlash
+from assistant.cli.slash_speakers import SpeakerCommands
 from assistant.recap.revising import revisions
 from assistant.recap.shapes import Sentence
 from assistant.recordings.voices import enrol, remember_voices
@@ -55,7 +55,7 @@ def test_unattended_the_doubtful_places_are_left_and_listed(story, cuecard):
 
 
 def test_at_a_terminal_each_doubtful_place_is_asked_about(story, cuecard, monkeypatch):
-    monkeypatch.setattr(SpeakersSlash, "_attended", True)
+    monkeypatch.setattr(SpeakerCommands, "_attended", True)
     before = everything(story)
     assert cuecard("do", "demo", "rename Will = Wyll", lines=["no"]).status == 2
     assert everything(story) == before
@@ -75,7 +75,7 @@ def test_what_was_left_can_be_changed_later(story):
 )
 def test_a_name_that_is_taken_is_refused(story, old, new):
     before = everything(story)
-    with pytest.raises(CuecardError, match=r"already a .*/merge_names"):
+    with pytest.raises(CuecardError, match=r"already a .*merge the two"):
         story.rename(old, new)
     assert everything(story) == before
 
@@ -218,7 +218,7 @@ def test_a_proposed_fact_stands_while_its_line_still_says_it(story, fact, text, 
 def test_forgetting_a_voice_warns_first_and_no_edit_keeps_its_print(story, cuecard, monkeypatch):
     enrol(story._file, "Ann", [0.123456789, 0.9])
     story.rename("Ann", "Anne")
-    monkeypatch.setattr(SpeakersSlash, "_attended", True)
+    monkeypatch.setattr(SpeakerCommands, "_attended", True)
     assert "cannot be undone" in cuecard("do", "demo", "voices forget", lines=["no"]).out
     assert story.voices() == ["Anne"]
     story.forget_voices()

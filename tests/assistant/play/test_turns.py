@@ -99,7 +99,7 @@ def test_again_keeps_a_clue(start_story):
 
 
 def test_again_with_no_outcome_says_what_to_do(start_story):
-    with pytest.raises(CuecardError, match="/edit"):
+    with pytest.raises(CuecardError, match="edit it"):
         list(start_story().again())
 
 

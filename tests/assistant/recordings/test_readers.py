@@ -94,8 +94,8 @@ def test_notes_give_a_line_to_each_paragraph_item_and_row():
     ("name", "content", "advice"),
     [
         ("a.txt", b"\n \n", "no text"),
-        ("a.txt", b"Once upon a time.", "--notes"),
-        ("a.md", b"Ann: Hi", "--notes"),
+        ("a.txt", b"Once upon a time.", "add it as notes"),
+        ("a.md", b"Ann: Hi", "add it as notes"),
         ("a.docx", b"PK", ".vtt, .srt or .json"),
         ("a.vtt", b"WEBVTT\n\nNOTE nobody spoke", "no text"),
         ("a.srt", b"<html>Sign in</html>", "no timed captions"),

@@ -50,12 +50,12 @@ def test_a_reading_is_shown_after_its_line_and_goes_with_it(table):
 def test_nobody_moves_for_cuecards_seat(table):
     table.begin()
     reply = table.post("/move", version=table.story["version"], seat="director", move="add_card", values={"name": "X"})
-    assert reply.status_code == 400
+    assert reply.status_code == 403
 
 
 def test_an_edit_of_a_line_or_card_that_has_changed_is_refused(table):
     table.begin()
-    row = next(row for row in table.story["script"] if "line" in row)
+    row = next(row for row in table.story["script"] if row["line"])
     assert table.post(f"/lines/{row['line']}", was=row["text"], text="Rain.").is_success
     assert table.post(f"/lines/{row['line']}", was=row["text"], text="Snow.").status_code == 409
     card = table.get("/cards/k1").json()["card"]
@@ -122,7 +122,9 @@ def test_only_cards_that_would_be_accepted_are_offered(table):
     table.begin()
     table.card("Wren", "A thief.", seat="w1")
     veto = next(each for each in table.get("/moves").json()["moves"] if each["move"] == "veto")
-    assert [name for _, name in veto["fields"][1]["cards"]] == ["Wren"] and table.get("/cards").json()["count"] > 1
+    assert [name for _, name in veto["cards"][veto["fields"][1]["name"]]] == ["Wren"] and table.get("/cards").json()[
+        "count"
+    ] > 1
 
 
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])

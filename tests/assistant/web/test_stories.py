@@ -30,8 +30,8 @@ def test_no_story_is_replaced_by_a_new_or_renamed_one(table, start_story):
 
 def test_a_damaged_story_is_listed_with_its_trouble_and_left_alone(table):
     story_path("demo").write_bytes(b"not a story" * 100)
-    assert "not a Cuecard story" in table.http.get("/api/stories").json()["stories"][0]["error"]
-    assert "not a Cuecard story" in table.until()["trouble"]
+    assert "not a Cuecard story" in table.http.get("/api/stories").json()["stories"][0]["error"]["text"]
+    assert "not a Cuecard story" in table.until()["trouble"]["text"]
     assert story_path("demo").read_bytes() == b"not a story" * 100
 
 

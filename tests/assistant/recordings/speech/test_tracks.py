@@ -40,8 +40,8 @@ def test_a_track_is_named_after_its_speaker(holding, names, speakers):
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["part1.mp3", "part2.mp3"], "--parts"),
-        (["2026-01-05.mp3", "2026-01-12.mp3"], "--parts"),
+        (["part1.mp3", "part2.mp3"], "parts of one session"),
+        (["2026-01-05.mp3", "2026-01-12.mp3"], "parts of one session"),
         (["ann.wav", "ann.mp3"], "several formats"),
         (["all.m4a", "Audio Record/ann.m4a"], "several folders"),
         (["notes.txt"], "holds no recordings"),
