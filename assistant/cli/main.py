@@ -31,7 +31,12 @@ from assistant.cli.table import table
 from assistant.cli.transcribe import transcribe
 from assistant.host import directing, stories
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 110},
+)
 app.callback(invoke_without_command=True)(table)
 
 Viewer = Annotated[str | None, typer.Option("--seat", help="Whose view: director, or a player's name.")]

@@ -32,3 +32,8 @@ def test_a_chosen_server_is_tried(cuecard, wire):
     assert "toy answered in" in cuecard("doctor", "--model", f"ollama:toy@{wire.url}").out
     wire.replies = [wire.fails(404, "model not found")]
     assert "ollama pull" in problems(cuecard("doctor", "--json", "--model", f"ollama:toy@{wire.url}"))["chat model"]
+
+
+def test_help_gives_a_flag_no_type(cuecard):
+    shown = cuecard("play", "--help").out
+    assert "--auto" in shown and "<bool>" not in shown

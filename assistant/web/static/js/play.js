@@ -52,7 +52,7 @@ export function toolbar(table, cue) {
       button("dark", "Oracle", () => oracleDialog(table)),
     ],
     button("dark", "Other moves", attempt(() => movesDialog(table))),
-    !table.players && button("dark", "Table", attempt(() => settingsDialog(table)), { "aria-label": "Table: limits and standing orders" }),
+    !table.players && button("dark", "Settings", attempt(() => settingsDialog(table))),
     button("dark.apart", [icon("sound"), h("span.roomy", "Read aloud")], attempt(() => {
       reader.toggle(table);
       table.changed();

@@ -3,7 +3,17 @@
 import { formDialog, toast } from "./dialogs.js";
 import { button, counted, h, labelled, ticked } from "./dom.js";
 
+/** @typedef {{ key: string, where: string, before: string, found: string, after: string, new: string }} Doubt */
+
+/**
+ * @param {import("./table.js").Table} table
+ * @param {() => unknown} [after]
+ */
 export function spellingDialog(table, after) {
+  /**
+   * @param {{ old: string, new: string, merge?: boolean, accepted?: string[] }} asked
+   * @returns {Promise<unknown>}
+   */
   async function send(asked) {
     const { changed, taken, doubts } = await table.api.post("/spelling", asked);
     if (taken) return formDialog("That name is taken", h("p", taken), "Merge them", () => send({ ...asked, merge: true }));
@@ -19,14 +29,19 @@ export function spellingDialog(table, after) {
   ], "Fix it", send);
 }
 
+/**
+ * @param {string} old
+ * @param {Doubt[]} doubts
+ * @param {(accepted: string[]) => unknown} send
+ */
 function doubtsDialog(old, doubts, send) {
-  const ticks = doubts.map(({ key }) => h("input", { type: "checkbox", name: key }));
+  const ticks = doubts.map(({ key }) => /** @type {HTMLInputElement} */ (h("input", { type: "checkbox", name: key })));
   formDialog(`Which of these mean ${old}?`, [
     h("p.hint", "The sure places will change. Tick any of these that should change too."),
     h("div", doubts.map((doubt, at) => ticked([
       h("bdi", doubt.before, h("mark", doubt.found), doubt.after), " ", h("span.hint", h("bdi", doubt.where), " · becomes ", h("bdi", doubt.new)),
     ], ticks[at]))),
-  ], "Change the name", (given) => send(Object.keys(given)), {
+  ], "Change the name", (/** @type {object} */ given) => send(Object.keys(given)), {
     classes: "wide",
     extra: button("link.apart", "Tick all", () => ticks.forEach((tick) => { tick.checked = true; })),
   });

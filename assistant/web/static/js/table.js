@@ -7,7 +7,9 @@ const EVENTS_AT_FIRST = 400;
 export const address = (name, screen = "") => `#/story/${encodeURIComponent(name)}/${screen}`;
 
 export class Table {
+  /** @type {import("./snapshot").Snapshot} */
   story = null;
+  /** @type {import("./snapshot").Activity} */
   now = { busy: false, streaming: [], jobs: [] };
   models = null;
   offline = false;
@@ -20,7 +22,11 @@ export class Table {
   /** With no `name`, only the models are watched. */
   constructor(name, players, changed) {
     const seat = players ? "players" : "owner";
-    Object.assign(this, { name, players, seat, changed, api: storyRoutes(name, seat) });
+    this.name = name;
+    this.players = players;
+    this.seat = seat;
+    this.changed = changed;
+    this.api = storyRoutes(name, seat);
     this.#watch();
   }
 
