@@ -1,9 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
-from assistant import CuecardError, Models, Story
-from assistant.models.chat import ModelError
+from assistant import CuecardError, Story
 
 GAMES = ["screenplay", "keystone"]
 CASES = [
@@ -82,16 +79,42 @@ def test_in_play_an_extra_joins_only_if_wanted(cuecard, answer):
         assert ("the loyal dog" in [each.name for each in story.view().characters]) == (answer == "yes")
 
 
-@pytest.mark.parametrize(("fails", "name"), [(False, "the hook men"), (True, "the thugs")])
-def test_a_capable_model_casts_but_the_stated_count_stands(start_story, monkeypatch, fails, name):
-    def structured(purpose, messages, schema, **_):
-        if fails:
-            raise ModelError("It timed out.")
-        traits = [{"name": "Hooks", "covers": "fighting"}]
-        return schema(name="the hook men", rank="villain", count=9, traits=traits, gear=[], peaceful=False)
+SKETCH = {"name": "Nan Tully", "look": "tarred oilskins", "voice": "a wheeze", "want": "her net back", "skill": "knots"}
+FULL = SKETCH | {"covers": "tying", "gear": [], "rank": "villain", "count": 9, "peaceful": False}
 
-    story = start_story()
-    monkeypatch.setattr(Models, "capable", True)
-    monkeypatch.setattr(Models, "chat", SimpleNamespace(structured=structured))
+
+def test_a_capable_model_casts_but_the_stated_count_stands(narrated):
+    story, model = narrated()
+    model.will("json", FULL | {"name": "the hook men"})
     extra = story.extra("four thugs")
-    assert (extra.name, extra.sheet["count"], extra.sheet["type"]) == (name, 4, "extra")
+    assert (extra.name, extra.sheet["count"], extra.sheet["type"]) == ("the hook men", 4, "extra")
+
+
+@pytest.mark.parametrize("small", [True, False])
+def test_the_model_is_shown_the_story_and_the_scene_but_no_secret(narrated, small):
+    story, model = narrated(small=small, treatment="low-water")
+    model.will("json", SKETCH if small else FULL | {"count": 1})
+    extra = story.extra("a net mender")
+    assert (extra.name, extra.look, extra.voice, extra.want) == (
+        "Nan Tully",
+        "Tarred oilskins",
+        "A wheeze",
+        "Her net back",
+    )
+    asked = model.prompt("json")
+    assert "Gannet Reach" in asked and story.view().scene.place in asked
+    assert not any(clue.fact in asked for scene in story.treatment.scenes for clue in scene.finds)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "name"),
+    [
+        ("a net mender", "no JSON", "the net mender"),
+        ("a net mender", SKETCH | {"name": "Mother Sable"}, "the net mender"),
+        ("a net mender named Oke", SKETCH, "Oke"),
+    ],
+)
+def test_a_bad_reply_or_a_taken_name_leaves_the_directors_words(narrated, text, reply, name):
+    story, model = narrated(small=True, treatment="low-water")
+    model.will("json", reply)
+    assert story.extra(text).name == name
