@@ -34,6 +34,7 @@ class Lead(Person):
     pitch: str = ""
     drive: str = ""
     flaw: str = ""
+    roles: dict[str, str] = Field(default_factory=dict, max_length=2)  # each with what it means
     sheet: dict[str, Any] | None = None  # a whole sheet for the treatment's own game, in place of a drafted one
 
 

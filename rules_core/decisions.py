@@ -35,12 +35,14 @@ Role = Literal[
     "subject",  # the name of a card
     "fact",
     "way",  # toward or away
+    "details",  # how many separate deeds the prose holds
+    "line",  # the id of the line that a fact quotes
 ]
 
 # What a decision is for. Prose may ask for those from "heal" on: "move" and "cover" go before a description, and
 # the others take its place.
 Purpose = Literal[
-    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "card",
+    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "establish", "card",
     "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
 ]  # fmt: skip
 

@@ -75,4 +75,5 @@ class Outline(Frozen):
     gear: tuple[str, ...] = ()
     drive: str = ""
     flaw: str = ""
+    roles: dict[str, str] = Field(default_factory=dict)  # their parts in the story, each with what it means
     peaceful: bool = False  # under the solo rules, fights only once provoked

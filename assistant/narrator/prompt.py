@@ -180,7 +180,7 @@ class Prompt:
         if self._plot.marks.get(companion_mark(character.id)):
             parts.append("The player's companion now.")
         elif character.present and (want := self._plot.open_want(character)):
-            parts.append(f"Wants to {want}.")
+            parts.append(f"Wants: {want}.")
         if member and member.traits and (self._capable or not member.about):
             parts.append(f"Known for: {', '.join(member.traits.values())}.")
         if member and member.gear:

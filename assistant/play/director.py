@@ -63,6 +63,8 @@ class Director:
                 brief, answers = opposition.action(context, context.view(EVERYONE), decision, command)
             case "twist" | "invent":
                 brief, answers["subject"], marks = scenes.twist(context, context.view(EVERYONE))
+            case "establish":
+                answers = scenes.established(context)
             case "outcome" if decision.results:
                 acts = acts_of(context, decision.results, scene_entries(context))
                 brief = self.narrator().plan(outcomes.outcome_brief(context, context.view(EVERYONE), acts))

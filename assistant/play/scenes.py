@@ -12,7 +12,7 @@ from assistant.narrator.plot import EPILOGUE, IMPROVISED, Plot, scene_mark
 from assistant.narrator.secrets import likeness
 from assistant.narrator.tables import TablesNarrator
 from assistant.play.opposition import CALM
-from assistant.text import stems
+from assistant.text import sentences, stems
 from prompts.phrases import phrase
 from prompts.treatment import CastMember, ScenePlan
 from rules_core.audience import DIRECTOR, EVERYONE
@@ -83,7 +83,12 @@ def enrolments(context: Context, scene: NextScene) -> list[Command]:
         if member.name not in living
     )
     sheets = (rules_core.draft(context.file.state, outline) for outline in outlines)
-    return [Command(seat=DIRECTOR, move="enrol", values={"sheet": sheet}) for sheet in sheets]
+    # Somebody whom the scene needs, and who is still down from an earlier one, has to be brought back first.
+    wanted = {member.name for member in scene.cast}
+    down = {each.id for each in context.view(DIRECTOR).characters if each.name in wanted and each.status == "out"}
+    offered = rules_core.actions(context.file.state, DIRECTOR) if down else []
+    rescues = [each.answer() for each in offered if each.purpose == "recover" and each.actor in down]
+    return [*rescues, *(Command(seat=DIRECTOR, move="enrol", values={"sheet": sheet}) for sheet in sheets)]
 
 
 def setting(context: Context, scene: NextScene) -> tuple[dict[str, Any], dict[str, int]]:
@@ -123,6 +128,18 @@ def opening(context: Context, view: View) -> tuple[Brief, dict[str, int]]:
     directions = [phrase("jobs", "bridge")] * (view.scene.number > 1 and context.models.capable)
     directions.append(phrase("jobs", "opening", goal=view.scene.goal))
     return Brief("opening", view, phrase("requests", "opening"), tuple(directions), given, due=tuple(missed)), marks
+
+
+def established(context: Context) -> dict[str, Any]:
+    """The answers, by role, that put the scene's opening on a card about its place."""
+    scene = context.view(EVERYONE).scene
+    assert scene is not None
+    opened = next((each for each in scene_entries(context) if each.data["kind"] == "opening"), None)
+    told = sentences(opened.data["text"]) if opened else []
+    while len(told) > 1 and len(" ".join(told)) > LONGEST_NAME:
+        told.pop()
+    fact = " ".join(told)[:LONGEST_NAME] or scene.goal
+    return {"subject": scene.place, "fact": fact, "line": opened.line if opened else 0}
 
 
 def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
