@@ -42,8 +42,8 @@ Role = Literal[
 # What a decision is for. Prose may ask for those from "heal" on: "move" and "cover" go before a description, and
 # the others take its place.
 Purpose = Literal[
-    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "establish", "card",
-    "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
+    "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "establish",
+    "card", "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
 ]  # fmt: skip
 
 
