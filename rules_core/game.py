@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from pydantic import BaseModel
 
@@ -22,6 +22,14 @@ class Rule(Frozen):
     text: str
     ruling: str = ""  # how we read the book where it is unclear
     house: bool = False  # the book lacks this rule
+
+
+class Tip(NamedTuple):
+    """A term or a choice in a line, for somebody who has not read the book."""
+
+    term: str
+    text: str
+    rule: str
 
 
 @dataclass(frozen=True)
@@ -112,6 +120,7 @@ class Game(Generic[S]):
     state: type[S]
     sheet: type[BaseModel]
     rules: Mapping[str, Rule]
+    tips: Mapping[str, Tip]  # by the name of a move, or the type of an event
     # In order of priority: the first that offers anything is pending. A forced decision is made without asking.
     flow: Sequence[Move[S]]
     actions: Sequence[Move[S]]

@@ -16,7 +16,7 @@ from assistant.cli.questions import Questions, SlashCommand
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash
-from assistant.host import forms, model_choice, settings, stories
+from assistant.host import forms, model_choice, settings, stories, tips
 from assistant.host import play as moves
 from assistant.host.seats import OWNER, Seat
 from assistant.host.types import STEP_BY_STEP, Line, Rating, Reaction
@@ -107,6 +107,8 @@ class PlayLoop:
         self._screen.say("")
         if decision.purpose == "describe" and version != self._announced:
             self._screen.say(status_line(view), "dim")
+        for tip in tips.due(self._seat, decision):
+            self._screen.say(f"  Tip  {tip.term}. {tip.text} (/rules {tip.rule})", "blue")
         people = {seat.id: seat.name for seat in view.seats if not seat.assistant}
         self._screen.say(f"{people[decision.seat]}: " * (len(people) > 1) + decision.prompt, "bold cyan")
         self._announced = version

@@ -14,7 +14,7 @@ from assistant.cli.slash_moves import make_move, settings
 from assistant.cli.slash_orders import run_orders
 from assistant.cli.slash_sessions import SessionCommands
 from assistant.cli.slash_speakers import SpeakerCommands
-from assistant.host import forms, play, rules
+from assistant.host import forms, play, rules, tips
 from assistant.host.seats import Seat
 
 
@@ -68,6 +68,13 @@ class PlayCommands(Commands):
         if not found:
             topics = ", ".join(rule.title for rule in rules.rules(self._seat).values())
             self._screen.say(f"{'No rule mentions that. ' * bool(rest)}Topics: {topics}")
+
+    def tips(self, rest: str) -> None:
+        """on|off: explain each term and choice the first time that it comes up."""
+        if rest.casefold() not in ("on", "off"):
+            raise CuecardError("Type /tips on or /tips off.")
+        tips.turn(self._seat, on=rest.casefold() == "on")
+        self._screen.say(f"Tips are {rest.casefold()}.")
 
     def show(self, rest: str) -> None:
         """sheets and pools."""

@@ -6,6 +6,7 @@ from rules_core.keystone.rulebook import RULES
 from rules_core.keystone.sheets import NewSheet, draft
 from rules_core.keystone.solo import advise
 from rules_core.keystone.state import Keystone
+from rules_core.keystone.tips import TIPS
 from rules_core.keystone.trials import RESULTS, odds
 from rules_core.keystone.view import view
 
@@ -16,6 +17,7 @@ KEYSTONE = Game(
     state=Keystone,
     sheet=NewSheet,
     rules=RULES,
+    tips=TIPS,
     flow=FLOW,
     actions=ACTIONS,
     waiting=lambda state: state.proposal is not None,

@@ -10,6 +10,7 @@ from rules_core.screenplay.seen import view
 from rules_core.screenplay.sheets import CharacterSheet
 from rules_core.screenplay.solo import advise
 from rules_core.screenplay.state import ScreenPlay
+from rules_core.screenplay.tips import TIPS
 
 SCREENPLAY = Game(
     name="screenplay",
@@ -18,6 +19,7 @@ SCREENPLAY = Game(
     state=ScreenPlay,
     sheet=CharacterSheet,
     rules=RULES,
+    tips=TIPS,
     flow=FLOW,
     actions=ACTIONS,
     view=view,

@@ -22,7 +22,7 @@ OPEN_TO_PLAYERS = {
     *("snapshot.activity", "snapshot.snapshot", "snapshot.stamp"),
     *("play.delegate", "play.hear", "play.hear_samples", "play.optional_moves", "play.pending", "play.play"),
     *("play.pending_decision", "play.react", "play.resume", "play.resume_if_idle", "play.stop", "play.take_default"),
-    "play.write",
+    *("play.write", "tips.are_on", "tips.due", "tips.turn"),
 }
 
 

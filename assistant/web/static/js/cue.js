@@ -6,6 +6,7 @@ import { decisionForm } from "./fields.js";
 import { moveDialog, ruleDialog } from "./moves.js";
 import { proseBox } from "./prose.js";
 import { suggestionList } from "./suggestions.js";
+import { tipList } from "./tips.js";
 
 const STEP_BY_STEP = "steps";
 
@@ -33,7 +34,8 @@ export function cueCard(table, { withSuggestions = true } = {}) {
   const offered = h("div");
   const working = h("p.working", { role: "status" });
   const stop = button("plain.stop", "Stop", attempt(() => table.api.post("/stop")), { hidden: true });
-  const body = h("div.body", asked, offered);
+  const tips = tipList(table);
+  const body = h("div.body", asked, offered, tips.element);
   const element = h("section.cue", { "aria-label": "What is asked", onkeydown: onKey }, body, working, stop);
   let chosen = 0;
   let chosenAt = null;
@@ -128,6 +130,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
     const reaction = stepwiseAt === lastLine() || chosen ? null : story.reaction;
     const redrawn = draw(story.pending, chosen, reaction, story.leads, story.waiting_for_others, story.view.ended);
     if (redrawn) body.scrollTop = 0;
+    tips.update(story.pending[chosen]);
     drawOffers((withSuggestions && story.pending[chosen]?.may_suggest && story.suggestions) || []);
     if (takenBack && prose && !prose.value()) prose.write(takenBack);
     if (prose) takenBack = "";

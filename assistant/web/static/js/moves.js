@@ -91,20 +91,22 @@ export async function ruleDialog(table, topic) {
 
 export async function settingsDialog(table) {
   const { rating, excluded, orders, style, usage } = await table.api.get("/settings");
-  formDialog("At this table", [
+  const tips = await table.api.get("/tips");
+  formDialog("Settings", [
     labelled("Rating", select(["G", "PG", "PG-13", "R"].map((each) => [each, each]), rating, { name: "rating" })),
     labelled("Keep out of Cuecard’s words", h("input", { name: "excluded", value: excluded.join(", ") }), "Topics, with commas."),
     labelled("A standing note for the narrator", h("input", { name: "note", maxlength: 300, value: style.note, placeholder: "Dry humour, and plenty of weather" })),
     radios("Length of an outcome", "length", [["short", "Short"], ["normal", "Normal"], ["long", "Long"]], style.length),
+    ticked("Explain each term and choice the first time", h("input", { type: "checkbox", name: "tips", checked: tips })),
     h("fieldset", h("legend.label", "Decide without asking. A death is always asked"),
       orders.map((order) => ticked([h("b", order.kind), `: ${order.default}`],
         h("input", { type: "checkbox", name: `order ${order.kind}`, checked: order.always })))),
     h("p.hint", `This story has used ${(usage.prompt_tokens + usage.reply_tokens).toLocaleString()} tokens in ${usage.calls.toLocaleString()} calls to a model.`),
-  ], "Save", (given) => table.api.post("/settings", {
+  ], "Save", (given) => table.api.post("/tips", { on: "tips" in given }).then(() => table.api.post("/settings", {
     rating: given.rating,
     note: given.note,
     length: given.length,
     excluded: commas(given.excluded),
     orders: Object.fromEntries(orders.map(({ kind }) => [kind, `order ${kind}` in given])),
-  }));
+  })));
 }
