@@ -46,6 +46,13 @@ class CastMember(Person):
     want: str = ""
     moves: tuple[Move, ...] = ()
     says: tuple[str, ...] = ()  # what they can be got to tell, most freely given first
+    told_freely: int | None = Field(default=None, ge=0)  # how many of those they tell when asked. By default, half
+    notes: tuple[str, ...] = ()  # whatever else the Director wrote about them
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """What they tell only when beaten or won over."""
+        return self.says[(len(self.says) + 1) // 2 if self.told_freely is None else self.told_freely :]
 
 
 class Lore(_Part):
@@ -86,14 +93,15 @@ class RandomTable(_Part):
 
 class ScenePlan(_Part):
     place: str = Field(min_length=1, max_length=500)
-    goal: str = Field(min_length=1, max_length=500)
-    opening: str = Field(min_length=1)
+    goal: str = Field(default="", max_length=500)
+    opening: str = ""
     where: str = ""  # words that a player might use when setting off for it
     ending: str = Field(default="", max_length=500)
     cast: tuple[str, ...] = ()
     props: tuple[str, ...] = ()  # what is there to see and use, as in "the unlit boat"
     finds: tuple[Clue, ...] = ()
     twists: tuple[Twist, ...] = ()
+    notes: tuple[str, ...] = ()  # whatever else the Director wrote about it
 
 
 class Treatment(_Part):
@@ -108,9 +116,12 @@ class Treatment(_Part):
     cast: tuple[CastMember, ...] = ()
     cards: tuple[Lore, ...] = ()
     scenes: tuple[ScenePlan, ...] = ()
+    scene_count: int = Field(default=0, ge=0, le=100)  # if `scenes` has fewer, the rest are planned during play
+    clues: tuple[Clue, ...] = ()  # these can be found in any scene
     clocks: tuple[Clock, ...] = ()
     tables: tuple[RandomTable, ...] = ()
     epilogue: Epilogue | None = None
+    from_notes: bool = False
 
     def member(self, name: str) -> CastMember | None:
         return next((member for member in self.cast if member.name == name), None)
@@ -129,9 +140,15 @@ class Treatment(_Part):
             for at, scene in enumerate(scenes, 1)
         )
 
+    @field_validator("clues")
+    @classmethod
+    def _loose_clues_have_ids(cls, clues: tuple[Clue, ...]) -> tuple[Clue, ...]:
+        return tuple(clue.model_copy(update={"id": clue.id or f"0.{n}"}) for n, clue in enumerate(clues, 1))
+
     def marks(self) -> dict[object, str]:
         """The mark by which a story remembers that each clue, admission and twist has been told."""
-        marks: dict[object, str] = {clue: f"clue/{clue.id}" for scene in self.scenes for clue in scene.finds}
+        clues = (*(clue for scene in self.scenes for clue in scene.finds), *self.clues)
+        marks: dict[object, str] = {clue: f"clue/{clue.id}" for clue in clues}
         for at, member in enumerate(self.cast, 1):
             marks |= {said: f"says/{at}.{number}" for number, said in enumerate(member.says, 1)}
         for at, scene in enumerate(self.scenes, 1):

@@ -14,7 +14,6 @@ from assistant.models.loaded import Models
 from assistant.play.prep.premise import check_premise
 from assistant.story import Story
 from assistant.story_files import story_names, story_path
-from assistant.toml_files import find_treatment
 from memory.story_file import StoryFile
 from prompts.treatment import Rating, bundled_treatments
 from rules_core.errors import CuecardError
@@ -98,8 +97,7 @@ def create(
     if setup is None:
         Story.open_or_start(name, host.models).close()
     else:
-        # A wrong treatment or a failed download must not leave a story behind.
-        find_treatment(setup.treatment, setup.game)
+        # A failed download must not leave a story behind.
         _ = host.models.chat
         Story.create(name, host.models, seed=seed, rating=rating, excluded=excluded, **setup.arguments()).close()
     return host.seat(name, OWNER)

@@ -9,6 +9,7 @@ from assistant.limits import Limits
 from assistant.text import capitalised, stems
 from prompts.treatment import CastMember, ScenePlan, Twist
 from rules_core.audience import DIRECTOR
+from rules_core.frozen import LONGEST_NAME
 from rules_core.table import CardKind
 from rules_core.views import CharacterView, View
 
@@ -16,6 +17,7 @@ Row = TypeVar("Row")
 
 # A scene's mark is the number of the treatment's scene that it plays, or one of these.
 IMPROVISED, EPILOGUE = 0, -1
+ANYWHERE = -2  # in place of a scene's number, for a clue that can be found in any
 
 _SLOT = re.compile(r"\{(lead|foe|prop)\}")
 
@@ -74,6 +76,7 @@ class Plot:
         """What a character wants, unless saying so would hint at one of the treatment's secrets."""
         treatment, member = self.treatment, self.member(character)
         secrets = [clue.fact for scene in treatment.scenes for clue in scene.finds]
+        secrets += [clue.fact for clue in treatment.clues]
         secrets += [said for each in treatment.cast for said in each.says]
         hints = stems(" ".join(secrets)) - stems(f"{treatment.premise} {character.name}")
         return member.want if member and not any(len(word) > 4 for word in stems(member.want) & hints) else ""
@@ -84,22 +87,23 @@ class Plot:
 
     def untold(self, view: View) -> list[Secret]:
         """Every clue and admission that has not been told, and that the limits allow."""
+        clues = [(number, clue) for number, scene in enumerate(self.treatment.scenes, 1) for clue in scene.finds]
+        clues += [(ANYWHERE, clue) for clue in self.treatment.clues]
         found = [
             Secret(self._row_marks[clue], clue.name, clue.kind, clue.fact, scene=number, where=clue.where)
-            for number, scene in enumerate(self.treatment.scenes, 1)
-            for clue in scene.finds
+            for number, clue in clues
         ]
         found += [
             Secret(
                 self._row_marks[said],
-                name,
+                member.name,
                 "person",
-                self.fill(said, view, name),
-                holder=name,
-                guarded=2 * at >= len(says),
+                self._admission(member, said, view),
+                holder=member.name,
+                guarded=said in member.secrets,
             )
-            for name, says in ((member.name, member.says) for member in self.treatment.cast)
-            for at, said in enumerate(says)
+            for member in self.treatment.cast
+            for said in member.says
         ]
         return [
             each for each in found if not self.marks.get(each.mark) and self.limits.allow(f"{each.name}. {each.fact}")
@@ -108,7 +112,14 @@ class Plot:
     def untold_here(self, view: View) -> list[Secret]:
         number = self.current_number(view)
         here = {each.name for each in view.characters if each.present and each.status in ("active", "helpless")}
-        return [each for each in self.untold(view) if each.holder in here or 0 < number == each.scene]
+        places = (ANYWHERE, number) if number > 0 else (ANYWHERE,)
+        return [each for each in self.untold(view) if each.holder in here or each.scene in places]
+
+    def _admission(self, member: CastMember, said: str, view: View) -> str:
+        """Notes say "owes the Tithe" under a name, which means nothing when it is told without the name."""
+        if self.treatment.from_notes and not stems(member.name) & stems(said):
+            said = f"The truth about {member.name}: {said}"[:LONGEST_NAME]
+        return self.fill(said, view, member.name)
 
     def next_twist(self, view: View) -> tuple[str, Twist] | None:
         """The first of this scene's twists that is unused, with its mark."""

@@ -58,7 +58,7 @@ def next_scene(context: Context, narrator: TablesNarrator) -> NextScene:
     dead = {each.name for each in view.characters if each.status == "dead"}
     plan = scenes[number - 1]
     members = (plot.treatment.member(name) for name in plan.cast if name not in dead and plot.limits.allow(name))
-    return NextScene(number, plan, tuple(filter(None, members)) or (_STAND_IN,))
+    return NextScene(number, plan, tuple(filter(None, members)) or (() if plot.treatment.from_notes else (_STAND_IN,)))
 
 
 def _scene_at(context: Context, words: str, among: Sequence[int], least: float) -> int:

@@ -11,6 +11,7 @@ from assistant.recordings.readers.limits import (
     LARGEST_CAPTIONS,
     LARGEST_FILE,
     LARGEST_JSON,
+    LARGEST_WORD,
     LONGEST_LINE,
     MOST_LINES,
     check_count,
@@ -18,10 +19,13 @@ from assistant.recordings.readers.limits import (
 from assistant.recordings.readers.lore import read_lore
 from assistant.recordings.readers.rows import one_row
 from assistant.recordings.readers.turns import read_turns
+from assistant.recordings.readers.word import word_as_markdown
 from memory.sources import NewLine, SourceKind
 from rules_core.errors import CuecardError, Remedy
 
 _NOT_TEXT = "It is not UTF-8 text, or is damaged. Save it again as UTF-8."
+# Word leaves a ~$ file beside one that is open.
+_NOT_NOTES = re.compile(r"(^|/)(\.|~\$|__MACOSX/|[^a-z/]*templates?/)|\.excalidraw\.md$", re.I)
 _OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
@@ -49,6 +53,15 @@ def _read_session(path: Path) -> list[NewLine]:
     return read_captions(text) if looks_like_captions(text) else read_turns(text)
 
 
+def notes_text(path: Path) -> str:
+    """As Markdown. `read_file` says what is wrong with a file, so call that first."""
+    return word_as_markdown(path) if path.suffix.lower() == ".docx" else _text(path)
+
+
+def _read_notes(path: Path) -> list[NewLine]:
+    return read_lore(notes_text(path), one_row(path.stem))
+
+
 _FORMATS: dict[SourceKind, dict[str, _Format]] = {
     "session": {
         **dict.fromkeys((".txt", ".text", ".log", ""), _Format(_read_session, LARGEST_FILE)),
@@ -57,13 +70,14 @@ _FORMATS: dict[SourceKind, dict[str, _Format]] = {
         ),
         ".json": _Format(lambda path: read_json(path.read_bytes()), LARGEST_JSON),
     },
-    "notes": dict.fromkeys(
-        (".md", ".markdown", ".txt", ""), _Format(lambda path: read_lore(_text(path)), LARGEST_FILE)
-    ),
+    "notes": {
+        **dict.fromkeys((".md", ".markdown", ".txt", ".text", ""), _Format(_read_notes, LARGEST_FILE)),
+        ".docx": _Format(_read_notes, LARGEST_WORD),
+    },
 }
 _UNKNOWN: dict[SourceKind, tuple[str, Remedy]] = {
     "session": ("A transcript is a .txt, .vtt, .srt or .json file: save it as one.", Remedy.ADD_AS_NOTES),
-    "notes": ("Notes are a .md or .txt file: save it as one.", Remedy.ADD_AS_SESSION),
+    "notes": ("Notes are a .md, .txt or .docx file: save it as one.", Remedy.ADD_AS_SESSION),
 }
 
 
@@ -72,19 +86,24 @@ def is_transcript(path: Path) -> bool:
     return path.suffix.lower() in _FORMATS["session"]
 
 
+def is_notes(path: Path) -> bool:
+    """Whether it is a folder, or has the suffix of notes."""
+    return path.is_dir() or path.suffix.lower() in set(_FORMATS["notes"]) - {""}
+
+
 def notes_in(folder: Path) -> list[Path]:
-    """The notes in a folder and below it, but for hidden ones, such as Obsidian's .trash, and empty ones."""
+    """The notes in a folder and below it, but for templates, drawings, and hidden or empty files."""
     suffixes = set(_FORMATS["notes"]) - {""}
     found = [
         path
         for path in sorted(folder.rglob("*"))
         if path.suffix.lower() in suffixes
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not _NOT_NOTES.search(path.relative_to(folder).as_posix())
         and path.is_file()
         and _has_text(path)
     ]
     if not found:
-        raise CuecardError(f"There are no .md or .txt notes in {one_row(str(folder))[-200:]}. Check the folder.")
+        raise CuecardError(f"There are no .md, .txt or .docx notes in {one_row(str(folder))[-200:]}. Check the folder.")
     return found
 
 

@@ -4,21 +4,17 @@ A paragraph that is partly the Director's gives two lines: what anybody may read
 """
 
 import re
-import unicodedata
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from assistant.recordings.readers.secret_markup import CLOSE, OPEN, mark_secrets, marks_file_secret
+from assistant.recordings.readers.secret_markup import CLOSE, OPEN, mark_secrets
+from assistant.recordings.readers.vault_markup import read_note, without_links
 from memory.secret_labels import is_label, is_secret_callout, is_secret_heading, secret_starts
 from memory.sources import NewLine
 from memory.words import plain
 
-_FRONT_MATTER = re.compile(
-    r"\A\s*---[ \t]*\n(?=\s*[\w -]+:)(?:.+\n|\n(?=\n*(?:[\w -]+:|[ \t]|---)))*?(?:---|\.\.\.)[ \t]*$", re.M
-)
-_WIKI_LINK = re.compile(rf"\[\[(?:[^\[\]|{OPEN}{CLOSE}]*\|)?([^\[\]|]*)\]\]")
 # Only real tags: notes also say things like <name unknown>.
 _MARKUP = re.compile(r"</?(?:a|b|i|u|em|strong|span|su[bp]|mark|secret|spoiler)\b[^<>]*>", re.I)
 _BREAKS = re.compile(
@@ -26,25 +22,56 @@ _BREAKS = re.compile(
     re.I,
 )
 _CALLOUT_TYPE = re.compile(r"^\[![^\]]*\][+-]?\s*")
+_NOT_FACTS = re.compile(r"tags?|title|name|type|category|visibility|audience|access|for|permissions?")
+_PRIVATE_KEY = re.compile(r"\b(secret|hidden|private|true|real|[gd]m)\b", re.I)
+_SWITCHES = ("true", "false", "yes", "no")
+_INLINE = MarkdownIt("commonmark")
 _BELOW_HEADINGS = 7  # the level of a label that stands alone, which any heading or rule ends
 
 
-def read_lore(text: str) -> list[NewLine]:
-    text = unicodedata.normalize("NFC", plain(text.expandtabs(4).replace("\xa0", " ")))
-    front = found[0] if (found := _FRONT_MATTER.match(text)) else ""
-    tokens = MarkdownIt("commonmark").enable("table").parse(mark_secrets(text[len(front) :]))
-    reader = _Reader()
-    reader.read(SyntaxTreeNode(tokens), secret=marks_file_secret(front))
+def read_lore(text: str, name: str = "") -> list[NewLine]:
+    """`name` is the file's. In a vault, which front matter is the sign of, it is the note's title."""
+    note = read_note(text)
+    tree = SyntaxTreeNode(MarkdownIt("commonmark").enable("table").parse(note.body))
+    title = next(iter(note.properties.get("title") or note.properties.get("name") or ()), name)
+    reader = _Reader(title if note.properties else "")
+    reader.read(tree, secret=note.secret)
+    reader.finish(note.properties, secret=note.secret)
     return reader.lines
 
 
+def inline_text(markdown: str) -> str:
+    """The words of one row of Markdown."""
+    return _words("".join(map(_text, _INLINE.parseInline(markdown))))
+
+
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, title: str) -> None:
         self.lines: list[NewLine] = []
-        self._heading = ""
-        self._public_heading = ""  # a secret heading never stands over a public line
+        self._title = self._heading = title
+        self._public_heading = title  # a secret heading never stands over a public line
         self._secret_level = 0  # of the heading that began the secret section, while inside one
         self._open_spans = 0
+        self._bare: tuple[int, NewLine] | None = None  # the last heading and its level, until something is under it
+
+    def finish(self, properties: dict[str, list[str]], *, secret: bool) -> None:
+        """Properties come last, so that a card's first fact is the note's own first sentence."""
+        self._keep_bare_heading(1)
+        self._heading = self._public_heading = self._title
+        self._secret_level = self._open_spans = 0
+        said = " ".join(line.text for line in self.lines)
+        for key, values in properties.items():
+            value = ", ".join(values)
+            if not (_NOT_FACTS.fullmatch(key) or is_label(value) or value in said or value in _SWITCHES):
+                label = "Also called" if key in ("alias", "aliases") else key.replace("_", " ").capitalize()
+                hidden = secret or is_secret_heading(label) or bool(_PRIVATE_KEY.search(label))
+                self._add(*self._split(_words(mark_secrets(f"{label}: {value}")), hidden))
+
+    def _keep_bare_heading(self, next_level: int) -> None:
+        """A heading with nothing under it, such as "Dead since session 3", is itself the note."""
+        if self._bare and next_level <= self._bare[0] and self._bare[1].speaker != self._bare[1].text:
+            self.lines.append(self._bare[1])
+        self._bare = None
 
     def read(self, parent: SyntaxTreeNode, *, secret: bool) -> None:
         nested = parent.type in ("blockquote", "list_item")
@@ -59,7 +86,7 @@ class _Reader:
             elif node.type == "paragraph" or not node.children:
                 text = _node_text(node)
                 callout = is_secret_callout(text.partition("\n")[0])
-                words = _words(_CALLOUT_TYPE.sub("", text) if callout else text)
+                words = _words(_CALLOUT_TYPE.sub("", text))
                 if is_label(words) and not nested and not words.startswith("#") and OPEN not in words:
                     self._secret_level = self._secret_level or _BELOW_HEADINGS
                 self._add(*self._split(words, secret or callout))
@@ -76,6 +103,7 @@ class _Reader:
 
     def _read_heading(self, node: SyntaxTreeNode, secret: bool) -> None:
         level = int(node.tag[1:])
+        self._keep_bare_heading(level)
         shown, hidden = self._outside_spans(_words(_node_text(node)))
         if shown and not secret and level <= self._secret_level:
             self._secret_level = 0
@@ -84,8 +112,17 @@ class _Reader:
         self._heading = shown or hidden
         if not (secret or self._secret_level) and (shown or not hidden):
             self._public_heading = shown
+            if level == 1 and not self.lines:
+                self._title = shown
+        # One that had only plugin code under it, or that is a template's empty label, says nothing.
+        if self._title and len(shown.split()) > 2 and not is_secret_heading(shown) and not self._is_emptied(node):
+            self._bare = level, NewLine(self._title, shown, secret=secret or bool(self._secret_level))
         if hidden and not self._open_spans:
             self._add("", hidden)
+
+    @staticmethod
+    def _is_emptied(heading: SyntaxTreeNode) -> bool:
+        return heading.next_sibling is not None and heading.next_sibling.type != "heading"
 
     def _read_table(self, table: SyntaxTreeNode, secret: bool) -> None:
         nodes = [row for part in table.children for row in part.children]
@@ -137,7 +174,7 @@ def _unmarked(words: str) -> str:
 
 
 def _words(text: str) -> str:
-    return " ".join(_WIKI_LINK.sub(r"\1", plain(text)).split())
+    return " ".join(without_links(plain(text)).split())
 
 
 def _node_text(node: SyntaxTreeNode) -> str:

@@ -83,7 +83,8 @@ def test_ordinary_notes_stay_public(text):
     ["secret: true", "GM-only: yes", "visibility: gm", "tags:\n  - npc\n  - secret", "a: b\n\npublic: false"],
 )
 def test_front_matter_can_make_a_file_secret(front):
-    assert [(line.text, line.secret) for line in read_lore(f"---\n{front}\n---\n# A\n\nOne.")] == [("One.", True)]
+    lines = read_lore(f"---\n{front}\n---\n# A\n\nOne.")
+    assert (lines[0].text, {line.secret for line in lines}) == ("One.", {True})
 
 
 def test_a_card_takes_nothing_from_a_secret_line(tmp_path):

@@ -1,0 +1,97 @@
+"""A treatment from a Director's own notes: one file, or a folder of them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant.models.loaded import Models
+from assistant.play.prep.notes.found import Found
+from assistant.play.prep.notes.outline import Node, numbered_scene, outline
+from assistant.play.prep.notes.prose import needs_model, read_prose
+from assistant.play.prep.notes.structure import read_outline
+from assistant.recordings.readers import notes_in, notes_text, read_file
+from assistant.recordings.readers.lore import inline_text
+from assistant.recordings.readers.vault_markup import read_note
+from prompts.prep_labels import field_of, kind_of_entry, section_of
+from prompts.treatment import Treatment
+from rules_core.errors import CuecardError
+
+MOST_FILES = 500
+MOST_CHARACTERS = 500_000
+
+
+@dataclass(frozen=True)
+class Notes:
+    treatment: Treatment
+    files: list[Path]
+    rest: list[str]  # the paragraphs that are only kept as notes
+
+
+def read_notes(path: Path, models: Models) -> Notes:
+    files = notes_in(path) if path.is_dir() else [path]
+    texts = []
+    for file in files[: MOST_FILES + 1]:
+        read_file(file, "notes")
+        texts.append(notes_text(file))
+        if len(files) > MOST_FILES or sum(map(len, texts)) > MOST_CHARACTERS:
+            raise CuecardError(
+                f"{path.name} has over {MOST_FILES} notes or {MOST_CHARACTERS:,} characters. "
+                "Start from the part that is this story's prep, and add the rest as notes afterwards."
+            )
+    found = Found(title=path.resolve().name if path.is_dir() else path.stem)
+    pages = sorted(zip(files, texts, strict=True), key=lambda page: _in_counting_order(page[0]))
+    for file, text in pages:
+        folders = file.relative_to(path).parts[:-1] if path.is_dir() else ()
+        page = _page(file.stem, text, folders)
+        if len(files) == 1 and not page.holds:
+            found.title = page.text
+            read_outline(page.children, found)
+        else:
+            read_outline([page], found)
+    read_prose(
+        found, models.chat if models.chosen and needs_model(found, capable=models.capable) else None, models.progress
+    )
+    return Notes(found.treatment(), files, found.rest)
+
+
+def _in_counting_order(file: Path) -> str:
+    """Scene 10 comes after scene 9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(6), str(file).casefold())
+
+
+def _page(name: str, text: str, folders: tuple[str, ...]) -> Node:
+    """One file as a heading. Its front matter or its folder may say that it is one person, scene, clock or table."""
+    note = read_note(text)
+    nodes = outline(note.body)
+    page = Node(name, "heading", children=nodes)
+    if nodes and _is_title(nodes[0]):
+        page = Node(nodes[0].text, "heading", children=[*nodes[0].children, *nodes[1:]])
+    properties = {key.replace("_", " "): values for key, values in note.properties.items()}
+    page.text = inline_text(next(iter(properties.get("name") or properties.get("title") or ()), "")) or page.text
+    kinds = [each for key in ("type", "category", "kind", "tags", "tag") for each in properties.get(key, ())]
+    said = (kind_of_entry(word) for each in (*kinds, *reversed(folders)) for word in (each, *re.split(r"[/ ,]", each)))
+    holds = next(filter(None, said), "")
+    if holds and section_of(page.text) != holds:
+        page.holds = holds
+    labelled = [
+        Node(f"{key}: {inline_text(each)}", "item")
+        for key, values in properties.items()
+        for each in (values if field_of(key) in ("clue", "secret") else [", ".join(values)])
+        if (field_of(key) not in ("", "note") or section_of(key) == "cast" or holds == "clocks")
+        and key not in ("type", "tags")
+        and each.casefold() not in ("true", "false", "yes", "no")
+    ]
+    page.children = [*labelled, *page.children]
+    return page
+
+
+def _is_title(first: Node) -> bool:
+    short = len(first.text.split()) < 12 and not first.text.endswith(".") and first.kind == "text"
+    label = first.parts()[0]
+    if first.callout or field_of(label) or (short and first.parts()[1] and not first.text.istitle()):
+        return False
+    return (
+        (first.kind == "heading" or short)
+        and numbered_scene(first.text) is None
+        and not (section_of(label) and not re.search(r"\bnotes?|prep", label, re.I) and len(label.split()) < 3)
+    )
