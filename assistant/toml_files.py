@@ -48,7 +48,7 @@ def find_treatment(name: str | None, game: str | None) -> Treatment:
     if name in bundled:
         return bundled[name]
     if not name.lower().endswith(".toml"):
-        raise CuecardError(f"There is no such treatment. Use a file or folder of notes, a .toml file, or one of: {', '.join(bundled)}.")
+        raise CuecardError(f"There is no such treatment. Use notes, a .toml file or one of: {', '.join(bundled)}.")
     try:
         treatment = Treatment.model_validate(_with_plain_keywords(read_toml(Path(name).expanduser())))
     except ValidationError as error:

@@ -77,7 +77,7 @@ def test_a_folder_is_taken_whole_and_notes_of_one_name_are_both_kept(cuecard, wr
 
 def test_a_folder_with_no_notes_is_refused(cuecard, tmp_path):
     run = cuecard("add", "tale", tmp_path, "--notes")
-    assert run.status == 2 and "There are no .md or .txt notes" in run.err
+    assert run.status == 2 and "There are no .md, .txt or .docx notes" in run.err
 
 
 def test_a_bad_file_leaves_no_new_story(cuecard, write, tmp_path):

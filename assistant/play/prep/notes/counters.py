@@ -174,7 +174,7 @@ def _from_cells(rows: list[list[str]], name: str, *, expected: bool) -> RandomTa
         )
     ):
         return _table(name, [("; ".join(filter(None, row)), 1) for row in body]) if expected else None
-    if not name or section_of(name) == "tables" and len(name.split()) < 3 and "table" in name.casefold():
+    if not name or (section_of(name) == "tables" and len(name.split()) < 3 and "table" in name.casefold()):
         name = head[-1] or name
     # "00" is the top of a d100.
     weights = [max((int(each[2]) or 100) - int(each[1]) + 1, 1) if each and each[2] else 1 for each in faces]

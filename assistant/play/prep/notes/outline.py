@@ -195,7 +195,7 @@ class _Tree:
             if is_secret_callout(text):
                 title = "Secret:" if field_of(title) or len(title.split()) < 4 else f"Secret: {title}"
             elif field_of(kind) in ("clue", "opening", "want") or section_of(kind) in ("clocks", "cast"):
-                title = f"{kind}: {title * (not field_of(title) and len(title.split()) > 3 or not field_of(kind))}"
+                title = f"{kind}: {title * ((not field_of(title) and len(title.split()) > 3) or not field_of(kind))}"
             self._callout = Node(title.strip(), "heading", secret=secret, callout=True)
             self._place(self._callout, _LABEL + 1)
         elif self._callout and text:

@@ -68,8 +68,8 @@ class _Reader:
             return bool(name) and (self._found.known(name) is None or bool(rest))
         return (
             (bool(rest) and is_name(label, loosely=place.section == "scenes"))
-            or not place.section
-            and len(node.text) > 200
+            or (not place.section
+            and len(node.text) > 200)
         )
 
     def _read(self, node: Node, place: _Place, after: Node | None) -> _Place | None:
@@ -168,7 +168,7 @@ class _Reader:
                 self.read(node.children, replace(place, section="scenes"))
                 return place
             if node.kind != "heading" and (
-                place.person or place.section in ("clues", "clocks") or titled[:1].islower() and not rest
+                place.person or place.section in ("clues", "clocks") or (titled[:1].islower() and not rest)
             ):
                 return None
             label, rest = (
