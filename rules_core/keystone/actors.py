@@ -1,10 +1,11 @@
 """Bringing Actors into the story, who moves each, and who carries on after a death."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules_core.decisions import Decision, Field, Number, Sheet, Text, choose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
+from rules_core.keystone.consent import Proposed
 from rules_core.keystone.sheets import (
     AGES,
     BENEFITS,
@@ -22,6 +23,8 @@ from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.tallies import FictionDiceChanged
 from rules_core.table import DIRECTOR
 
+_PLAYERS_ROLES: tuple[Role, ...] = ("co-protagonist", "minor-role")
+_DIRECTORS_ROLES: tuple[Role, ...] = ("antagonist", "opponent", "minor-role", "co-protagonist")
 SHEET = Sheet(name="sheet", label="Character sheet", rule="backstory")
 
 
@@ -154,7 +157,9 @@ class CreateLead(Move[Keystone]):
         for age in AGES:
             if answer[f"{age}_gives"] == "aptitude":
                 condition = Condition(name=answer[f"{age}_condition"], benefit=answer[f"{age}_benefit"])
-                learnt.setdefault(answer[f"{age}_aptitude"], []).append(condition)
+                name = answer[f"{age}_aptitude"]
+                name = next((known for known in learnt if known.casefold() == name.casefold()), name)
+                learnt.setdefault(name, []).append(condition)
         sheet = NewSheet(
             name=answer["name"],
             looks=answer["looks"],
@@ -172,13 +177,13 @@ class CreateActor(Move[Keystone]):
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for seat in state.seats if state.options else ():
-            roles = ("opponent", "antagonist", "minor-role") if seat == DIRECTOR else ("co-protagonist", "minor-role")
+            roles = _DIRECTORS_ROLES if seat == DIRECTOR else _PLAYERS_ROLES
             mob = {"role": ("opponent", "minor-role")}
             yield self.ask(
                 seat,
                 "Make any other Actor, step by step",
                 Text(name="name", label="Name"),
-                choose("role", "Role", {role: part.title for role, part in PARTS.items() if role in roles}),
+                choose("role", "Role", {role: PARTS[role].title for role in roles}),
                 Number(name="count", label="How many", low=1, high=50, default=1, only_with=mob),
                 Text(name="aptitude", label="An Aptitude", default=""),
                 choose("benefit", "Its benefit", BENEFITS, about="aptitude", rule="conditions"),
@@ -197,15 +202,24 @@ class CreateActor(Move[Keystone]):
         )
 
 
-class Succeed(Move[Keystone]):
+class Succeed(Proposed):
+    """Another player's Co-Protagonist is theirs to give, so they are asked first."""
+
     rule = "succession"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        heirs = names([actor for actor in state.living if actor.sheet.role == "co-protagonist"])
+        heirs = [actor for actor in state.living if actor.sheet.role == "co-protagonist"]
         for seat in state.legacies if heirs and not state.declarations else ():
-            yield self.ask(seat, "Make a Co-Protagonist your Protagonist", choose("who", "Who", heirs))
+            own_first = names([each for each in heirs if each.seat == seat]) | names(heirs)
+            yield self.ask(seat, "Make a Co-Protagonist your Protagonist", choose("who", "Who", own_first))
 
-    def make(self, play: Play[Keystone], answer: Answer) -> None:
+    def concerned(self, state: Keystone, answer: Answer) -> Iterable[str]:
+        return [state.actors[answer["who"]].seat]
+
+    def summary(self, state: Keystone, answer: Answer) -> str:
+        return f"Your Co-Protagonist {state.name(answer['who'])} becomes their Protagonist"
+
+    def enact(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(RoleChanged(actor=answer["who"], role="protagonist", seat=answer.seat))
         _take_the_lead(play, answer["who"])
 

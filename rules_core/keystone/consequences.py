@@ -111,7 +111,7 @@ class UseSpecialEffect(Move[Keystone]):
             if benefits(state, declared, "special_effect"):
                 actor = state.actors[declared.actor]
                 effect = Text(name="effect", label="How the situation changes", default="")
-                yield self.ask(actor.seat, f"A Special Effect for {actor.name}", effect, actor=actor.id)
+                yield self.ask(state.seat_of(declared), f"A Special Effect for {actor.name}", effect, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(StepDone(actor=answer.actor, step=self.name))

@@ -85,6 +85,7 @@ def _declare(play: Play[Keystone], answer: Answer, targets: tuple[str, ...], sta
     declaration = Declaration(
         actor=answer.actor,
         text=answer["text"],
+        directed=answer.seat != play.state.actors[answer.actor].seat,
         aptitude=_place(answer["aptitude"]),
         conditions=tuple(int(value.partition(".")[2]) - 1 for value in answer["conditions"]),
         item=_place(answer["item"]),
@@ -101,8 +102,14 @@ class Declare(Move[Keystone]):
     rule = "ciaks"
     purpose = "describe"
 
+    def __init__(self, *, directed: bool = False) -> None:
+        """A `directed` one is the Director's optional move, for a player's Co-Protagonist."""
+        self._directed = directed
+
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for actor in undeclared(state):
+            if self._directed and not actor.shared:
+                continue
             others = names([other for other in state.standing if other.id != actor.id])
             stakes = tuple(
                 Option(value=tag, label=label, tag=tag, only_with={"target": tuple(others)} if tag in ATTACKS else {})
@@ -110,7 +117,7 @@ class Declare(Move[Keystone]):
                 if others or tag not in ATTACKS
             )
             yield self.ask(
-                actor.seat,
+                DIRECTOR if self._directed else actor.seat,
                 # Anyone but a Protagonist may have a plural name.
                 f"What {'does' if actor.sheet.role == 'protagonist' else 'will'} {actor.name} do?",
                 prose("Description"),
@@ -131,7 +138,7 @@ class FirstAid(Move[Keystone]):
     def offer(self, state: Keystone) -> Iterator[Decision]:
         being_treated = {each.targets[0] for each in state.declarations if each.stakes == FIRST_AID}
         hurt = [each for each in state.standing if each.crippling and each.treated_in != state.scene_number]
-        for actor in undeclared(state) if hurt else ():
+        for seat, actor in state.moved_by(undeclared(state) if hurt else []):
             patients = names([each for each in hurt if each.id != actor.id and each.id not in being_treated])
             if patients and (actor.sheet.aptitudes or actor.sheet.items):
                 aptitude, conditions, item = _approach(actor)
@@ -149,7 +156,7 @@ class FirstAid(Move[Keystone]):
                     item,
                     choose("who", "Patient", patients, role="target"),
                 )
-                yield self.ask(actor.seat, "Give first aid", *fields, actor=actor.id)
+                yield self.ask(seat, "Give first aid", *fields, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         _declare(play, answer, (answer["who"],), FIRST_AID)
@@ -159,8 +166,9 @@ class Pass(Move[Keystone]):
     rule = "ciaks"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        for actor in undeclared(state) if state.playing and state.here.sequence == "action" else ():
-            yield self.ask(actor.seat, "Hold back this Ciak", actor=actor.id)
+        waiting = undeclared(state) if state.playing and state.here.sequence == "action" else []
+        for seat, actor in state.moved_by(waiting):
+            yield self.ask(seat, "Hold back this Ciak", actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(IntentDeclared(declaration=Declaration(actor=answer.actor)))
@@ -188,7 +196,9 @@ class Spread(Move[Keystone]):
                 others = [each for each in state.standing if each.id not in (actor.id, *declared.targets)]
                 foes = tuple(each.id for each in others if each.players != actor.players)
                 also = choose_several("also", "Also caught", names(others), default=foes)
-                yield self.ask(actor.seat, f"The action covers the {AREAS[reach]} area", also, actor=actor.id)
+                yield self.ask(
+                    state.seat_of(declared), f"The action covers the {AREAS[reach]} area", also, actor=actor.id
+                )
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(AreaCovered(actor=answer.actor, also=answer["also"]))

@@ -1,6 +1,6 @@
 """Keystones that change a sheet: Aptitudes, Conditions, the Backstory and an Actor's role. And items."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules_core.decisions import Choice, Decision, Option, Text, choose
 from rules_core.events import Event
@@ -11,6 +11,7 @@ from rules_core.keystone.keystones import FACT, fix, payers, who_may_fix
 from rules_core.keystone.sheets import BENEFITS, PARTS, ActorSheet, Aptitude, Condition, Item, Milestone, Role
 from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.tallies import ONE_DIE
+from rules_core.table import DIRECTOR
 
 RECASTS: dict[Role, tuple[Role, ...]] = {
     "opponent": ("antagonist", "minor-role"),
@@ -112,15 +113,26 @@ class Recast(Proposed):
         fighting = state.here.cast if state.scene and state.scene.sequence == "action" else ()
         kept = (*fighting, state.subplot.focus) if state.subplot else fighting
         movable = [each for each in state.living if each.sheet.role in RECASTS and each.id not in kept]
-        if not movable or state.declarations:
-            return
-        becoming = {role: tuple(each.id for each in movable if role in RECASTS[each.sheet.role]) for role in PARTS}
+        for seat, payer in who_may_fix(state) if movable and not state.declarations else ():
+            # Only the Director changes an Opponent.
+            if theirs := [each for each in movable if seat == DIRECTOR or each.sheet.role == "minor-role"]:
+                yield self.ask(seat, "Spend a Keystone to change an Actor's role", FACT, *self._fields(theirs), payer)
+
+    def _fields(self, actors: list[Actor]) -> tuple[Choice, Choice]:
+        becoming = {role: tuple(each.id for each in actors if role in RECASTS[each.sheet.role]) for role in PARTS}
         roles = tuple(
             Option(value=role, label=PARTS[role].title, only_with={"who": who}) for role, who in becoming.items() if who
         )
-        for seat, payer in who_may_fix(state):
-            fields = FACT, choose("who", "Who", names(movable)), Choice(name="role", label="Becomes", options=roles)
-            yield self.ask(seat, "Spend a Keystone to change an Actor's role", *fields, payer)
+        return choose("who", "Who", names(actors)), Choice(name="role", label="Becomes", options=roles)
+
+    def concerned(self, state: Keystone, answer: Answer) -> Iterable[str]:
+        """Another player's Minor-role is theirs to give up."""
+        owner = state.actors[answer["who"]].seat
+        return (
+            [owner]
+            if DIRECTOR not in (owner, answer.seat) and owner != answer.seat
+            else super().concerned(state, answer)
+        )
 
     def enact(self, play: Play[Keystone], answer: Answer) -> None:
         actor, role = play.state.actors[answer["who"]], answer["role"]

@@ -61,11 +61,13 @@ def fix(
     kind: CardKind = "fact",
     link: str = "",
     growth: bool = False,
+    line: int = 0,
 ) -> None:
     """Fix a Keystone, as a key card that only its author may change."""
     if payer != DIRECTOR:
         play.emit(FictionDiceChanged(actor=payer, by=-1, why="a Keystone"))
-    card = Card(id=cards.next_card_id(play.state), name=name, kind=kind, owner=seat, key=True, facts=(Fact(text=fact),))
+    fixed = Fact(text=fact, line=line or None, derived_from=(line,) if line else ())
+    card = Card(id=cards.next_card_id(play.state), name=name, kind=kind, owner=seat, key=True, facts=(fixed,))
     play.emit(cards.CardAdded(card=card))
     if link:
         play.emit(cards.CardsLinked(one=card.id, other=link, by=1))
@@ -88,6 +90,40 @@ class FixKeystone(Proposed):
         fix(
             play, answer.seat, answer["payer"], answer["name"], answer["fact"], kind=answer["kind"], link=answer["link"]
         )
+
+
+def _assistant_owes_one(state: Keystone) -> bool:
+    return bool(state.solo and state.at_rest and state.options and state.directors_keystones < state.options.minimum)
+
+
+class FixOpening(Move[Keystone]):
+    """An assistant who owes the Episode a Keystone makes one of a Scene's opening."""
+
+    rule = "options"
+    purpose = "establish"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        if _assistant_owes_one(state) and state.current_ciak.number == 1:
+            line = Number(name="line", label="Id of the opening's line", role="line", low=0, high=2**53, default=0)
+            yield self.ask(DIRECTOR, "Fix the opening as a Keystone", cards.NAME, FACT, line)
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        fix(play, DIRECTOR, DIRECTOR, answer["name"], answer["fact"], kind="place", line=answer["line"])
+
+
+class FixDevelopment(Move[Keystone]):
+    """If it owes more, it tells of something new in the Scene, and fixes that."""
+
+    rule = "options"
+    purpose = "invent"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        if _assistant_owes_one(state):
+            yield self.ask(DIRECTOR, "Add to the Scene, as a Keystone", prose("What happens"), cards.NAME, FACT)
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        play.emit(Said(kind="narration", seat=DIRECTOR, text=answer["text"]))
+        fix(play, DIRECTOR, DIRECTOR, answer["name"], answer["fact"])
 
 
 class TwistReleased(Event):

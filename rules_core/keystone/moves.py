@@ -47,10 +47,11 @@ ACTIONS: tuple[Move[Keystone], ...] = (
     # The Director's.
     keystones.PlotTwist(), declarations.RuleOnTrial(), sequences.StartAction(), sequences.EndAction(),
     scenes.SendOff(), scenes.Cut(), episodes.EndEpisode(), episodes.EndSeries(), episodes.EndStory(),
-    subplots.CloseSubplot(), corrections.Correct(),
+    subplots.CloseSubplot(), declarations.Declare(directed=True), corrections.Correct(), corrections.CorrectPools(),
+    keystones.FixOpening(), keystones.FixDevelopment(),
     # Recovery.
-    recovery.HealCrippling(), recovery.HealCritical(), recovery.Rescue(), recovery.LetDie(), recovery.Repair(),
-    recovery.ClearAggravating(), recovery.TakeCognitiveWound(), actors.Succeed(), actors.Bequeath(),
+    recovery.HealCrippling(), recovery.HealCritical(), recovery.Rescue(), recovery.RescueFoe(), recovery.LetDie(),
+    recovery.Repair(), recovery.ClearAggravating(), recovery.TakeCognitiveWound(), actors.Succeed(), actors.Bequeath(),
     # Sheets.
     growth.Learn(), growth.AddMilestone(), growth.GainItem(), growth.Recast(), group.FoundGroup(), group.GrowGroup(),
     subplots.StartSubplot(), actors.HandOver(), actors.CreateLead(), actors.CreateActor(), actors.Enrol(),

@@ -25,7 +25,8 @@ def lowest_threshold(actor: Actor) -> int:
 
 def size(state: Keystone, declared: Declaration) -> Trial:
     actor = state.actors[declared.actor]
-    dice = actor.sheet.fixed_pool or 1 + (declared.aptitude is not None) + benefits(state, declared, "extra_die")
+    # A fixed pool stands for the first die and the Aptitude's.
+    dice = (actor.sheet.fixed_pool or 1 + (declared.aptitude is not None)) + benefits(state, declared, "extra_die")
     scratched = actor.scratches > 0 and state.current_ciak.number <= actor.scratched_until
     dice += declared.group_dice - scratched - actor.drawbacks("die")
     mastery = 0

@@ -14,6 +14,7 @@ from rules_core.keystone.state import Actor, Keystone
 from rules_core.keystone.tallies import ONE_DIE, StressChanged
 from rules_core.table import DIRECTOR
 
+CRITICAL_STRESS = 2  # heals every Critical wound; a Keystone pays for one point of it
 STORY = Text(name="fact", label="How it comes about, if a Keystone pays", default="")
 
 
@@ -86,13 +87,18 @@ class HealCrippling(Recovery):
         play.emit(Healed(actor=answer.actor, what="every Crippling wound", changes={"crippling": 0}))
 
 
+def heal_critical(play: Play[Keystone], who: str, bearer: str, stress: int) -> None:
+    play.emit(StressChanged(actor=bearer, by=stress, why="recovery"))
+    play.emit(Healed(actor=who, what="every Critical wound", changes={"critical": 0}))
+
+
 class HealCritical(Recovery):
     rule = "recovery"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        for actor in _patients(state) if state.episode_over else ():
+        for actor in _patients(state):
             if actor.critical:
-                options = [Option(value="stress", label="Stress alone", price={"Stress": 2})]
+                options = [Option(value="stress", label="Stress alone", price={"Stress": CRITICAL_STRESS})]
                 options += [each.but(price={**ONE_DIE, "Stress": 1}) for each in _keystones(state)]
                 pay = Choice(name="pay", label="Paid with", options=tuple(options))
                 bearer = choose("bearer", "Who takes the Stress", {actor.id: actor.name, **_helpers(state, actor)})
@@ -102,8 +108,7 @@ class HealCritical(Recovery):
     def enact(self, play: Play[Keystone], answer: Answer) -> None:
         if answer["pay"] != "stress":
             _pay_keystone(play, answer, "Recovered from critical wounds.")
-        play.emit(StressChanged(actor=answer["bearer"], by=1 + (answer["pay"] == "stress"), why="recovery"))
-        play.emit(Healed(actor=answer.actor, what="every Critical wound", changes={"critical": 0}))
+        heal_critical(play, answer.actor, answer["bearer"], CRITICAL_STRESS - (answer["pay"] != "stress"))
 
 
 class Rescue(Recovery):
@@ -140,6 +145,27 @@ class LastHope(Rescue):
         if state.between_scenes and not any(actor.sheet.stars and actor.status == "active" for actor in state.living):
             offers = sorted(super().offer(state), key=lambda offer: offer.seat == DIRECTOR)
             yield from (offer for offer in offers if not state.seats[offer.seat].assistant)
+
+
+class RescueFoe(Move[Keystone]):
+    """Foes have no Stress, so the Director's Keystone is the whole price."""
+
+    rule = "foes"
+    purpose = "recover"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        for actor in state.living if state.between_scenes else ():
+            if not actor.sheet.stars and actor.id not in state.offstage and (actor.status == "down" or actor.critical):
+                fact = Text(name="fact", label="Who helps, and how", default="")
+                for seat in state.directing_seats:
+                    prompt = f"Heal the Mortal and Critical wounds of {actor.name}, with the Director's Keystone"
+                    yield self.ask(seat, prompt, fact, actor=actor.id)
+
+    def make(self, play: Play[Keystone], answer: Answer) -> None:
+        fact = answer["fact"] or "Was helped, and has recovered from grave wounds."
+        fix(play, DIRECTOR, DIRECTOR, play.state.name(answer.actor), fact, kind="person")
+        healed = {"status": "active", "critical": 0}
+        play.emit(Healed(actor=answer.actor, what="every Mortal and Critical wound", changes=healed))
 
 
 class LetDie(Move[Keystone]):

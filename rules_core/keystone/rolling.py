@@ -71,10 +71,12 @@ class ChooseThreshold(Move[Keystone]):
             trial = size(state, declared)
             room = max(trial.dice, BOLDEST_THRESHOLD, trial.threshold) - trial.threshold if actor.sheet.stars else 0
             options = [_threshold_option(size(state, declared.but(raised=raised))) for raised in range(room + 1)]
-            buying = [BUY] if actor.fiction_dice else []
+            # Only an Actor's own player spends its Fiction Dice.
+            buying = [BUY] if actor.fiction_dice and not declared.directed else []
             threshold = Choice(name="threshold", label="Threshold", options=(*options, *buying))
             prompt = f"A Trial for {actor.name}: {trial.dice}d{SIDES} at {trial.difficulty}+. How high to aim?"
-            yield self.ask(actor.seat, prompt, threshold, *_keystone_too(state, actor, "threshold"), actor=actor.id)
+            fact = _keystone_too(state, actor, "threshold") if buying else []
+            yield self.ask(state.seat_of(declared), prompt, threshold, *fact, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         if answer["threshold"] == BUY.value:
@@ -121,9 +123,10 @@ class SpendStress(Move[Keystone]):
 class GaveIn(Event):
     notable = True
     actor: str
+    ciak: int = 0
 
     def apply(self, state: Keystone) -> Keystone:
-        return state.with_actor(self.actor, gave_in=state.scene_number)
+        return state.with_actor(self.actor, gave_in=state.scene_number, gave_in_ciak=self.ciak)
 
 
 class GiveIn(Move[Keystone]):
@@ -131,7 +134,8 @@ class GiveIn(Move[Keystone]):
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for actor in state.standing if state.playing and not state.current_ciak.committed else ():
-            if actor.cognitive_wounds and actor.stress and actor.gave_in != state.scene_number:
+            already = (actor.gave_in, actor.gave_in_ciak) == (state.scene_number, state.current_ciak.number)
+            if actor.cognitive_wounds and actor.stress and not already:
                 which = choose(
                     "wound", "Cognitive Wound", {str(i): name for i, name in enumerate(actor.cognitive_wounds)}
                 )
@@ -141,7 +145,7 @@ class GiveIn(Move[Keystone]):
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         actor = play.state.actors[answer.actor]
-        play.emit(GaveIn(actor=actor.id))
+        play.emit(GaveIn(actor=actor.id, ciak=play.state.current_ciak.number))
         why = f"giving in to {actor.cognitive_wounds[int(answer['wound'])]}"
         play.emit(StressChanged(actor=actor.id, by=-max(actor.stress // 2, 1), why=why))
 
@@ -171,10 +175,10 @@ class RollTrial(Move[Keystone]):
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for actor, declared in unrolled(state):
-            dice = size(state, declared).dice
-            typed = range(1, dice + 1) if state.types_dice(actor.seat) else ()
+            dice, seat = size(state, declared).dice, state.seat_of(declared)
+            typed = range(1, dice + 1) if state.types_dice(seat) else ()
             faces = [Number(name=f"die{die}", label=f"Die {die}", low=1, high=SIDES) for die in typed]
-            yield self.ask(actor.seat, f"Roll {dice}d{SIDES} for {actor.name}", *faces, actor=actor.id)
+            yield self.ask(seat, f"Roll {dice}d{SIDES} for {actor.name}", *faces, actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         trial = size(play.state, play.state.declared(answer.actor))

@@ -8,17 +8,20 @@ RULES = {
     "options": Rule(
         title="Options",
         text="The table chooses its variant, and how many Keystones the Director should fix in an Episode.",
-        ruling="The Director's number is a reminder, never a condition for ending an Episode.",
+        ruling="The Director's number is a reminder, never a condition for ending an Episode. Until it has fixed "
+        "that many, Cuecard fixes each Scene's opening, and one new development later in the Scene.",
     ),
     "actors": Rule(
         title="Actors",
-        text="Players move the Protagonists and Co-Protagonists, and the Director moves Antagonists and Opponents.",
-        ruling="Anyone may write a sheet, and its role decides who plays it. A Minor-role stays with its author.",
+        text="Players move the Protagonists, the Director moves Antagonists and Opponents, and either may move a "
+        "Co-Protagonist.",
+        ruling="Anyone may write a sheet, and its role decides who plays it. A Minor-role stays with its author. "
+        "A Co-Protagonist's Fiction Dice and fate stay with its player, whoever moves it.",
     ),
     "roles": Rule(
         title="Changing roles",
-        text="A Keystone turns an Opponent into an Antagonist or a Minor-role, "
-        "and a Minor-role into an Opponent or a Co-Protagonist.",
+        text="The Director's Keystone turns an Opponent into an Antagonist or a Minor-role. "
+        "Anyone's turns a Minor-role into an Opponent or a Co-Protagonist.",
     ),
     "backstory": Rule(
         title="Backstory",
@@ -60,9 +63,9 @@ RULES = {
     "scenes": Rule(title="Scenes", text="The Director says where a Scene is, who is in it and what it is about."),
     "cut": Rule(
         title="Ending a Scene",
-        text="The Director ends a Scene, or any player if the assistant directs, "
+        text="A Scene in an Action Sequence can end only after a Trial.",
+        ruling="House rule: the Director ends a Scene, or any player if the assistant directs, "
         "but once a Ciak's dice have fallen its outcome is told first.",
-        house=True,
     ),
     "episodes": Rule(
         title="Episodes and Series",
@@ -127,7 +130,8 @@ RULES = {
         title="Foes' Trials",
         text=f"A Minor-role rolls {PARTS['minor-role'].dice}d{SIDES}, an Opponent {PARTS['opponent'].dice}d{SIDES}, "
         f"and an Antagonist {PARTS['antagonist'].dice}d{SIDES} unless its sheet says otherwise. "
-        "Their Threshold is 1, and they earn no Fiction Dice or Stress.",
+        "Each fitting Extra Die adds one. Their Threshold is 1, and they earn no Fiction Dice or Stress, "
+        "so the Director's Keystone alone heals their Mortal and Critical wounds.",
         house=True,
     ),
     "special_effects": Rule(
@@ -181,15 +185,17 @@ RULES = {
     ),
     "recovery": Rule(
         title="Recovery",
-        text="A Scene's end heals Scratches and one Crippling wound, or all for 1 Stress or a Keystone. An Episode's "
-        "end heals one Critical wound, or all for 2 Stress, or for 1 and a Keystone. A Mortal wound takes a Keystone, "
-        "2 Stress from the patient and 1 from a helper.",
-        ruling="Anyone may pay, and is asked first. Recovering from a Mortal wound clears only that wound.",
+        text="A Scene's end heals Scratches and one Crippling wound, and an Episode's end one Critical wound. Every "
+        "Crippling wound heals for 1 Stress or a Keystone, and every Critical one for 2 Stress, or for 1 and a "
+        "Keystone. A Mortal wound takes a Keystone, 2 Stress from the patient and 1 from a helper.",
+        ruling="Pay after any Scene. Anyone may pay, and is asked first. Recovering from a Mortal wound clears only "
+        "that wound. A foe's Mortal wound lasts until the Director fixes a Keystone for it.",
     ),
     "cognitive": Rule(
         title="Cognitive Wounds",
-        text="At an Episode's end an Actor may trade Stress for a Cognitive Wound. Giving in to one sheds Stress.",
-        ruling="The trade clears it all. House rule: giving in sheds half, rounded down but at least 1, once a Scene.",
+        text="At an Episode's end an Actor may trade Stress for a Cognitive Wound. Each time that they give in to "
+        "one, they shed half their Stress, and at least 1.",
+        ruling="The trade clears it all. Half is rounded down. Giving in is part of an action, so it is once a Ciak.",
     ),
     "death": Rule(
         title="Death",
@@ -200,7 +206,7 @@ RULES = {
         title="Succession",
         text="After a death the player takes a new Protagonist or promotes a Co-Protagonist, "
         "who inherits the Fiction Dice.",
-        ruling="The others may give the successor Fiction Dice of their own.",
+        ruling="Another player's Co-Protagonist needs their consent. The others may give the successor Fiction Dice.",
     ),
     "group": Rule(
         title="The Group",
@@ -228,6 +234,7 @@ RULES = {
         title="Solo play",
         text="When Cuecard directs, it moves the foes, picks Setbacks and spends Stress and Plot Twists. "
         "A foe's short attack just misses, with no Setback. "
+        "Walking out of an Action Sequence that has had no Trial is a Trial. "
         "Cuecard agrees to your Keystones, and only proposes the end of a Scene.",
         house=True,
     ),

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from rules_core.decisions import Decision, Text, choose, choose_several, prose, yes_or_no
+from rules_core.decisions import Choice, Decision, Field, Option, Text, choose, choose_several, prose, yes_or_no
 from rules_core.events import Event, Said, Staged
 from rules_core.game import Answer, Move, Play
 from rules_core.keystone.actors import names
 from rules_core.keystone.ciaks import CiakCalled
+from rules_core.keystone.recovery import CRITICAL_STRESS, heal_critical
 from rules_core.keystone.sheets import MORTAL
-from rules_core.keystone.state import Keystone, Scene
+from rules_core.keystone.state import Actor, Keystone, Scene
 from rules_core.keystone.wounds import CRITICAL_BOXES, Wounded, can_downgrade, downgrade, downgrade_fields
 from rules_core.table import DIRECTOR
 
@@ -43,13 +44,14 @@ class SceneStruck(Event):
     """The cut, with the rest that it brings: every Scratch and one Crippling wound heal."""
 
     notable = True
+    foes_stay_down: bool = False  # false only in logs from before a foe's Mortal wound lasted
 
     def apply(self, state: Keystone) -> Keystone:
         actors = {}
         for who, actor in state.actors.items():
             if actor.sheet.role == "minor-role" and actor.status != "active":
                 continue
-            if actor.status == "down" and not actor.sheet.stars:
+            if actor.status == "down" and not actor.sheet.stars and not self.foes_stay_down:
                 actor = actor.but(status="active", critical=min(actor.critical, CRITICAL_BOXES - 1))
             if actor.scratches or actor.crippling or actor.effects:
                 lasting = tuple(each for each in actor.effects if each.duration > 1)
@@ -115,9 +117,9 @@ class BringIn(Move[Keystone]):
     rule = "scenes"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        for actor in state.living if state.playing and not state.current_ciak.committed else ():
+        for seat, actor in state.moved_by(state.living if state.playing and not state.current_ciak.committed else []):
             if actor.status == "active" and actor.id not in state.here.cast:
-                yield self.ask(actor.seat, "Bring an Actor into the Scene", actor=actor.id)
+                yield self.ask(seat, "Bring an Actor into the Scene", actor=actor.id)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(CastChanged(actor=answer.actor, enters=True))
@@ -139,7 +141,7 @@ class Cut(Move[Keystone]):
     purpose = "cut"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        for seat in state.directing_seats if state.at_rest else ():
+        for seat in state.directing_seats if state.at_rest and not state.owes_a_trial else ():
             yield self.ask(seat, "End the Scene")
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
@@ -172,20 +174,31 @@ class EmptyStage(Move[Keystone]):
 
 
 class Untreated(Move[Keystone]):
-    """Two Critical wounds at the end of a Scene become Mortal, unless one is dealt with now."""
+    """Two Critical wounds at the end of a Scene become Mortal, unless they are dealt with now."""
 
     rule = "wounds"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         for actor in state.standing if state.scene and state.scene.stage == "ending" else ():
             if actor.critical >= CRITICAL_BOXES:
-                fields = downgrade_fields("Leave them, and fall") if can_downgrade(actor) else ()
+                fields = self._ways_out(actor) if actor.sheet.stars else ()
                 yield self.ask(actor.seat, f"Two Critical wounds will fell {actor.name}", *fields, actor=actor.id)
                 return
+
+    def _ways_out(self, actor: Actor) -> tuple[Field, ...]:
+        choice, *aggravating = downgrade_fields("Leave them, and fall")
+        assert isinstance(choice, Choice)
+        heal = Option(value="stress", label="Heal them both", price={"Stress": CRITICAL_STRESS})
+        choice = choice.but(label="The Critical wounds", rule="recovery")
+        if can_downgrade(actor):
+            return choice.but(options=(heal, *choice.options)), *aggravating
+        return (choice.but(options=(heal, choice.options[0])),)
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         if answer.get("downgrade") == "yes":
             downgrade(play, answer)
+        elif answer.get("downgrade") == "stress":
+            heal_critical(play, answer.actor, answer.actor, CRITICAL_STRESS)
         else:
             play.emit(Wounded(actor=answer.actor, severity=MORTAL, festered=True))
 
@@ -198,4 +211,4 @@ class StrikeScene(Move[Keystone]):
             yield self.ask(DIRECTOR, "The Scene ends")
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
-        play.emit(SceneStruck())
+        play.emit(SceneStruck(foes_stay_down=True))

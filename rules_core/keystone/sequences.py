@@ -46,7 +46,7 @@ class EndAction(Move[Keystone]):
     rule = "sequences"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
-        if state.at_rest and state.here.sequence == "action" and state.here.trials:
+        if state.at_rest and state.here.sequence == "action" and not state.owes_a_trial:
             yield self.ask(DIRECTOR, "End the Action Sequence")
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rules_core.decisions import Choice, Command, Decision
 from rules_core.dice import Dice
-from rules_core.keystone.declarations import ATTACKS, Pass
-from rules_core.keystone.keystones import PlotTwist
+from rules_core.keystone.declarations import ATTACKS, Pass, RuleOnTrial
+from rules_core.keystone.keystones import FixDevelopment, FixOpening, PlotTwist
 from rules_core.keystone.scenes import Cut
 from rules_core.keystone.sequences import EndAction, StartAction
 from rules_core.keystone.sheets import MORTAL
@@ -25,10 +25,15 @@ EARLY_SCENES = 2
 
 def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command | None:
     """People decide first, so that the opposition answers what they did."""
-    if state.at_rest and pending[0].move == "declare" and (move := _pace(state)):
-        return Command(seat=DIRECTOR, move=move, marks={LEAVING: 0} if state.marks.get(LEAVING) else {})
+    if state.at_rest and pending[0].move == "declare":
+        if move := _pace(state):
+            return Command(seat=DIRECTOR, move=move, marks={LEAVING: 0} if state.marks.get(LEAVING) else {})
+        if command := _keystone(state):
+            return command
     if not pending or not all(state.seats[decision.seat].assistant for decision in pending):
         return None
+    if command := _trial_to_end_on(state):
+        return command
     decision = pending[0]
     if decision.actor is None:
         return decision.answer()
@@ -45,6 +50,25 @@ def advise(state: Keystone, pending: Sequence[Decision], dice: Dice) -> Command 
             face = dice.roll(state.scene_number, f"oracle/{actor.id}", state.current_ciak.number, len(kinds))[0]
             return decision.answer(kind=kinds[face - 1])
     return decision.answer()
+
+
+def _keystone(state: Keystone) -> Command | None:
+    """Until the Episode has had the agreed number: one from each Scene's opening, and one at its climax."""
+    ciak = state.current_ciak.number
+    move = FixOpening() if ciak == 1 else FixDevelopment() if ciak >= CLIMAX and not state.here.twisted else None
+    if move is None or state.marks.get(move.name) == state.scene_number:
+        return None
+    return next((offer.answer().but(marks={move.name: state.scene_number}) for offer in move.offer(state)), None)
+
+
+def _trial_to_end_on(state: Keystone) -> Command | None:
+    """Only a Trial ends an Action Sequence, so walking out of one that has had none, or outlasting it, is a Trial."""
+    if not state.playing or not state.owes_a_trial or any(each.tried for each in state.declarations):
+        return None
+    if not state.marks.get(LEAVING) and state.current_ciak.number < LONG_SCENE:
+        return None
+    offers = (each for each in RuleOnTrial().offer(state) if each.actor and state.actors[each.actor].players)
+    return next((offer.answer(trial="yes") for offer in offers), None)
 
 
 def _hostile(actor: Actor, state: Keystone) -> bool:
@@ -68,7 +92,7 @@ def _pace(state: Keystone) -> str | None:
     foes = [actor for actor in state.standing if _hostile(actor, state)]
     if ciak == 1:
         return None
-    if state.marks.get(LEAVING):
+    if state.marks.get(LEAVING) and not state.owes_a_trial:
         return Cut.name
     waiting = state.marks.get(RESPONSE) == WAIT
     if state.twists and not scene.twisted and (state.twists >= FULL_RESERVE or ciak >= CLIMAX):
@@ -90,7 +114,7 @@ def _pace(state: Keystone) -> str | None:
         return None
     won = (scene.fought and not foes) or scene.headway + learnt(state) >= HEADWAY_TO_WIN + bool(foes)
     asked_lately = scene.last_proposal and ciak <= scene.last_proposal + 1
-    return Cut.name if (won or ciak > LONG_SCENE) and not asked_lately else None
+    return Cut.name if (won or ciak > LONG_SCENE) and not asked_lately and not state.owes_a_trial else None
 
 
 def _oppose(state: Keystone, decision: Decision, foe: Actor) -> Command:

@@ -45,6 +45,7 @@ class Actor(Frozen):
     hit_in: int = -1
     treated_in: int = -1
     gave_in: int = -1
+    gave_in_ciak: int = 0  # the Ciak of that Scene
 
     @property
     def name(self) -> str:
@@ -53,6 +54,11 @@ class Actor(Frozen):
     @property
     def players(self) -> bool:
         return self.seat != DIRECTOR
+
+    @property
+    def shared(self) -> bool:
+        """Whether the Director may move this player's Actor too."""
+        return self.players and self.sheet.role == "co-protagonist"
 
     def drawbacks(self, kind: DrawbackKind) -> int:
         return sum(each.kind == kind for each in (*self.setbacks, *(self.aggravatings if self.scratches else ())))
@@ -63,6 +69,7 @@ class Declaration(Frozen):
 
     actor: str
     text: str = ""  # empty for an Actor who holds back
+    directed: bool = False  # the Director made it for a player's Co-Protagonist
     aptitude: int | None = None  # its place on the sheet
     conditions: tuple[int, ...] = ()
     item: int | None = None
@@ -226,6 +233,11 @@ class Keystone(Table):
         return self.playing and not self.current_ciak.declarations
 
     @property
+    def owes_a_trial(self) -> bool:
+        """Whether an Action Sequence has had no Trial yet. Until it has, neither it nor its Scene can end."""
+        return self.here.sequence == "action" and not self.here.trials
+
+    @property
     def between_scenes(self) -> bool:
         return self.scene is None and self.options is not None
 
@@ -234,6 +246,14 @@ class Keystone(Table):
 
     def declared(self, who: str) -> Declaration:
         return self.current_ciak.declarations[who]
+
+    def seat_of(self, declared: Declaration) -> str:
+        """The seat that carries a declaration out."""
+        return DIRECTOR if declared.directed else self.actors[declared.actor].seat
+
+    def moved_by(self, actors: list[Actor]) -> list[tuple[str, Actor]]:
+        """Each Actor with each seat that may move it. A seat's own come first, since the first is the default."""
+        return [*((actor.seat, actor) for actor in actors), *((DIRECTOR, actor) for actor in actors if actor.shared)]
 
     def with_actor(self, who: str, **changes: Any) -> Self:
         return self.but(actors={**self.actors, who: self.actors[who].but(**changes)})

@@ -59,7 +59,7 @@ class Escalate(Move[Keystone]):
             options = tuple(Option(value=str(steps), label=label) for label, steps in seen.items())
             field = Choice(name="steps", label="Wound", options=options, default=options[-1].value)
             actor = state.actors[declared.actor]
-            yield self.ask(actor.seat, f"How hard will {actor.name} strike?", field, actor=actor.id)
+            yield self.ask(state.seat_of(declared), f"How hard will {actor.name} strike?", field, actor=actor.id)
             return
 
     def _victims(self, state: Keystone, declared: Declaration) -> list[Actor]:

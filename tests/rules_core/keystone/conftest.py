@@ -95,13 +95,18 @@ class KeystoneSitting(Sitting):
     def fix(self, seat="w1", **values):
         self.agreed("fix_keystone", seat=seat, **{"name": "A Keystone", "fact": "It is so.", **values})
 
+    def cut(self, **who):
+        """End the Scene as if it had had the Trial that an Action Sequence needs."""
+        self.state = self.state.with_scene(trials=1)
+        return self.do("cut", **who)
+
     def next_scene(self):
-        self.do("cut")
+        self.cut()
         self.open_scene()
 
     def end_episode(self):
         if self.state.scene:
-            self.do("cut")
+            self.cut()
         self.do("end_episode")
 
     def refuses(self, move, actor=None, seat=None, **values):

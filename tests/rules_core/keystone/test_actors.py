@@ -98,8 +98,6 @@ def test_players_share_a_protagonist_but_never_get_an_antagonist(scene):
 @pytest.mark.parametrize(
     ("was", "becomes", "mover"),
     [
-        ("opponent", "antagonist", "director"),
-        ("opponent", "minor-role", "director"),
         ("minor-role", "opponent", "director"),
         ("minor-role", "co-protagonist", "w1"),
     ],
@@ -108,6 +106,68 @@ def test_a_keystone_changes_a_role(scene, was, becomes, mover):
     story = scene(others=[was], sequence="narrative", fiction_dice=1)
     story.agreed("recast", who="c2", role=becomes, fact="There is more to him.")
     assert (story.actor("c2").sheet.role, story.actor("c2").seat, story.actor().fiction_dice) == (becomes, mover, 0)
+
+
+@pytest.mark.parametrize("becomes", ["antagonist", "minor-role"])
+def test_only_the_director_recasts_an_opponent(scene, becomes):
+    story = scene(others=["opponent", "minor-role"], sequence="narrative", fiction_dice=1)
+    assert story.refuses("recast", seat="w1", who="c2", role=becomes, fact="There is more to him.")
+    story.do("recast", seat="director", who="c2", role=becomes, fact="There is more to him.")
+    assert story.actor("c2").sheet.role == becomes
+
+
+def test_another_players_minor_role_is_recast_only_if_they_agree(scene):
+    story = scene(others=[], sequence="narrative", table={"writers": 2}, fiction_dice=1)
+    theirs = story.enrol("minor-role", seat="w2")
+    story.do("recast", seat="w1", who=theirs, role="co-protagonist", fact="He joins me.")
+    assert story.refuses("consent", seat="director")
+    story.do("consent", seat="w2", agree="no")
+    assert story.actor(theirs).seat == "w2"
+
+
+def test_the_director_may_move_a_co_protagonist_but_not_spend_its_fiction_dice(scene):
+    story = scene(others=["co-protagonist"])
+    story.give("c2", fiction_dice=1)
+    assert story.refuses("declare", "c1", "director", text="He runs.")
+    story.do("declare", "c2", "director", stakes="feat", faces=[9])
+    assert (story.pending.move, story.pending.seat) == ("choose_threshold", "director")
+    assert "buy" not in story.choices("threshold")
+    story.do("choose_threshold")
+    story.hold_back()
+    assert (story.result, story.actor("c2").seat) == ("minimum", "w1")
+
+
+def test_the_director_may_make_a_co_protagonist_and_bring_it_in(scene):
+    story = scene(others=[])
+    story.do("create_actor", seat="director", name="Squire", role="co-protagonist")
+    story.do("bring_in", "c2", "director")
+    story.do("pass", "c2", "director")
+    assert (story.actor("c2").seat, list(story.state.ciak.declarations)) == ("w1", ["c2"])
+
+
+@pytest.mark.parametrize(("role", "dice"), [("minor-role", 2), ("opponent", 3), ("antagonist", 5)])
+def test_a_foes_extra_die_adds_to_its_pool(sitting, role, dice):
+    story = sitting()
+    story.enrol(), story.enrol(role, benefits=["extra_die"])
+    story.open_scene()
+    story.attempt(*[2] * dice, by="c2", at="c1")
+    assert story.trial.dice == dice
+
+
+def test_a_correction_can_rename_an_actor_and_lift_a_setback_and_a_mortal_wound(scene):
+    story = scene()
+    story.play(2)
+    story.do("correct", "c1", why="Misread", name="Odile", lift=story.choices("lift", "correct", actor="c1"))
+    assert (story.actor().name, story.actor().setbacks) == ("Odile", ())
+    story.fell()
+    story.do("correct", "c1", why="Forgot the armour", lift=["mortal"], critical=0)
+    assert story.wounds() == {}
+
+
+def test_the_plot_twist_reserve_can_be_corrected(scene):
+    story = scene()
+    story.do("correct_pools", why="Miscounted", twists=2)
+    assert story.state.twists == 2
 
 
 @pytest.mark.parametrize(("who", "becomes"), [("c2", "co-protagonist"), ("c3", "antagonist"), ("c4", "opponent")])
@@ -136,6 +196,6 @@ def test_a_culture_modifier_gives_a_fiction_die_each_series(scene):
 def test_a_culture_modifier_clears_an_aggravating_for_nothing(scene):
     story = scene(sheet={"backstory": backstory("recovery", *["stress"] * 3)}, critical=1, fiction_dice=2)
     story.do("downgrade")
-    story.do("cut")
+    story.cut()
     story.do("clear_aggravating")
     assert (story.actor().aggravatings, story.actor().fiction_dice) == ((), 1)

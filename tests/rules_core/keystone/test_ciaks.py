@@ -81,3 +81,18 @@ def test_the_prompts_suit_a_mob(sitting):
     ]
     story.attempt(9, 9, by="c2", at="c1")
     assert story.pending.prompt == "How hard will the pumpmen strike?"
+
+
+def test_an_action_scene_can_be_cut_only_after_a_trial(scene):
+    story = scene()
+    story.hold_back()
+    assert story.refuses("cut", seat="director")
+    story.play(2)
+    story.do("cut")
+    assert story.state.scene is None
+
+
+def test_a_narrative_scene_needs_no_trial_to_end(scene):
+    story = scene(sequence="narrative")
+    story.do("cut")
+    assert story.state.scene is None

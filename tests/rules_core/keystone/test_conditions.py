@@ -90,7 +90,7 @@ def test_one_duration_holds_an_effect_for_the_scene_and_two_beyond_it(scene, con
     story.do("use_special_effect", effect="Fog.")
     story.finish()
     in_the_scene = len(story.actor().effects)
-    story.do("cut")
+    story.cut()
     assert [in_the_scene, len(story.actor().effects)] == lasts
 
 

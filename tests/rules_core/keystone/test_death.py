@@ -11,7 +11,7 @@ def test_a_mortal_wound_puts_an_actor_out_of_the_action(scene):
     (told,) = story.fell(by="c3")
     assert [(effect.kind, effect.who) for effect in told.effects] == [("out", "c1")]
     assert story.refuses("declare", "c1", "w1", text="I get up.")
-    story.do("cut")
+    story.cut()
     assert story.choices("cast") == ["c2", "c3"]
 
 
@@ -40,7 +40,7 @@ def test_the_director_decides_a_foes_fate_and_owes_it_no_keystone(scene):
 def test_a_new_protagonist_inherits_the_fiction_dice_once(scene):
     story = scene(fiction_dice=3)
     story.fell("dead")
-    story.do("cut")
+    story.cut()
     assert story.pending.move == "enrol_lead"
     heir, another = story.enrol(), story.enrol()
     assert [story.actor(who).fiction_dice for who in ("c1", heir, another)] == [0, 3, 0]
@@ -63,3 +63,14 @@ def test_other_players_may_give_fiction_dice_to_the_successor(scene):
     story.hand("bequeath", "c2", to="w1", dice=2)
     heir = story.enrol()
     assert [story.actor(who).fiction_dice for who in (heir, "c2")] == [3, 1]
+
+
+def test_another_players_co_protagonist_is_promoted_only_if_they_agree(scene):
+    story = scene(table={"writers": 2})
+    theirs = story.enrol("co-protagonist", seat="w2")
+    story.fell("dead", by="c3")
+    for agree, seat in (("no", "w2"), ("yes", "w1")):
+        story.do("succeed", seat="w1", who=theirs)
+        assert (story.pending.move, story.pending.seat) == ("consent", "w2")
+        story.do("consent", agree=agree)
+        assert story.actor(theirs).seat == seat

@@ -31,7 +31,7 @@ def test_an_episode_or_series_ends_between_scenes_and_only_once(scene):
 @pytest.mark.parametrize("endings", [["end_series"], ["end_episode", "end_series"]])
 def test_the_end_of_a_series_brings_one_episodes_rest(scene, endings):
     story = scene()
-    story.do("cut")
+    story.cut()
     story.give("c1", critical=2)
     for ending in endings:
         story.do(ending)
@@ -49,7 +49,7 @@ def test_a_director_short_of_the_minimum_is_reminded(scene, fixed):
     story = scene(table={"minimum": 2})
     for _ in range(fixed):
         story.fix("director")
-    story.do("cut")
+    story.cut()
     before = story.state
     assert ("fixed 1 of the 2 Keystones" in story.do("end_episode")[0].tell(before)) == (fixed == 1)
     assert story.state.directors_keystones == 0
@@ -57,6 +57,6 @@ def test_a_director_short_of_the_minimum_is_reminded(scene, fixed):
 
 def test_the_credits_end_the_story(scene):
     story = scene()
-    story.do("cut")
+    story.cut()
     story.do("end_story")
     assert (story.state.ended, pending(story.state)) == (True, [])

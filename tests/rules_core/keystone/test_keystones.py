@@ -92,7 +92,7 @@ def test_the_director_spends_any_part_of_the_reserve_on_a_twist(scene, size, sca
 
 def test_a_keystone_gives_a_new_aptitude_with_one_condition_or_one_more_condition(scene):
     story = scene(fiction_dice=2)
-    story.do("cut")
+    story.cut()
     story.agreed("learn", fact="A summer at sea.", aptitude="new", new="Sailing", name="Knots", benefit="extra_die")
     story.agreed("learn", fact="A winter too.", aptitude="a1", name="Oilskin", benefit="protection")
     (sailing,) = story.actor().sheet.aptitudes

@@ -60,7 +60,7 @@ def test_a_mortal_wound_is_softened_and_breaks_the_protection(scene):
 
 def test_a_keystone_repairs_a_protection(scene):
     story = broken(scene, fiction_dice=1)
-    story.do("cut")
+    story.cut()
     story.do("repair", pay="c1")
     story.open_scene()
     assert protected(story)

@@ -1,5 +1,8 @@
 import pytest
 
+from rules_core import evolve
+from rules_core.events import read_event
+
 TWO = {"writers": 2}
 
 
@@ -18,7 +21,7 @@ def test_the_end_of_a_scene_heals_every_scratch_and_one_crippling_wound(scene):
     story = scene(crippling=3, critical=1)
     story.wound(0)
     story.wound(0)
-    story.do("cut")
+    story.cut()
     assert story.wounds() == {"crippling": 2, "critical": 1}
 
 
@@ -29,7 +32,7 @@ def test_the_end_of_a_scene_heals_every_scratch_and_one_crippling_wound(scene):
 def test_stress_or_anyones_keystone_heals_every_crippling_wound(scene, pay, left, twists):
     story = with_a_friend(scene, crippling=3, fiction_dice=1)
     assert story.refuses("heal_crippling", "c1", "w1", pay=pay)
-    story.do("cut")
+    story.cut()
     story.agreed("heal_crippling", pay=pay)
     assert (story.wounds(), purses(story), story.state.twists) == ({}, left, twists)
 
@@ -37,22 +40,52 @@ def test_stress_or_anyones_keystone_heals_every_crippling_wound(scene, pay, left
 def test_healing_between_scenes_is_outside_the_cap_on_keystones(scene):
     story = scene(crippling=3, fiction_dice=2)
     story.fix()
-    story.do("cut")
+    story.cut()
     story.do("heal_crippling", pay="c1")
     assert (story.wounds(), story.state.twists) == ({}, 2)
 
 
-def test_a_critical_wound_waits_for_the_end_of_the_episode(scene):
+def test_a_rescued_actor_can_heal_their_critical_wounds_before_the_next_scene(scene):
+    story = scene()
+    story.fell()
+    story.cut()
+    story.do("last_hope", seat="director", pay="director", helper="stranger")
+    story.do("heal_critical", pay="stress")
+    story.open_scene()
+    story.cut()
+    assert (story.wounds(), story.actor().stress, story.pending.move) == ({}, 5, "frame_scene")
+
+
+def felled_foe(scene):
+    story = scene("extra_die", others=["opponent"])
+    story.play(9, 9, 9, at="c2")
+    return story
+
+
+def test_a_foes_mortal_wound_lasts_until_the_director_fixes_a_keystone(scene):
+    story = felled_foe(scene)
+    story.end_episode()
+    assert (story.wounds("c2"), story.choices("cast")) == ({"mortal": 1}, ["c1"])
+    assert story.refuses("rescue_foe", "c2", "w1")
+    story.do("rescue_foe", fact="His men carried him off.")
+    assert (story.wounds("c2"), story.state.directors_keystones) == ({}, 1)
+
+
+def test_a_cut_that_was_saved_before_that_rule_still_stands_a_foe_up(scene):
+    assert evolve(felled_foe(scene).state, read_event("scene_struck", {})).actors["c2"].status == "active"
+
+
+def test_a_critical_wound_that_is_not_paid_for_waits_for_the_end_of_the_episode(scene):
     story = scene(critical=1)
-    story.do("cut")
-    assert story.refuses("heal_critical", "c1", "w1")
+    story.cut()
+    assert story.wounds() == {"critical": 1}
     story.end_episode()
     assert story.wounds() == {}
 
 
 def still_critical(scene):
     story = with_a_friend(scene, fiction_dice=1)
-    story.do("cut")
+    story.cut()
     story.give("c1", critical=2)
     story.end_episode()
     assert story.wounds() == {"critical": 1}
@@ -84,7 +117,7 @@ def test_a_player_is_asked_before_paying_for_anothers_recovery(scene, cost, told
 def test_a_rescue_takes_a_keystone_two_stress_and_a_helpers_one_and_clears_only_the_mortal_wound(scene):
     story = with_a_friend(scene)
     story.fell(by="c3")
-    story.do("cut")
+    story.cut()
     assert story.refuses("rescue", seat="w1", pay="c2", helper="c1")
     story.agreed("rescue", pay="c2", helper="c2")
     assert (story.wounds(), purses(story)) == ({"critical": 2}, [(0, 2), (0, 1)])
@@ -93,7 +126,7 @@ def test_a_rescue_takes_a_keystone_two_stress_and_a_helpers_one_and_clears_only_
 def test_a_helper_may_refuse_a_rescue(scene):
     story = with_a_friend(scene, fiction_dice=1)
     story.fell(by="c3")
-    story.do("cut")
+    story.cut()
     story.do("rescue", seat="w1", pay="c1", helper="c2")
     story.do("consent", seat="w2", agree="no")
     assert (story.actor().status, purses(story)) == ("down", [(1, 0), (1, 0)])
@@ -102,7 +135,7 @@ def test_a_helper_may_refuse_a_rescue(scene):
 def test_nobody_rescues_themselves(scene):
     story = scene(fiction_dice=3)
     story.fell()
-    story.do("cut")
+    story.cut()
     assert story.refuses("rescue", seat="w1", pay="c1")
     assert story.refuses("downgrade", "c1", "w1")
 
@@ -110,7 +143,7 @@ def test_nobody_rescues_themselves(scene):
 def test_with_everyone_down_a_stranger_helps_for_one_more_stress(scene):
     story = scene()
     story.fell()
-    story.do("cut")
+    story.cut()
     story.do("last_hope", seat="director", pay="director", helper="stranger")
     assert (story.actor().status, story.actor().stress, story.pending.move) == ("active", 3, "frame_scene")
 
@@ -141,14 +174,14 @@ def test_first_aid_takes_a_helper_with_an_aptitude_or_item(scene):
 def test_a_keystone_clears_an_aggravating(scene):
     story = scene(critical=1, fiction_dice=2)
     story.do("downgrade")
-    story.do("cut")
+    story.cut()
     story.do("clear_aggravating", pay="c1")
     assert (story.actor().aggravatings, story.actor().fiction_dice) == ((), 0)
 
 
 def test_all_stress_is_traded_for_a_cognitive_wound_at_the_end_of_an_episode(scene):
     story = scene(stress=7)
-    story.do("cut")
+    story.cut()
     assert story.refuses("take_cognitive_wound", "c1", "w1", name="Vertigo")
     story.end_episode()
     assert story.actor().stress == 7
@@ -157,7 +190,7 @@ def test_all_stress_is_traded_for_a_cognitive_wound_at_the_end_of_an_episode(sce
 
 
 @pytest.mark.parametrize(("stress", "left"), [(1, 0), (2, 1), (5, 3), (8, 4)])
-def test_giving_in_sheds_half_the_stress_and_at_least_one_once_a_scene(scene, stress, left):
+def test_giving_in_sheds_half_the_stress_and_at_least_one_in_each_action(scene, stress, left):
     story = scene(stress=1)
     assert story.offer("give_in") is None
     story.end_episode()
@@ -167,5 +200,5 @@ def test_giving_in_sheds_half_the_stress_and_at_least_one_once_a_scene(scene, st
     story.do("give_in")
     assert story.actor().stress == left
     assert story.offer("give_in") is None
-    story.next_scene()
+    story.hold_back()
     assert bool(story.offer("give_in")) == bool(left)

@@ -53,7 +53,7 @@ def test_a_softened_wound_is_still_a_scratch(scene):
 def test_setbacks_outlast_the_scene_but_not_the_episode(scene):
     story = scene()
     set_back(story, "die", 2)
-    story.do("cut")
+    story.cut()
     assert len(story.actor().setbacks) == 1
     story.end_episode()
     assert story.actor().setbacks == ()

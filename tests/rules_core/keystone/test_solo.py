@@ -1,7 +1,8 @@
 import pytest
 
-from rules_core import advise
+from rules_core import advise, decision_for
 from rules_core.dice import SeededDice
+from rules_core.pacing import LEAVING, RESPONSE, WAIT
 
 SOLO = {"director": "assistant"}
 
@@ -10,8 +11,49 @@ def advice(story):
     return advise(story.state, story.dice)
 
 
-def test_the_assistant_waits_for_the_player(scene):
-    assert advice(scene(table=SOLO)) is None
+def follow(story):
+    """Make the assistant's moves until it waits, and give their names."""
+    made = []
+    while command := advise(story.state, SeededDice(1)):
+        fields = decision_for(story.state, command).fields
+        words = {each.name: "Some words" for each in fields if each.kind == "text" and each.default is None}
+        story.do(command.move, command.actor, command.seat, **words | command.values)
+        story.state = story.state.but(marks=story.state.marks | command.marks)
+        made.append(command.move)
+    return made
+
+
+def test_the_assistant_fixes_the_opening_and_then_waits_for_the_player(scene):
+    story = scene(table=SOLO)
+    assert follow(story) == ["fix_opening"]
+    assert [(card.owner, card.key) for card in story.state.cards.values()] == [("director", True)]
+
+
+@pytest.mark.parametrize(("writers", "fixed"), [(1, [1, 1, 1]), (4, [2, 4, 4])])
+def test_the_assistant_fixes_as_many_keystones_in_each_episode_as_there_are_players(scene, writers, fixed):
+    story, counts = scene(table=SOLO | {"writers": writers}, others=[], sequence="narrative"), []
+    for last in (False, False, True):
+        for _ in range(3):
+            follow(story)
+            story.do("declare")
+        follow(story)
+        counts.append(story.state.directors_keystones)
+        story.do("cut", seat="w1")
+        if last:
+            story.do("next_scene", next="episode")
+        story.do("next_scene")
+        story.open_scene("narrative")
+    assert (counts, follow(story)) == (fixed, ["fix_opening"])
+
+
+def test_walking_out_of_an_action_sequence_is_a_trial_and_then_the_cut_is_proposed(scene):
+    story = scene(table=SOLO)
+    follow(story)
+    story.do("declare", "c1")
+    story.state = story.state.but(marks=story.state.marks | {LEAVING: 1, RESPONSE: WAIT})
+    assert follow(story) == ["rule_on_trial"]
+    story.do("choose_threshold", faces=[9])
+    assert follow(story)[-1] == "cut"
 
 
 def test_a_foe_answers_an_attack_in_kind(scene):
@@ -66,6 +108,7 @@ def test_once_the_foes_are_down_the_assistant_proposes_a_cut_that_the_player_may
 def test_talk_with_a_peaceful_actor_runs_to_five_exchanges(scene, fought):
     story = scene(table=SOLO, others=[], sequence="narrative")
     story.do("bring_in", story.enrol("opponent", peaceful=True))
+    follow(story)
     story.state = story.state.with_scene(headway=3, fought=fought)
     cuts = []
     for _ in range(5):

@@ -9,7 +9,7 @@ FACT = {"name": "A letter", "fact": "It was never sent."}
 def story(scene):
     """Three players between Scenes. c4 is an Antagonist."""
     story = scene(table={"writers": 3}, fiction_dice=2)
-    story.do("cut")
+    story.cut()
     return story
 
 

@@ -16,7 +16,10 @@ def facts(story):
     known = {"pending": story.pending.move, "twists": state.twists}
     for who, actor in state.actors.items():
         known |= {f"{who}_fiction_dice": actor.fiction_dice, f"{who}_stress": actor.stress}
-        known[f"{who}_wounds"] = story.wounds(who)
+        known |= {f"{who}_wounds": story.wounds(who), f"{who}_status": actor.status, f"{who}_seat": actor.seat}
+        known[f"{who}_effects"] = [each.name for each in actor.effects]
+    known["keystones"] = [card.owner for card in state.cards.values() if card.key]
+    known["prompt"] = story.pending.prompt
     for event in story.log:
         if isinstance(event, TrialRolled):
             known |= {name: getattr(event.trial, name) for name in ("dice", "difficulty", "successes")}

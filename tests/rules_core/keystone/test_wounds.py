@@ -85,14 +85,22 @@ def test_a_wound_with_no_box_left_becomes_the_next_one_up(scene, held, steps, ga
 
 def test_two_critical_wounds_turn_mortal_at_the_end_of_the_scene(scene):
     story = scene(critical=2)
-    story.do("cut")
+    story.cut()
+    story.do("untreated", downgrade="no")
     story.do("decide_death", seat="w1", fate="down")
     assert story.wounds() == {"mortal": 1}
 
 
+def test_two_stress_heals_two_critical_wounds_in_time_and_is_the_default(scene):
+    story = scene(critical=2)
+    story.cut()
+    story.do("untreated")
+    assert (story.wounds(), story.actor().stress) == ({}, 2)
+
+
 def test_a_fiction_die_treats_one_of_two_critical_wounds_in_time(scene):
     story = scene(critical=2, fiction_dice=1)
-    story.do("cut")
+    story.cut()
     story.do("untreated", downgrade="yes")
     assert (story.wounds(), len(story.actor().aggravatings)) == ({"critical": 1}, 1)
 
