@@ -22,6 +22,7 @@ CHANCE_OF_NO_WORDS = 0.4  # where they may be left out
 _WRITERS_RANKS: tuple[Rank, ...] = ("lead", "ally")
 _DIRECTORS_RANKS: tuple[Rank, ...] = ("villain", "rival", "extra")
 _WORDS = ("amber", "bell", "cellar", "ferry", "gull", "harbour", "ledger", "moth", "rope", "salt", "tide", "wick")
+_GEAR = ("lamp", "map", "knife", "pistol", "rifle", "grenade")
 
 
 class Temperament(NamedTuple):
@@ -180,7 +181,8 @@ def _outline(rng: Random, rank: Rank) -> Outline:
         rank=rank,
         count=rng.choice((1, 1, 1, 3, 12)),
         traits={_phrase(rng): rng.choice(("", _phrase(rng))) for _ in range(rng.randint(0, 6))},
-        gear=tuple(_phrase(rng) for _ in range(rng.randint(0, 3))),
+        gear=tuple(f"{_phrase(rng)} {rng.choice(_GEAR)}" for _ in range(rng.randint(0, 3))),
+        roles={_phrase(rng): "" for _ in range(rng.randint(0, 2))},
         drive=rng.choice(("", _phrase(rng))),
         flaw=rng.choice(("", _phrase(rng))),
     )

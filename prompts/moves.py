@@ -16,6 +16,7 @@ class MoveExamples(BaseModel):
     people: dict[str, str]
     nouns: dict[str, str]
     kinds: dict[str, MoveKind]
+    positioning: dict[str, str]
 
 
 @cache

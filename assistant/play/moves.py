@@ -1,31 +1,30 @@
 """From the reading of a line to commands that the rules accept."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import rules_core
 from assistant.context import Context
 from assistant.narrator.advice import trait_name
 from assistant.narrator.plot import Plot
+from assistant.narrator.positioning import count_deeds
 from assistant.narrator.reading import ATTACKS, REQUESTS, SPEECH, Kind, Person, Reading
 from assistant.narrator.secrets import likeness
+from assistant.play.movement import after, movement_for
 from assistant.text import stems
 from prompts import moves as move_kinds
 from rules_core.audience import DIRECTOR
 from rules_core.decisions import Choice, Choices, Command, Decision, Option
-from rules_core.dice import NoDice
 from rules_core.pacing import companion_mark
 from rules_core.results import STAKES_LABELS, Stakes
-from rules_core.table import Table
 from rules_core.views import CharacterView, View
 
-# What each kind of action puts at stake. A blow at someone who is out of reach is thrown.
-_STAKES: dict[Kind, tuple[Stakes, ...]] = {
-    "attack": ("melee", "ranged"),
-    "shoot": ("ranged",),
-    "feat": ("feat",),
-    **dict.fromkeys((*REQUESTS, "steal"), ("wits",)),
+# What each kind of action puts at stake.
+_STAKES: dict[Kind, Stakes] = {
+    "attack": "melee",
+    "shoot": "ranged",
+    "feat": "feat",
+    **dict.fromkeys((*REQUESTS, "steal"), "wits"),
 }
 # The moves that take a description's place, by purpose. Resting removes a hindrance if there is one, or else the body.
 _INSTEAD: dict[Kind, tuple[str, ...]] = {
@@ -61,34 +60,40 @@ def people_in(context: Context, view: View, actor: str | None, seat: str) -> lis
 def move_for(context: Context, decision: Decision, text: str, reading: Reading, people: Sequence[Person]) -> ReadMove:
     """It answers `decision`, unless the line asks for an optional move such as healing."""
     state, view = context.file.state, context.view(decision.seat)
-    target = reading.target
-    if target is None and reading.kind in (*ATTACKS, "approach", "retreat"):
-        target = next((each.id for each in people if each.opposed), None)
-    asked, given, before = decision.answer(), dict[str, str](), list[Command]()
-    if instead := _move_instead(context, decision, text, reading, view):
-        asked, given = instead
-    else:
-        before = _moves_before(state, decision, reading, target)
-        state = reduce(_after, before, state)
-    unspelt = rules_core.decision_for(state, asked)
+    foe = next((each.id for each in people if each.opposed), None)
+    target = reading.target or (foe if reading.kind in ATTACKS else None)
+    stakes = _stakes_for(decision, reading)
+    actions = rules_core.actions(state, decision.seat) if decision.purpose == "describe" else []
+    offered = [each for each in actions if each.actor == decision.actor]
+    asked, before = _move_instead(context, decision, offered, text, reading, view), tuple[Command, ...]()
+    if asked is None:
+        before, asked = movement_for(context, decision, offered, text, reading, foe, stakes if target else "")
+    given = asked.values if asked else {}
+    unspelt = rules_core.decision_for(after(state, before), asked or decision.answer())
     decision = context.file.spell(unspelt)
     values: dict[str, Any] = {}
+    aimed = decision.field("target")
+    aim = {}
+    if isinstance(aimed, Choices) and not aimed.least:
+        at_someone = (stakes and stakes != "feat") or reading.kind in SPEECH
+        aim[aimed.name] = [each.value for each in aimed.options if at_someone and each.value == target]
     for field in decision.fields:
-        if field.name in given:
-            values[field.name] = given[field.name]
+        if field.name in given or field.name in aim:
+            values[field.name] = (aim | given)[field.name]
         elif field.role == "prose":
             values[field.name] = text
         elif isinstance(field, Choices):
-            aimed = field.role == "target" and not field.least
-            wanted = [
-                each.value for each in field.options if each.value == target and reading.kind in (*_STAKES, *SPEECH)
-            ]
-            values[field.name] = (wanted if reading.kind != "feat" else []) if aimed else field.default_for(values)
+            values[field.name] = field.default_for(values)
         elif isinstance(field, Choice):
-            picked = _choice(context, field, field.fitting(values), text, reading)
-            values[field.name] = picked or field.default_for(values)
+            options = field.fitting(values)
+            if field.role == "approach":
+                # One that has too few details left would lose the roll.
+                able = [each for each in options if _allows(decision, values | aim | {field.name: each.value}, stakes)]
+                options = tuple(able) if any(each.tag != "none" for each in able) else options
+            values[field.name] = _choice(context, field, options, text, reading, stakes) or field.default_for(values)
+    values |= _details(decision, values, text)
     read = {field.name: values[field.name] for field in decision.fields if field.role and field.name in values}
-    return ReadMove(tuple(before), unspelt, decision.answer(**read | given))
+    return ReadMove(before, unspelt, decision.answer(**read | given))
 
 
 def stakes_of(decision: Decision, command: Command) -> str:
@@ -108,6 +113,7 @@ def reading_line(decision: Decision, command: Command, *, feat: bool) -> str:
             picked[field.role] = [each for each in field.options if each.value in chosen and each.tag != "none"]
     who = ", ".join(each.label for each in picked.get("target", ()))
     using = [each.label for role in ("approach", "gear") for each in picked.get(role, ())]
+    using += [f"{each.label} detail{'s' * (each.label != '1')}" for each in picked.get("details", ())]
     if decision.purpose != "describe":
         parts = [decision.prompt, who, *using]
     elif stakes := picked.get("stakes"):
@@ -117,18 +123,37 @@ def reading_line(decision: Decision, command: Command, *, feat: bool) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _after(state: Table, command: Command) -> Table:
-    return reduce(rules_core.evolve, rules_core.decide(state, command, NoDice()), state)
+def _stakes_for(decision: Decision, reading: Reading) -> str:
+    """The tag of the roll that a line goes for, or nothing. Looking for somebody who is hiding is a contest."""
+    aimed = decision.field("target")
+    hidden = [each.value for each in aimed.options if each.tag == "hidden"] if isinstance(aimed, Choices) else []
+    return "wits" if reading.kind == "search" and reading.target in hidden else _STAKES.get(reading.kind, "")
 
 
-def _offered(state: Table, decision: Decision, purpose: str) -> list[Decision]:
-    actions = rules_core.actions(state, decision.seat) if decision.purpose == "describe" else []
-    return [each for each in actions if each.purpose == purpose and each.actor == decision.actor]
+def _allows(decision: Decision, values: Mapping[str, Any], stakes: str) -> bool:
+    field = decision.field("stakes")
+    return isinstance(field, Choice) and any(
+        each.tag == stakes for each in field.fitting(decision.with_defaults(values))
+    )
+
+
+def _details(decision: Decision, values: Mapping[str, Any], text: str) -> dict[str, str]:
+    """As many as the line has deeds, or more if the other answers need them, as drawing a weapon does."""
+    field = decision.field("details")
+    if not isinstance(field, Choice):
+        return {}
+    choices = [each for each in decision.fields if isinstance(each, Choice)]
+    for option in sorted(field.fitting(values), key=lambda each: int(each.value)):
+        tried = {**values, field.name: option.value}
+        fits = all(tried[each.name] in [one.value for one in each.fitting(tried)] for each in choices)
+        if fits and int(option.value) >= count_deeds(text):
+            return {field.name: option.value}
+    return {}
 
 
 def _move_instead(
-    context: Context, decision: Decision, text: str, reading: Reading, view: View
-) -> tuple[Command, dict[str, str]] | None:
+    context: Context, decision: Decision, offered: Sequence[Decision], text: str, reading: Reading, view: View
+) -> Command | None:
     if decision.actor is None:
         return None
     clears = reading.clears_obstacle
@@ -137,9 +162,9 @@ def _move_instead(
         clears = reading.kind in _PAST_AN_OBSTACLE or (bool(named) and reading.kind == "other")
     whom = view.character(reading.target or decision.actor)
     for purpose in (*["overcome"] * clears, *_INSTEAD.get(reading.kind, ())):
-        for move in context.file.spell(_offered(context.file.state, decision, purpose)):
+        for move in context.file.spell([each for each in offered if each.purpose == purpose]):
             if (given := _answers_for(move, whom)) is not None:
-                return move.answer(), given
+                return move.answer(**given)
     return None
 
 
@@ -155,29 +180,16 @@ def _answers_for(move: Decision, whom: CharacterView) -> dict[str, str] | None:
     return given
 
 
-def _moves_before(state: Table, decision: Decision, reading: Reading, target: str | None) -> list[Command]:
-    if reading.kind == "hide" and state.seats[DIRECTOR].assistant:
-        for cover in _offered(state, decision, "cover"):
-            # The Director judges the cover before the description goes on.
-            judging = [each for each in rules_core.pending(_after(state, cover.answer())) if each.seat == DIRECTOR]
-            return [cover.answer(), *(each.answer() for each in judging[:1])]
-    way = {"attack": "toward", "approach": "toward", "retreat": "away"}.get(reading.kind)
-    for move in _offered(state, decision, "move") if way else ():
-        whom, ways = move.field("target"), move.field("way")
-        assert isinstance(whom, Choice) and isinstance(ways, Choice)
-        offered = target in [each.value for each in whom.options]
-        if offered and way in [each.value for each in ways.fitting({whom.name: target})]:
-            return [move.answer(**{whom.name: target, ways.name: way})]
-    return []
-
-
-def _choice(context: Context, field: Choice, options: Sequence[Option], text: str, reading: Reading) -> str | None:
+def _choice(
+    context: Context, field: Choice, options: Sequence[Option], text: str, reading: Reading, stakes: str
+) -> str | None:
     match field.role:
         case "approach":
             return _trait(context, [each for each in options if each.tag != "none"], text, reading)
         case "stakes":
-            tags = _STAKES.get(reading.kind, ())
-            return next((option.value for tag in tags for option in options if option.tag == tag), None)
+            return next((option.value for option in options if option.tag == stakes), None)
+        case "target":
+            return next((option.value for option in options if option.value == reading.target), None)
         case "gear":
             # By its last word, the noun: a boat is not a boat hook.
             used = (

@@ -10,10 +10,11 @@ from rules_core.results import Result
 from rules_core.screenplay import steps
 from rules_core.screenplay.characters import names
 from rules_core.screenplay.complications import NAME, lasting_options, place, what_it_hits
+from rules_core.screenplay.descriptions import allowances, potential_field, role_field
 from rules_core.screenplay.motivations import HindranceChanged
 from rules_core.screenplay.movement import away_from, relocate
 from rules_core.screenplay.pools import ChallengesChanged
-from rules_core.screenplay.rolls import RollCalled, rolling, step_field
+from rules_core.screenplay.rolls import RollCalled, prepared_field, rolling, step_field
 from rules_core.screenplay.state import Character, Mark, ScreenPlay
 from rules_core.table import DIRECTOR
 
@@ -115,9 +116,9 @@ class ForceRoll(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         turn = state.turn_at("call", "outcome")
-        if turn is None or turn.roll or not turn.potential:
+        if turn is None or turn.roll:
             return
-        free = state.solo and state.marks.get(FEAT)
+        free = state.solo and state.marks.get(FEAT) and turn.potential
         if (state.challenges or free) and state.cast[turn.actor].writers and state.cast[turn.actor].stamina:
             options = tuple(
                 Option(value=str(price), label=f"{name}: Difficulty {_difficulty(price)}", price={"challenges": price})
@@ -128,14 +129,43 @@ class ForceRoll(Move[ScreenPlay]):
                 options += (Option(value=FREE_FEAT, label=f"A risky feat in solo play: Difficulty {_difficulty(1)}"),)
             modifiers = step_field("steps", "Steps on the die"), step_field("guard", "Steps on the Difficulty")
             level = Choice(name="level", label="How hard", options=options)
-            yield self.ask(DIRECTOR, "Force a roll against the situation", level, *modifiers, actor=turn.actor)
+            fields = level, *modifiers, *prepared_field(state, [])
+            yield self.ask(DIRECTOR, "Force a roll against the situation", *fields, actor=turn.actor)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         level = 1 if answer["level"] == FREE_FEAT else int(answer["level"])
         if answer["level"] != FREE_FEAT:
             play.emit(ChallengesChanged(by=-level, why=f"a {LEVELS[level]} roll"))
         mark = Mark(target=None, difficulty=_difficulty(level + answer["guard"]))
-        play.emit(RollCalled(manner=None, marks=(mark,), steps=answer["steps"]))
+        free, unprepared = answer["level"] == FREE_FEAT, answer.get("prepared") == "no"
+        play.emit(RollCalled(manner=None, marks=(mark,), steps=answer["steps"], free=free, unprepared=unprepared))
+
+
+class PotentialDeclared(Event):
+    potential: str
+    details: int
+    roles: tuple[int, ...] = ()
+
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        return state.with_turn(**dict(self))
+
+
+class DeclarePotential(Move[ScreenPlay]):
+    """A full description names no potential, so one is asked for when a roll is forced on it."""
+
+    rule = "forced_rolls"
+
+    def offer(self, state: ScreenPlay) -> Iterator[Decision]:
+        if rolling(state) and not state.turn.potential:
+            character = state.cast[state.turn.actor]
+            potential = potential_field(state, character.id, allowances(state, state.turn))
+            fields: tuple[Field, ...] = potential, *role_field(state, character.id, defending=False)
+            yield self.ask(character.seat, f"What will {character.name} roll?", *fields, actor=character.id)
+
+    def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
+        potential, roles = answer["potential"], tuple(map(int, answer.get("roles", ())))
+        details = allowances(play.state, play.state.turn)[potential]
+        play.emit(PotentialDeclared(potential=potential, details=details, roles=roles))
 
 
 def _difficulty(level: int) -> int:

@@ -8,9 +8,10 @@ from rules_core.decisions import Decision, Sheet
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.rulebook import RULES
-from rules_core.screenplay.sheets import BUILDS, CharacterSheet
+from rules_core.screenplay.sheets import BUILDS, MOST_ROLES, CharacterSheet
 from rules_core.screenplay.state import Character, Motivation, Potential, ScreenPlay
 from rules_core.screenplay.steps import DICE
+from rules_core.screenplay.weapons import weapon_traits
 from rules_core.table import DIRECTOR
 from rules_core.views import Outline
 
@@ -116,10 +117,10 @@ def draft(state: ScreenPlay, outline: Outline) -> dict[str, Any]:
     leads = sum(character.type == "lead" and character.status != "dead" for character in state.cast.values())
     # The book's sizing: 7 suits one lead and 15 suits three or four; a villain is built to last a round longer.
     sized = {"rival": min(7 + 4 * max(leads - 1, 0), 15), "villain": 12 + 4 * max(leads - 1, 0)}
-    gear = list({name.casefold(): name for name in outline.gear}.values())
     traits = {**outline.traits}
     for spare in ("Quick on Their Feet", "Keeps Their Nerve", "Reads People"):
         traits.setdefault(spare, "")
+    roles = [{"name": name, "benefit": about} for name, about in outline.roles.items()][:MOST_ROLES]
     return {
         "name": outline.name,
         "type": kind,
@@ -129,11 +130,19 @@ def draft(state: ScreenPlay, outline: Outline) -> dict[str, Any]:
             {"name": name, "die": die, "about": about}
             for (name, about), die in zip(traits.items(), build.dice, strict=False)
         ],
-        "resources": [
-            {"name": name, "bonus": "step" if index or outline.peaceful else "damage"}
-            for index, name in enumerate(gear[: build.slots])
-        ],
+        "resources": _drafted_resources(outline, build.slots),
         "motivations": [outline.drive or "See this through"] if outline.drive or kind == "lead" else [],
         "hindrances": [outline.flaw] if outline.flaw else [],
+        **({"roles": roles} if roles else {}),
         "peaceful": outline.peaceful,
     }
+
+
+def _drafted_resources(outline: Outline, slots: int) -> list[dict[str, Any]]:
+    """Weapons take the slots first. With no known weapon, a fighter's first item is taken for a one-handed one."""
+    gear = {name: weapon_traits(name) for name in {name.casefold(): name for name in outline.gear}.values()}
+    weapons = [{"name": name, "bonus": "damage", **traits} for name, traits in gear.items() if traits is not None]
+    others = [{"name": name, "bonus": "step"} for name, traits in gear.items() if traits is None]
+    if others and not weapons and not outline.peaceful:
+        others[0]["bonus"] = "damage"
+    return [*weapons, *others][:slots]

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from rules_core.decisions import Choice, Decision, Number, Option, choose, choose_several, prose
+from rules_core.decisions import Choice, Decision, Number, Option, choose, choose_several, prose, yes_or_no
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.characters import names
 from rules_core.screenplay.descriptions import (
     DetailsSpent,
-    describe_in_full,
     details_left,
+    full_description,
     with_detail,
     with_whole_turn,
 )
 from rules_core.screenplay.entrances import Exited
-from rules_core.screenplay.movement import free_to_move, relocate
+from rules_core.screenplay.movement import Ran, free_to_move, relocate
 from rules_core.screenplay.pools import ChallengesChanged, StaminaChanged, one_stamina
 from rules_core.screenplay.scenes import RANGES, at_rest
 from rules_core.screenplay.state import Chase, ScreenPlay
@@ -26,7 +26,7 @@ ESCAPE = IMPOSSIBLE * DETAILS_PER_BAND
 FASTER = {"nobody": "Nobody", "quarry": "The quarry", "pursuers": "The pursuers"}
 
 
-def _sides(state: ScreenPlay) -> tuple[list[str], list[str]]:
+def sides(state: ScreenPlay) -> tuple[list[str], list[str]]:
     """The quarry and the pursuers who are still in it."""
     assert state.here.chase is not None
     running = [who for who in state.here.present if state.cast[who].status == "active"]
@@ -34,8 +34,8 @@ def _sides(state: ScreenPlay) -> tuple[list[str], list[str]]:
     return [who for who in running if who in quarry], [who for who in running if who not in quarry]
 
 
-def _lead(state: ScreenPlay) -> int:
-    quarry, pursuers = ([state.stance(who).spot for who in side] for side in _sides(state))
+def quarry_lead(state: ScreenPlay) -> int:
+    quarry, pursuers = ([state.stance(who).spot for who in side] for side in sides(state))
     return min(quarry) - max(pursuers)
 
 
@@ -66,6 +66,7 @@ class LeadChecked(Event):
 class ChaseEnded(Event):
     notable = True
     escaped: bool
+    quarry: tuple[str, ...] = ()  # who got away
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         front = max(stance.spot for stance in state.here.present.values())
@@ -73,7 +74,7 @@ class ChaseEnded(Event):
             who: stance.but(spot=-((front - stance.spot) // DETAILS_PER_BAND))
             for who, stance in state.here.present.items()
         }
-        return state.with_scene(chase=None, present=present)
+        return state.with_scene(chase=None, present=present, escaped=(*state.here.escaped, *self.quarry))
 
     def tell(self, state: ScreenPlay) -> str:
         return "The quarry gets away." if self.escaped else "The chase is over."
@@ -111,7 +112,7 @@ class StartChase(Move[ScreenPlay]):
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         first, head_start = answer["quarry"][0], answer["head_start"]
-        chase = Chase(quarry=answer["quarry"], faster=answer["faster"])
+        chase = Chase(quarry=answer["quarry"], faster=answer["faster"], began=play.state.here.round)
         play.emit(ChaseBegan(chase=chase, gap=int(answer["range"]) * DETAILS_PER_BAND))
         if head_start == "challenge":
             play.emit(ChallengesChanged(by=-1, why="a head start"))
@@ -121,14 +122,23 @@ class StartChase(Move[ScreenPlay]):
             play.emit(TurnBegan(who=first))
 
 
+def _way(state: ScreenPlay, who: str) -> Choice:
+    """There is only one way to run. It is a field so that prose can be matched to it."""
+    way = "away" if who in sides(state)[0] else "toward"
+    return choose("way", "Way", {way: way.title()}, role="way")
+
+
 class Run(Move[ScreenPlay]):
     rule = "chases"
+    purpose = "move"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         character = with_detail(state)
         if character and state.here.chase and character.stamina and free_to_move(state, character):
             count = Number(name="details", label="Details", low=1, high=details_left(state, state.turn), default=1)
-            yield self.ask(character.seat, "Spend details on the chase", count, actor=character.id)
+            yield self.ask(
+                character.seat, "Spend details on the chase", count, _way(state, character.id), actor=character.id
+            )
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         play.emit(DetailsSpent(count=answer["details"]))
@@ -137,21 +147,24 @@ class Run(Move[ScreenPlay]):
 
 class Sprint(Move[ScreenPlay]):
     rule = "chases"
+    purpose = "move"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         character = with_whole_turn(state)
         if character and state.here.chase and free_to_move(state, character):
-            yield self.ask(character.seat, "Spend the turn on the chase", prose("Description"), actor=character.id)
+            fields = prose("Description"), _way(state, character.id)
+            yield self.ask(character.seat, "Spend the turn on the chase", *fields, actor=character.id)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        describe_in_full(play, answer)
-        _run(play, answer.actor, DETAILS_PER_BAND)
+        with full_description(play, answer):
+            _run(play, answer.actor, DETAILS_PER_BAND)
+            play.emit(Ran(who=answer.actor))
 
 
 def _run(play: Play[ScreenPlay], who: str, details: int) -> None:
     state = play.state
     assert state.here.chase is not None
-    quarry, pursuers = _sides(state)
+    quarry, pursuers = sides(state)
     start = state.stance(who).spot
     spot = start + details * (2 if state.here.chase.faster == ("quarry" if who in quarry else "pursuers") else 1)
     if who in quarry:
@@ -174,21 +187,21 @@ class FollowChase(Move[ScreenPlay]):
     def _news(self, state: ScreenPlay) -> Event | None:
         scene = state.here
         assert scene.chase is not None
-        if not all(_sides(state)):
+        if not all(sides(state)):
             return ChaseEnded(escaped=False)
         since = scene.chase.clear_since
-        if _lead(state) < ESCAPE:
+        if quarry_lead(state) < ESCAPE:
             return None if since is None else LeadChecked(clear_since=None)
         if since is None:
             untouched = not scene.acted and not any(turn.moved for turn in scene.turns)
             return LeadChecked(clear_since=scene.round + (not untouched))
-        return ChaseEnded(escaped=True) if scene.round > since else None
+        return ChaseEnded(escaped=True, quarry=tuple(sides(state)[0])) if scene.round > since else None
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        news, quarry = self._news(play.state), _sides(play.state)[0]
+        news = self._news(play.state)
         assert news is not None
         play.emit(news)
-        for who in quarry if news == ChaseEnded(escaped=True) else ():
+        for who in news.quarry if isinstance(news, ChaseEnded) else ():
             play.emit(Exited(who=who))
 
 
@@ -197,7 +210,10 @@ class EndChase(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         if at_rest(state) and state.here.chase:
-            yield self.ask(DIRECTOR, "Call off the chase")
+            yield self.ask(DIRECTOR, "Call off the chase", yes_or_no("escaped", "The quarry gets away"))
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        play.emit(ChaseEnded(escaped=False))
+        quarry = tuple(sides(play.state)[0]) if answer["escaped"] == "yes" else ()
+        play.emit(ChaseEnded(escaped=bool(quarry), quarry=quarry))
+        for who in quarry:
+            play.emit(Exited(who=who))

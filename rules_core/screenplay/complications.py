@@ -189,7 +189,8 @@ class Complicate(Move[ScreenPlay]):
             chooser = state.cast[due.chooser]
             seat, penalty = chooser.seat, one_stamina(state) if chooser.can_spend else None
         kinds = lasting_options(victim, penalty)
-        if due.damage or due.bursts:
+        # A challenge never buys the Director damage.
+        if (due.damage or due.bursts) and (due.chooser or state.roll.free):
             note = f"{due.damage}{' + d4' * due.bursts} of {victim.stamina} {state.stamina_name}"
             damage = Option(value="damage", label="Damage", note=note, tag="harm")
             # Damage leads, except as a default that would fell the chooser's own character.

@@ -10,10 +10,12 @@ from rules_core.screenplay import steps
 from rules_core.screenplay.complications import describe
 from rules_core.screenplay.rolls import rolling
 from rules_core.screenplay.scenes import directing_seats
-from rules_core.screenplay.sheets import BUILDS, MOST_RESOURCES, MOST_STAMINA
+from rules_core.screenplay.sheets import BUILDS, LARGEST_GROUP, MOST_RESOURCES, MOST_STAMINA
 from rules_core.screenplay.state import Character, ScreenPlay
+from rules_core.screenplay.wording import entries, reworded, wording_fields
 
 HIGHEST_STEP = 6
+HIGHEST_FLAT = 3
 LARGEST_POOL = 999
 WHY = Text(name="why", label="What went wrong")
 
@@ -54,7 +56,16 @@ class SheetCorrected(Event):
                 for key, each in before.potentials.items()
             ),
         ]
-        changes = ", ".join(f"{label} {old} to {new}" for label, old, new in pairs if old != new)
+        pairs += [("name", before.name, after.name), ("headcount", before.count, after.count)]
+        pairs += [
+            (f"flat bonus on {e.name}", e.flat, after.potentials[key].flat) for key, e in before.potentials.items()
+        ]
+        told = [f"{label} {old} to {new}" for label, old, new in pairs if old != new]
+        # The Director's own characters keep their motivations and hindrances to themselves.
+        old, new = (list(entries(each, private=each.writers).values()) for each in (before, after))
+        told += [f"less the {each}" for each in old if each not in new]
+        told += [f"with the {each}" for each in new if each not in old]
+        changes = ", ".join(told)
         return f"Correction for {before.name} ({self.why}): {changes or 'no change'}."
 
 
@@ -77,13 +88,18 @@ class Correct(Move[ScreenPlay]):
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         for seat in _correctors(state):
             for character in state.cast.values():
-                yield self.ask(seat, "Correct a sheet", WHY, *self._fields(state, character), actor=character.id)
+                fields = *self._fields(state, character), *wording_fields(state, character, seat)
+                yield self.ask(seat, "Correct a sheet", WHY, *fields, actor=character.id)
 
     def _fields(self, state: ScreenPlay, character: Character) -> Iterator[Field]:
         build, most = BUILDS[character.type], character.most
         yield Number(name="stamina", label=state.stamina_name, low=0, high=most, default=character.stamina)
         if character.type != "extra":
             yield Number(name="most", label="Maximum", low=build.stamina, high=max(MOST_STAMINA, most), default=most)
+        else:
+            yield Number(
+                name="count", label="How many", low=1, high=LARGEST_GROUP, default=character.count, optional=True
+            )
         slotted = sum(each.bonus != "unslotted" for each in character.resources.values())
         slots = character.slots
         yield Number(
@@ -91,6 +107,9 @@ class Correct(Move[ScreenPlay]):
         )
         for key, each in character.potentials.items():
             yield _die_field(key, each.name, each.step)
+            if character.growth:
+                label, high = f"Flat bonus on {each.name}", max(HIGHEST_FLAT, each.flat)
+                yield Number(name=f"{key}_flat", label=label, low=0, high=high, default=each.flat, optional=True)
         lifted = {str(each.id): describe(character, each) for each in character.complications}
         yield choose_several("lift", "Complications to lift", lifted)
         if character.status == "dead":
@@ -99,8 +118,11 @@ class Correct(Move[ScreenPlay]):
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         state = play.state
         before = state.cast[answer.actor]
-        most = answer.get("most", before.most)
-        stamina = 0 if answer.get("dead") == "yes" else min(answer["stamina"], most)
+        count, most, stamina = answer.get("count", 1), answer.get("most", before.most), answer["stamina"]
+        if count != before.count:
+            most = count * BUILDS["extra"].stamina
+            stamina += max(most - before.most, 0)
+        stamina = 0 if answer.get("dead") == "yes" else min(stamina, most)
         if answer.get("dead") == "yes" or (before.status == "out" and stamina <= before.stamina):
             status = before.status
         elif state.scene and before.id in state.scene.present:
@@ -109,14 +131,17 @@ class Correct(Move[ScreenPlay]):
             # Nobody starts a scene on 0.
             status, stamina = "active", max(stamina, 1)
         potentials = {
-            key: each.but(step=next(step for step in range(each.step + HIGHEST_STEP) if _rating(step) == answer[key]))
+            key: each.but(
+                step=next(step for step in range(each.step + HIGHEST_STEP) if _rating(step) == answer[key]),
+                flat=answer.get(f"{key}_flat", each.flat),
+            )
             for key, each in before.potentials.items()
         }
         left = tuple(each for each in before.complications if str(each.id) not in answer["lift"])
         after = before.but(
             stamina=stamina, most=most, slots=answer["slots"], status=status, potentials=potentials, complications=left
         )
-        play.emit(SheetCorrected(character=after, why=answer["why"]))
+        play.emit(SheetCorrected(character=reworded(after.but(count=count), answer), why=answer["why"]))
 
 
 class CorrectPools(Move[ScreenPlay]):

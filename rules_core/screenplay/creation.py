@@ -1,15 +1,21 @@
 """Making a character by answering questions."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rules_core.decisions import Decision, Field, Number, Text, choose
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.characters import TITLES, enrol
 from rules_core.screenplay.resources import KIND_LABELS, resource_of
-from rules_core.screenplay.sheets import BUILDS, LARGEST_GROUP, MOST_STAMINA, CharacterSheet, SheetPotential, Type
+from rules_core.screenplay.sheets import BUILDS, LARGEST_GROUP, MOST_STAMINA, CharacterSheet, Role, SheetPotential, Type
 from rules_core.screenplay.state import ScreenPlay
 from rules_core.table import DIRECTOR
+
+ROLE_BENEFITS: dict[str, tuple[str, dict[str, Any]]] = {
+    "none": ("None: it only ties them to the story", {}),
+    "step": ("+1 step once a round, where the role fits", {"steps": 1, "once_per_round": True}),
+    "damage": ("+1 damage once a round, where the role fits", {"damage": 1, "once_per_round": True}),
+}
 
 
 class CreateLead(Move[ScreenPlay]):
@@ -27,6 +33,9 @@ class CreateLead(Move[ScreenPlay]):
     def _fields(self, seat: str) -> Iterator[Field]:
         build = BUILDS[self.type]
         yield Text(name="name", label="Name")
+        yield Text(name="role", label="Their role in the story, if any", default="", optional=self.type != "lead")
+        benefits = {key: label for key, (label, _) in ROLE_BENEFITS.items()}
+        yield choose("role_benefit", "Its benefit, if the Director agrees", benefits, about="role", rule="roles")
         if self.type == "extra":
             yield Number(name="count", label="How many", low=1, high=LARGEST_GROUP, default=1, rule="groups")
         elif seat == DIRECTOR:
@@ -43,10 +52,12 @@ class CreateLead(Move[ScreenPlay]):
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         build = BUILDS[self.type]
         resources = {
-            name: resource_of(name, answer[f"kind{number}"], answer["potential1"])
+            tuple(name.casefold().split()): resource_of(name, answer[f"kind{number}"], answer["potential1"])
             for number in range(1, build.slots + 1)
             if (name := answer[f"resource{number}"])
         }
+        label, benefit = ROLE_BENEFITS[answer["role_benefit"]]
+        roles = [Role(name=answer["role"], benefit=label if benefit else "", **benefit)] if answer["role"] else []
         sheet = CharacterSheet(
             name=answer["name"],
             type=self.type,
@@ -57,6 +68,7 @@ class CreateLead(Move[ScreenPlay]):
                 for number, die in enumerate(build.dice, 1)
             ),
             resources=tuple(resources.values()),
+            roles=tuple(roles),
             motivations=tuple(filter(None, [answer.get("motivation")])),
             hindrances=tuple(filter(None, [answer.get("hindrance")])),
         )

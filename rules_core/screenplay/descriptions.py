@@ -1,8 +1,9 @@
 """A character's description, and the details that it may hold."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
-from rules_core.decisions import Choice, Choices, Decision, Field, Option, choose_several, prose
+from rules_core.decisions import Choice, Choices, Decision, Field, Option, prose
 from rules_core.events import Event, Said
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
@@ -112,19 +113,40 @@ def say(play: Play[ScreenPlay], answer: Answer) -> None:
     play.emit(Said(kind="description", seat=answer.seat, actor=answer.actor, text=answer["text"]))
 
 
-def describe_in_full(play: Play[ScreenPlay], answer: Answer) -> None:
-    say(play, answer)
-    play.emit(DetailsSpent(count=details_left(play.state, play.state.turn)))
-    play.emit(Described(text=answer["text"]))
+class CheckpointTaken(Event):
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        return state.with_turn(checkpoints=(*state.turn.checkpoints, state.checkpoint()))
+
+
+@contextmanager
+def deniable(play: Play[ScreenPlay]) -> Iterator[None]:
+    """Around a description that has its effect at once, so that a denial can take the effect back."""
+    play.emit(CheckpointTaken())
+    yield
+    play.emit(CheckpointTaken())
+
+
+@contextmanager
+def full_description(play: Play[ScreenPlay], answer: Answer) -> Iterator[None]:
+    """Spend the whole turn on the effect that is emitted inside."""
+    with deniable(play):
+        say(play, answer)
+        play.emit(DetailsSpent(count=details_left(play.state, play.state.turn)))
+        play.emit(Described(text=answer["text"]))
+        yield
 
 
 class Describe(Move[ScreenPlay]):
     rule = "descriptions"
     purpose = "describe"
 
+    def __init__(self, *, from_cover: bool = False) -> None:
+        """`from_cover` makes it the optional move of one who need not wait for their cover to be judged."""
+        self._from_cover = from_cover
+
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         turn = state.turn_at("describe")
-        if turn is None:
+        if turn is None or (self._from_cover and state.stance(turn.actor).cover is not None):
             return
         character = state.cast[turn.actor]
         allowed = allowances(state, turn)
@@ -133,7 +155,10 @@ class Describe(Move[ScreenPlay]):
         roomy = {key: most for key, most in allowed.items() if most >= min(least, max(allowed.values()))}
         fields: list[Field] = [potential_field(state, turn.actor, roomy)]
         if max(roomy.values()) > turn.spent:
-            fields += [_details(least, roomy), *_key_detail(state, turn, roomy)]
+            fields += [
+                _details(least, roomy, building=bool(state.formats and state.formats.building)),
+                *_key_detail(state, turn, roomy),
+            ]
         verb = {"turn": "do", "retaliation": "do in return", "trigger": "do as the trigger goes off"}[turn.kind]
         # Only a lead is sure to be one person: "the smugglers" keep their name down to the last of them.
         prompt = f"What {'does' if character.type == 'lead' else 'will'} {character.name} {verb}?"
@@ -162,7 +187,8 @@ class Describe(Move[ScreenPlay]):
         )
 
 
-def _details(least: int, roomy: dict[str, int]) -> Field:
+def _details(least: int, roomy: dict[str, int], *, building: bool) -> Field:
+    """With Building Potentials the count sets the die, so it is asked, or read from the prose."""
     options = tuple(
         Option(
             value=str(count),
@@ -171,7 +197,8 @@ def _details(least: int, roomy: dict[str, int]) -> Field:
         )
         for count in range(max(roomy.values()), least - 1, -1)
     )
-    return Choice(name="details", label="Details in all", rule="details", options=options, optional=True)
+    field = Choice(name="details", label="Details in all", rule="details", options=options, optional=True)
+    return field.but(role="details", rule="building_potentials", optional=False) if building else field
 
 
 def _key_detail(state: ScreenPlay, turn: Turn, roomy: dict[str, int]) -> Iterator[Field]:
@@ -183,17 +210,25 @@ def _key_detail(state: ScreenPlay, turn: Turn, roomy: dict[str, int]) -> Iterato
         others = {who: name for who, name in others.items() if who in turn.targets}
     if others:
         fixed = tuple(others) if turn.kind == "retaliation" else ()
-        yield choose_several("targets", "Against", others, role="target", default=fixed, least=len(fixed))
+        targets = tuple(
+            Option(value=who, label=name, tag="hidden" if state.stance(who).cover else "")
+            for who, name in others.items()
+        )
+        yield Choices(name="targets", label="Against", role="target", options=targets, default=fixed, least=len(fixed))
         yield _stakes(state, turn, list(others), must_roll=bool(fixed))
     yield _resource(state, turn, max(roomy.values()))
-    used = state.stance(turn.actor).roles_used
+    yield from role_field(state, turn.actor, defending=False)
+
+
+def role_field(state: ScreenPlay, who: str, *, defending: bool) -> list[Choices]:
+    """The question of which roles apply, if any has a benefit left to give."""
+    used = state.stance(who).roles_used
     roles = tuple(
         Option(value=str(index), label=role.name, note=role.benefit)
-        for index, role in enumerate(character.roles)
-        if not (role.once_per_round and index in used)
+        for index, role in enumerate(state.cast[who].roles)
+        if (role.steps or (role.damage and not defending)) and not (role.once_per_round and index in used)
     )
-    if roles:
-        yield Choices(name="roles", label="Role benefits", rule="roles", options=roles, optional=True)
+    return [Choices(name="roles", label="Role benefits", rule="roles", options=roles, optional=True)] if roles else []
 
 
 def within_reach(state: ScreenPlay, who: str, manner: str, targets: list[str]) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from rules_core import cards, vetoes
-from rules_core.decisions import Decision, Text
+from rules_core.card_edits import FactRetired
+from rules_core.decisions import Decision, Text, choose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.resources import PropStowed
@@ -35,19 +36,59 @@ class KeyInitiative(Move[ScreenPlay]):
         play.emit(KeyInitiativeUsed(seat=answer.seat))
 
 
+class KeyInitiativeDenied(Event):
+    card: str
+
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        card = state.cards[self.card]
+        others = tuple(seat for seat in state.key_initiatives if seat != card.owner)
+        return cards.with_card(state, card.but(key=False)).but(key_initiatives=others)
+
+    def tell(self, state: ScreenPlay) -> str:
+        card = state.cards[self.card]
+        return f"The key initiative {card.name} is denied. {state.seats[card.owner].name} may lay down another."
+
+    def is_secret(self, state: ScreenPlay) -> bool:
+        return state.cards[self.card].secret
+
+
+class DenyInitiative(Move[ScreenPlay]):
+    rule = "denial"
+
+    def offer(self, state: ScreenPlay) -> Iterator[Decision]:
+        writers = set(state.key_initiatives) - {DIRECTOR}
+        keys = (each for each in state.cards.values() if each.key and each.owner in writers) if writers else ()
+        if laid := {each.id: each.name for each in keys if each.visible_to(DIRECTOR)}:
+            yield self.ask(DIRECTOR, "Deny a key initiative, and ask for another", choose("which", "Initiative", laid))
+
+    def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
+        card = play.state.cards[answer["which"]]
+        for fact in card.facts:
+            if fact.current:
+                play.emit(FactRetired(card=card.id, number=fact.number))
+        play.emit(KeyInitiativeDenied(card=card.id))
+
+
 class DescriptionWithdrawn(Event):
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         turn = state.turn
         kept = {"actor", "kind", "spent", "moved", "fired", "effects", *(["targets"] * (turn.kind == "retaliation"))}
         afresh = Turn(**{name: value for name, value in turn if name in kept})
+        if turn.checkpoints:
+            before = turn.checkpoints[0]
+            afresh = afresh.but(spent=before.spent, moved=before.moved, effects=before.effects)
+            state = state.but(cast={**state.cast, **before.cast})
+            return state.with_scene(present=before.present, turns=(*state.here.turns[:-1], afresh))
         if turn.drew and turn.resource in state.stance(turn.actor).readied:
             state = PropStowed(who=turn.actor, resource=turn.resource).apply(state)
         return state.with_scene(turns=(*state.here.turns[:-1], afresh.but(spent=turn.spent - turn.drew)))
 
 
 def _unrolled(state: ScreenPlay) -> Turn | None:
-    """An ordinary description that no die has answered."""
+    """A description that no die has answered. One that had its effect at once must have had nothing happen since."""
     turn = state.turn_at("call", "roll", "outcome")
+    if turn and turn.checkpoints:
+        return turn if turn.roll is None and turn.checkpoints[-1] == state.checkpoint() else None
     unanswered = turn and turn.potential and (turn.roll is None or (turn.roll.manner and not turn.roll.sides))
     return turn if unanswered else None
 

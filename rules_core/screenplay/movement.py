@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from rules_core.decisions import Choice, Decision, Number, Option, Purpose, choose, prose
+from rules_core.decisions import Choice, Decision, Number, Option, choose, prose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
+from rules_core.results import Effect
 from rules_core.screenplay import steps
 from rules_core.screenplay.characters import names
-from rules_core.screenplay.descriptions import DetailsSpent, describe_in_full, with_detail, with_whole_turn
+from rules_core.screenplay.descriptions import DetailsSpent, full_description, with_detail, with_whole_turn
 from rules_core.screenplay.rolls import rolling
 from rules_core.screenplay.state import Character, ScreenPlay
 from rules_core.screenplay.triggers import drop_trigger
@@ -33,6 +34,16 @@ class Moved(Event):
         return f"{state.name(self.who)}: now at {band} range from {state.name(self.other)}."
 
 
+class Ran(Event):
+    """A whole description went on moving, which its outcome must honour."""
+
+    who: str
+
+    def apply(self, state: ScreenPlay) -> ScreenPlay:
+        name = f"{state.name(self.who)} spends the whole turn moving, and does nothing else yet"
+        return state.with_effect(Effect(kind="fact", who=self.who, name=name))
+
+
 def away_from(state: ScreenPlay, who: str, other: str) -> int:
     """Which way along the line leads away. From one spot, the two sides part in opposite directions."""
     gap = state.stance(who).spot - state.stance(other).spot
@@ -50,7 +61,7 @@ def free_to_move(state: ScreenPlay, character: Character | None) -> bool:
 
 class Go(Move[ScreenPlay]):
     rule = "movement"
-    purpose: ClassVar[Purpose] = "move"
+    purpose = "move"
     bands: ClassVar[int] = 1
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
@@ -73,15 +84,17 @@ class Go(Move[ScreenPlay]):
         gap = abs(state.stance(who).spot - state.stance(other).spot)
         # Out of Impossible range, each description brings one step and no more.
         distance = self.bands if answer["way"] == "away" else -min(self.bands if gap < steps.IMPOSSIBLE else 1, gap)
+        spot = state.stance(who).spot + distance * away_from(state, who, other)
         if self.bands == 1:
             play.emit(DetailsSpent(count=1))
+            relocate(play, who, spot, other, on_foot=True)
         else:
-            describe_in_full(play, answer)
-        relocate(play, who, state.stance(who).spot + distance * away_from(state, who, other), other, on_foot=True)
+            with full_description(play, answer):
+                relocate(play, who, spot, other, on_foot=True)
+                play.emit(Ran(who=who))
 
 
 class Dash(Go):
-    purpose = ""
     bands = 2
 
 
@@ -124,7 +137,9 @@ class TakeCover(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         if character := with_detail(state):
-            yield self.ask(character.seat, "Take cover or hide", actor=character.id, price={"details": 1})
+            asked = self.ask(character.seat, "Take cover or hide", actor=character.id, price={"details": 1})
+            # Prose that speaks of cover which is already held must not pay for it again.
+            yield asked if state.stance(character.id).cover == 0 else asked.but(purpose="")
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         play.emit(DetailsSpent(count=1))

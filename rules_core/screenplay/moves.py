@@ -43,8 +43,9 @@ FLOW: tuple[Move[ScreenPlay], ...] = (
     # What the last move set off.
     stamina.DecideFate(), movement.JudgeCover(), chases.FollowChase(), turns.LapseTurn(), upkeep.LapseUpkeep(),
     # A turn.
-    upkeep.KeepUp(), descriptions.Describe(), rolls.CallRoll(), rolls.Defend(), rolls.RollDie(), shifts.AnswerRoll(),
-    complications.Complicate(), complications.SettleRoll(), reactions.DamageTrigger(), outcomes.Outcome(),
+    upkeep.KeepUp(), descriptions.Describe(), rolls.CallRoll(), challenges.DeclarePotential(), rolls.Defend(),
+    rolls.RollDie(), shifts.AnswerRoll(), complications.Complicate(), complications.SettleRoll(),
+    reactions.DamageTrigger(), outcomes.Outcome(),
     # Between turns.
     scenes.NobodyLeft(), cutaways.NextCutaway(), turns.BeginRound(), turns.NameNext(),
 )  # fmt: skip
@@ -54,6 +55,7 @@ ACTIONS: tuple[Move[ScreenPlay], ...] = (
     resources.Ready(), resources.Stow(), movement.Go(), movement.Dash(), movement.TakeCover(), chases.Run(),
     chases.Sprint(), support.Aid(), support.Advantage(), support.Prepare(), support.Heal(), removal.Remove(),
     removal.ShakeOff(), removal.Overcome(), triggers.SetTrigger(), reactions.HandOff(), turns.Pass(),
+    descriptions.Describe(from_cover=True),
     # Out of turn.
     shifts.Shift(), shifts.Reroll(), reactions.Retaliate(), reactions.Interrupt(), reactions.Volunteer(),
     triggers.FireTrigger(), cutaways.Speak(), initiatives.Veto(), initiatives.KeyInitiative(),
@@ -63,6 +65,7 @@ ACTIONS: tuple[Move[ScreenPlay], ...] = (
     triggers.BreakTrigger(), initiatives.Deny(), entrances.BringIn(), entrances.SendOff(), movement.SetApproach(),
     chases.StartChase(), chases.EndChase(), cutaways.StartCutaways(), sessions.Rest(), scenes.Cut(),
     sessions.EndSession(), sessions.EndStory(), corrections.Correct(), corrections.CorrectPools(),
+    initiatives.DenyInitiative(),
     # Sheets.
     milestones.BuySlot(), milestones.BuyStamina(), milestones.Comeback(), resources.Slot(), resources.Acquire(),
     motivations.CloseMotivation(), motivations.AddMotivation(), growth.Promote(), creation.CreateLead(),

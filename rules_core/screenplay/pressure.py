@@ -25,7 +25,7 @@ def press(state: ScreenPlay) -> Command | None:
     now = {"pressed_scene": state.scene_number, "pressed_round": state.here.round}
     pressed = now.items() <= state.marks.items() or state.here.challenged_in == state.here.round
     opening = (state.scene_number, state.here.round) == (1, 1)
-    if pressed or opening or state.cast[turn.actor].stamina <= LOW_STAMINA:
+    if pressed or opening or state.here.kind == "dialogue" or state.cast[turn.actor].stamina <= LOW_STAMINA:
         return None
     command = _spend(state, turn) or _retaliate(state, turn)
     return command and command.but(marks=now)
@@ -33,7 +33,8 @@ def press(state: ScreenPlay) -> Command | None:
 
 def in_conversation(state: ScreenPlay) -> bool:
     """Whether the Writers face only characters who are not fighting them."""
-    return _all_peaceful(state) or (bool(opponents(state)) and state.marks.get(RESPONSE) == WAIT)
+    waiting = state.marks.get(RESPONSE, WAIT if state.here.kind == "dialogue" else None) == WAIT
+    return _all_peaceful(state) or (bool(opponents(state)) and waiting)
 
 
 def _all_peaceful(state: ScreenPlay) -> bool:
@@ -86,7 +87,7 @@ def _hindrance(state: ScreenPlay, turn: Turn) -> Command | None:
 
 
 def _forced_roll(state: ScreenPlay, turn: Turn) -> Command | None:
-    if not state.marks.get(FEAT) or turn.stakes != "none":
+    if not state.marks.get(FEAT) or turn.stakes != "none" or not turn.potential:
         return None
     return next((offer.answer(level=FREE_FEAT) for offer in ForceRoll().offer(state)), None)
 

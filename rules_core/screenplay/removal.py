@@ -6,7 +6,7 @@ from rules_core.decisions import Decision, choose, prose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.complications import describe
-from rules_core.screenplay.descriptions import DetailsSpent, describe_in_full, with_detail, with_whole_turn
+from rules_core.screenplay.descriptions import DetailsSpent, full_description, with_detail, with_whole_turn
 from rules_core.screenplay.pools import StaminaChanged, one_stamina
 from rules_core.screenplay.state import Character, ScreenPlay
 from rules_core.screenplay.support import Relieved, others_by_side
@@ -56,9 +56,9 @@ class Remove(Move[ScreenPlay]):
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         who = next(each.id for each in play.state.in_play() if answer["complication"] in _removable([each]))
-        describe_in_full(play, answer)
-        play.emit(ComplicationRemoved(who=who, complication=int(answer["complication"])))
-        play.emit(Relieved(who=who, how="free of what hampered them"))
+        with full_description(play, answer):
+            play.emit(ComplicationRemoved(who=who, complication=int(answer["complication"])))
+            play.emit(Relieved(who=who, how="free of what hampered them"))
 
 
 class ShakeOff(Move[ScreenPlay]):
@@ -86,6 +86,6 @@ class Overcome(Move[ScreenPlay]):
             yield self.ask(character.seat, prompt, prose("Description"), actor=character.id)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        describe_in_full(play, answer)
-        play.emit(DangerPassed(who=answer.actor))
-        play.emit(Relieved(who=answer.actor, how="past the obstacle"))
+        with full_description(play, answer):
+            play.emit(DangerPassed(who=answer.actor))
+            play.emit(Relieved(who=answer.actor, how="past the obstacle"))

@@ -8,7 +8,7 @@ from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
 from rules_core.screenplay.descriptions import DetailsSpent, PropReadied, can_be_readied, with_detail
-from rules_core.screenplay.sheets import MOST_RESOURCES, Resource
+from rules_core.screenplay.sheets import MOST_RESOURCES, Resource, same_name
 from rules_core.screenplay.state import Character, ScreenPlay
 
 # The usual kinds of resource, for players who would rather not write a sheet.
@@ -77,10 +77,11 @@ class Acquire(Move[ScreenPlay]):
         character = play.state.cast[answer.actor]
         resource = resource_of(answer["name"], answer["kind"], character.potentials[answer["potential"]].name)
         # One item never fills two slots: naming it again replaces it.
-        same = next((key for key, each in character.resources.items() if each.name == resource.name), None)
+        same = next((key for key, each in character.resources.items() if same_name(each.name, resource.name)), None)
         if not (_has_free_slot(character) or (same and character.resources[same].bonus != "unslotted")):
             resource = resource.but(bonus="unslotted")
-        play.emit(ResourceSet(who=character.id, key=same or f"r{len(character.resources) + 1}", resource=resource))
+        last = max((int(key[1:]) for key in character.resources), default=0)
+        play.emit(ResourceSet(who=character.id, key=same or f"r{last + 1}", resource=resource))
 
 
 class Slot(Move[ScreenPlay]):

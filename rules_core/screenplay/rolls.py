@@ -1,13 +1,13 @@
 """Complication rolls: the Director's call, the defence and the die."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 
-from rules_core.decisions import Choice, Decision, Number, Odds, Option, choose
+from rules_core.decisions import Choice, Decision, Field, Number, Odds, Option, choose, yes_or_no
 from rules_core.events import Die, Event, Staged
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay import steps
-from rules_core.screenplay.descriptions import MANNERS, combine_price, potential_option, within_reach
+from rules_core.screenplay.descriptions import MANNERS, combine_price, potential_option, role_field, within_reach
 from rules_core.screenplay.pools import MilestonesChanged
 from rules_core.screenplay.state import Manner, Mark, Roll, ScreenPlay, Turn
 from rules_core.table import DIRECTOR
@@ -17,6 +17,16 @@ MOST_STEPS = 3
 
 def step_field(name: str, label: str) -> Number:
     return Number(name=name, label=label, low=-MOST_STEPS, high=MOST_STEPS, default=0, optional=True, rule="modifiers")
+
+
+def prepared_field(state: ScreenPlay, targets: list[str]) -> list[Field]:
+    """The Director's judgement of whether this is the roll that was announced, if one was."""
+    stance = state.stance(state.turn.actor)
+    if not stance.prepared:
+        return []
+    label = ": ".join(filter(None, ["It is the roll that they prepared for", stance.prepared_for]))
+    fits = bool(state.turn.potential) and (not stance.prepared_against or stance.prepared_against in targets)
+    return [yes_or_no("prepared", label, default=fits).but(rule="preparing")]
 
 
 def rolling(state: ScreenPlay) -> Roll | None:
@@ -49,6 +59,9 @@ class RollCalled(Event):
     marks: tuple[Mark, ...]
     steps: int = 0
     guard: int = 0
+    exposed: bool = False
+    unprepared: bool = False
+    free: bool = False
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
         return state.with_turn(stage="roll", roll=Roll(**dict(self)))
@@ -67,8 +80,10 @@ class Defended(Event):
     potential: str
     resource: str
     difficulty: int
+    roles: tuple[int, ...] = ()
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
+        state = state.with_stance(self.who, roles_used=(*state.stance(self.who).roles_used, *self.roles))
         marks = tuple(
             mark.but(difficulty=self.difficulty, resource=self.resource) if mark.target == self.who else mark
             for mark in state.roll.marks
@@ -80,6 +95,7 @@ class Defended(Event):
         potential = character.potentials.get(self.potential)
         resource = f" and {character.resources[self.resource].name}" if self.resource else ""
         means = potential.name if potential else "no potential"
+        resource += "".join(f", as {character.roles[index].name}" for index in self.roles)
         return f"Defence of {character.name}: {means}{resource}, Difficulty {self.difficulty}."
 
 
@@ -145,7 +161,16 @@ class CallRoll(Move[ScreenPlay]):
         if turn.kind != "retaliation" or not manners:
             manners = {"none": "No roll: it works", **manners}
         call = choose("roll", "Roll", manners, default=turn.stakes, rule="range")
-        modifiers = step_field("steps", "Steps on the die"), step_field("guard", "Steps on the Difficulty")
+        modifiers: list[Field] = [
+            step_field("steps", "Steps on the die"),
+            step_field("guard", "Steps on the Difficulty"),
+        ]
+        modifiers += prepared_field(state, targets)
+        if any(state.stance(who).cover for who in targets):
+            modifiers.append(
+                yes_or_no("cover", "Cover or concealment helps against it", default=True).but(rule="cover")
+            )
+        modifiers = [each if each.optional else each.but(only_with={"roll": tuple(MANNERS)}) for each in modifiers]
         prompt = f"Will {state.name(turn.actor)} roll against {', '.join(map(state.name, targets))}?"
         yield self.ask(DIRECTOR, prompt, call, *(modifiers if list(manners) != ["none"] else ()), actor=turn.actor)
 
@@ -154,20 +179,32 @@ class CallRoll(Move[ScreenPlay]):
             play.emit(RollWaived())
             return
         marks = tuple(Mark(target=target) for target in _targets_left(play.state, play.state.turn))
-        play.emit(RollCalled(manner=answer["roll"], marks=marks, steps=answer["steps"], guard=answer["guard"]))
+        rulings = {"exposed": answer.get("cover") == "no", "unprepared": answer.get("prepared") == "no"}
+        play.emit(
+            RollCalled(manner=answer["roll"], marks=marks, steps=answer["steps"], guard=answer["guard"], **rulings)
+        )
 
 
 def chance_of_landing(sides: int, flat: int, difficulty: int) -> str:
     return f"{sum(face + flat >= difficulty for face in range(1, sides + 1)) / sides:.0%}"
 
 
-def _odds_of_defences(state: ScreenPlay, who: str, potentials: list[str], resources: list[str]) -> Iterator[Odds]:
+def _odds_of_defences(
+    state: ScreenPlay, who: str, potentials: list[str], resources: list[str], roles: list[str]
+) -> Iterator[Odds]:
+    """The fewest roles come first, since the first odds that fit an answer are its own."""
     sides, flat = steps.rolled_die(state, _as_rolled(state), state.roll)
-    for potential, resource in product(potentials, resources):
-        difficulty = steps.defence(state, who, potential, "" if resource == "none" else resource)
+    called_on = (each for count in range(len(roles) + 1) for each in combinations(roles, count))
+    for called, potential, resource in product(called_on, potentials, resources):
+        held = "" if resource == "none" else resource
+        difficulty = steps.defence(state, who, potential, held, tuple(map(int, called)))
         yield Odds(
             text=f"{chance_of_landing(sides, flat, difficulty)} that it lands",
-            only_with={"potential": (potential,), "resource": (resource,)},
+            only_with={
+                "potential": (potential,),
+                "resource": (resource,),
+                **({"roles": called or ("",)} if roles else {}),
+            },
         )
 
 
@@ -195,20 +232,24 @@ class Defend(Move[ScreenPlay]):
             for key, each in sorted(ready, key=lambda pair: pair[1].bonus != "step")
         ]
         resources.append(Option(value="none", label="No resource", tag="none"))
+        roles = role_field(state, who, defending=True)
         decision = self.ask(
             character.seat,
             f"How will {character.name} defend against {state.name(state.turn.actor)}?",
             Choice(name="potential", label="Potential", role="approach", options=potentials),
             Choice(name="resource", label="Resource", role="gear", rule="resources", options=tuple(resources)),
+            *roles,
             actor=who,
         )
-        odds = _odds_of_defences(state, who, list(set_by), [each.value for each in resources])
+        callable_roles = [option.value for field in roles for option in field.options]
+        odds = _odds_of_defences(state, who, list(set_by), [each.value for each in resources], callable_roles)
         return decision if state.seats[character.seat].assistant else decision.but(odds=tuple(odds))
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
         resource = "" if answer["resource"] == "none" else answer["resource"]
-        difficulty = steps.defence(play.state, answer.actor, answer["potential"], resource)
-        play.emit(Defended(who=answer.actor, potential=answer["potential"], resource=resource, difficulty=difficulty))
+        who, potential, roles = answer.actor, answer["potential"], tuple(map(int, answer.get("roles", ())))
+        difficulty = steps.defence(play.state, who, potential, resource, roles)
+        play.emit(Defended(who=who, potential=potential, resource=resource, difficulty=difficulty, roles=roles))
 
 
 def face_field(state: ScreenPlay, who: str, sides: int) -> list[Number]:

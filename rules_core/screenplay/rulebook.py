@@ -20,16 +20,18 @@ RULES = {
     ),
     "denial": Rule(
         title="Denial",
-        text="The Director may send a description back for a rewrite if it breaks an established fact or the rating, "
-        "or has nothing to do with the scene.",
+        text="The Director may send a description or a key initiative back for a rewrite if it breaks an established "
+        "fact or the rating, or has nothing to do with the scene.",
         ruling="An initiator rules on what they brought in; the Director rules on contradictions and the rating. "
-        "Once a die is cast or a full description has had its effect, a veto changes the words; undo changes the rest.",
+        "A full description is taken back with its effect, and a denied key initiative may be laid down anew. Details "
+        "paid before the description stay paid. Once a die is cast, a veto changes the words; undo changes the rest.",
     ),
     "treatments": Rule(
         title="Treatments",
-        text="A treatment gives a premise, a cast and perhaps roles, but never an ending. Magic, powers and "
-        "technology have no effect on a roll unless they fill a resource slot or the treatment gives them "
-        "rules.",
+        text="A treatment gives a premise, a cast and perhaps roles. Magic, powers and technology have no effect on a "
+        "roll unless they fill a resource slot or the treatment gives them rules.",
+        ruling="The book leaves the ending to the table. House rule: so that Cuecard can direct, a treatment may also "
+        "hold scenes and two epilogues, for a last scene won or lost. The table may play on, or end its own way.",
     ),
     "pacing": Rule(
         title="Pacing",
@@ -69,9 +71,9 @@ RULES = {
     ),
     "roles": Rule(
         title="Roles",
-        text="A character may have a role and a secondary one. A role's benefit applies to a roll; some work once a "
-        "round.",
-        ruling="The Writer calls on the benefit. Where a role hinders or defends, the Director adds steps to the roll.",
+        text="A character may have a role and a secondary one, which tie them to the story. Some roles give steps or "
+        "damage, perhaps only once a round.",
+        ruling="The player calls on a role's steps, for a roll or for a Difficulty.",
     ),
     "growth": Rule(
         title="Growth",
@@ -116,7 +118,8 @@ RULES = {
     "descriptions": Rule(
         title="Descriptions",
         text="On their turn a player describes what one of their own characters does, and acts for nobody else's.",
-        ruling="A full description takes the whole turn, whatever the die: there is no roll, and upkeep lapses.",
+        ruling="A full description takes the whole turn, whatever the die, and upkeep lapses. It has no roll unless "
+        "the Director forces one.",
     ),
     "details": Rule(
         title="Details",
@@ -129,7 +132,8 @@ RULES = {
         title="Building Potentials",
         text="With this option, the details used limit the die: a d4 for 1 detail, a d6 for 2, a d8 for 3, and so on "
         "up to the potential's own die.",
-        ruling="The key detail counts as one of them.",
+        ruling="The key detail counts as one of them. In a typed description each separate deed is a detail. House "
+        "rule: the characters that Cuecard plays use all of theirs.",
     ),
     "resources": Rule(
         title="Resources",
@@ -153,12 +157,15 @@ RULES = {
         title="Cover",
         text="Taking cover or hiding costs 1 detail. Light cover adds 1 step to the Difficulty and heavy cover 2, as "
         "the Director judges.",
-        ruling="It is no help against words or wits, and is lost on moving.",
+        ruling="It helps against being seen or heard as well as against blows. The Director may rule that it is no "
+        "help against a roll, as Cuecard does for its own characters' talk. It is lost on moving.",
     ),
     "preparing": Rule(
         title="Preparing",
         text="Each description spent preparing for an announced purpose adds 1 step to that roll. All of it is lost "
         "if a detail goes on anything else.",
+        ruling="The Director judges whether a roll is the announced one. A new purpose or target starts the count "
+        "again. Readying a prop may be part of the preparation.",
     ),
     "advantages": Rule(
         title="Advantages",
@@ -258,9 +265,10 @@ RULES = {
         text="A complication is damage, a restriction, an inception or, for 1 Stamina, a penalty. An effective roll "
         "puts it on the target and an ineffective one on the roller. The roller chooses on an even total, the "
         "target on an odd one.",
-        ruling="On an ineffective even total the roller may choose nothing. Damage is the gap between total and "
-        "Difficulty, plus the winner's damage resource, and is not offered at 0. A penalty lowers one "
-        "potential a step, and whoever chooses it pays.",
+        ruling="On an ineffective even total the roller may choose nothing. Damage is the total less the "
+        "Difficulty, plus the roller's damage resource, and is not offered at 0. A penalty lowers one potential a "
+        "step, and whoever chooses it pays. House rule: an ineffective roll's damage is the Difficulty less the "
+        "total, plus a damage resource used to defend.",
     ),
     "removal": Rule(
         title="Removing complications",
@@ -302,8 +310,9 @@ RULES = {
     ),
     "recovery": Rule(
         title="Recovery",
-        text="When a scene ends, or the Director grants a rest, characters regain half of their current Stamina, "
-        "rounded down, up to the maximum. A survivor on 0 starts the next scene on 3.",
+        text="When a scene ends, every character regains half of their current Stamina, rounded down, up to the "
+        "maximum, even one who sat it out. The Director may grant a rest for the same. A survivor on 0 starts the "
+        "next scene on 3.",
         ruling="So a character who ends on 1 stays on 1. House rule: extras who end a scene on 0 leave the cast, "
         "unless they were kept there helpless.",
     ),
@@ -364,15 +373,15 @@ RULES = {
         text="For 1, 2 or 3 challenges, the Director makes a Writer roll against Difficulty 5, 7 or 9. An effective "
         "total avoids trouble, and an even one also restores 1 Stamina. If it is ineffective, the Writer "
         "chooses on even and the Director on odd.",
-        ruling="The Writer may choose nothing. The Director may choose damage, and pays 1 more challenge for a "
-        "penalty.",
+        ruling="It may be forced on any description, even a dash, which still has its effect. The Writer may choose "
+        "nothing. A challenge never buys damage, so the Director cannot choose that, and pays 1 more for a penalty.",
     ),
     "set_pieces": Rule(
         title="Set pieces",
         text="For 1 challenge, the Director turns part of the setting into a danger, even in the middle of a "
         "description. Getting past it takes a full description.",
         ruling="It moves people, and stops them moving until they pass it, but deals no damage and places no "
-        "complication itself.",
+        "complication itself. For that, the Director forces a roll on whoever tries to pass it.",
     ),
     "entrances": Rule(
         title="Entrances",
@@ -417,7 +426,9 @@ RULES = {
         text="When Cuecard directs, it only proposes a cut, and the Writers say who met the goal. A goal pays only "
         "if a roll or a challenge stood in its way. Unless the table declines, the Director starts with at "
         "least 3 challenges and opens every scene with at least 1. A risky feat is rolled against Difficulty 5, "
-        "and costs the Director nothing.",
+        "costs the Director nothing, and may deal damage. In a chase Cuecard's characters run with every detail, less "
+        "1 for each complication. It ends when the pursuers draw level, or after 5 rounds, when a quarry who leads by "
+        "3 gets away.",
         house=True,
     ),
 }

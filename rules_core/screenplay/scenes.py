@@ -40,7 +40,8 @@ def opponents(state: ScreenPlay) -> list[Character]:
 def looks_won(state: ScreenPlay) -> bool:
     """The solo rules' guess at whether the goal was met."""
     had_foes = any(not state.cast[who].writers and not is_companion(state, who) for who in state.here.present)
-    beaten = had_foes and not opponents(state)
+    fled = [state.cast[who].writers for who in state.here.escaped]
+    beaten = any(fled) or (had_foes and not opponents(state) and not fled)
     on_their_feet = any(state.cast[who].writers and state.cast[who].stamina for who in state.here.present)
     return on_their_feet and (beaten or state.here.headway + learnt(state) >= HEADWAY_TO_WIN)
 
@@ -227,8 +228,8 @@ class Wrap(Move[ScreenPlay]):
         leads = [each for each in present if each.type == "lead"]
         if leads and all(lead in paid for lead in leads):
             play.emit(ChallengesChanged(by=1, why="every lead met the goal"))
-        for character in present:
-            if character.id in play.state.cast and character.status != "dead":
+        for character in play.state.cast.values():
+            if character.status != "dead" and character.id not in play.state.offstage:
                 recover(play, character.id)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules_core.screenplay import steps
 from rules_core.screenplay.characters import title
+from rules_core.screenplay.chases import ESCAPE, quarry_lead, sides
 from rules_core.screenplay.complications import describe
 from rules_core.screenplay.formats import LENGTHS
 from rules_core.screenplay.sheets import BUILDS
@@ -39,6 +40,8 @@ def _notes(state: ScreenPlay, seat: str) -> dict[str, str]:
     if formats := state.formats:
         notes |= {"Genre": formats.genre, "Style": formats.style, "Rating": formats.rating}
         notes["Length"] = LENGTHS[formats.length]
+    if state.scene and state.scene.chase and all(sides(state)):
+        notes["Chase"] = f"The quarry leads by {max(quarry_lead(state), 0)}, and gets away after a round at {ESCAPE}"
     if state.scene and seat == DIRECTOR:
         notes["Hidden triggers"] = "; ".join(state.scene.triggers)
     return notes
@@ -94,9 +97,9 @@ def _stance(state: ScreenPlay, character: Character) -> Iterator[str]:
     anchor = next((who for who in state.here.present if state.cast[who].writers), character.id)
     if band := steps.band(state, anchor, character.id):
         yield f"{steps.BANDS[band]} range from {state.name(anchor)}"
-    for label, count in (("Cover", stance.cover), ("Prepared", stance.prepared), ("Aided", stance.aided)):
-        if count:
-            yield f"{label} (+{count})"
+    purpose = f": {stance.prepared_for}" if stance.prepared_for else ""
+    counts = ("Cover", stance.cover, ""), ("Prepared", stance.prepared, purpose), ("Aided", stance.aided, "")
+    yield from (f"{label} (+{count}){more}" for label, count, more in counts if count)
     yield from (f"Holding {character.resources[key].name}" for key in stance.readied)
     yield from (f"Keeping up {kept.name}" for kept in stance.upkeep)
     yield from (f"Blocked by {danger}" for danger in stance.dangers)

@@ -25,6 +25,7 @@ BUILDS: dict[str, Build] = {
 LARGEST_GROUP = 50
 MOST_STAMINA = 200
 MOST_RESOURCES = 20
+MOST_ROLES = 2
 
 
 class SheetPotential(Frozen):
@@ -71,7 +72,7 @@ class CharacterSheet(Frozen):
     resources: tuple[Resource, ...] = Field(default=(), max_length=MOST_RESOURCES)
     motivations: tuple[Name, ...] = Field(default=(), max_length=9)
     hindrances: tuple[Name, ...] = Field(default=(), max_length=9)
-    roles: tuple[Role, ...] = Field(default=(), max_length=2)
+    roles: tuple[Role, ...] = Field(default=(), max_length=MOST_ROLES)
     spends_stamina: bool = False  # lets an extra shift, interrupt and retaliate
     damage_trigger: tuple[ComplicationKind, ...] = ()
     attrition: Attrition = "each_three"
@@ -109,3 +110,7 @@ class CharacterSheet(Frozen):
             if found:
                 raise ValueError(fault)
         return self
+
+
+def same_name(one: str, other: str) -> bool:
+    return one.casefold().split() == other.casefold().split()

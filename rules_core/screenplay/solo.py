@@ -7,20 +7,24 @@ from rules_core.dice import Dice
 from rules_core.pacing import ATTACK, LEAVING, PRESS, RESPONSE, WAIT, is_companion, rounds_of_talk
 from rules_core.screenplay import steps
 from rules_core.screenplay.complications import stake
+from rules_core.screenplay.descriptions import allowances, can_be_readied
+from rules_core.screenplay.movement import Go
 from rules_core.screenplay.pressure import STAMINA_KEPT, in_conversation, press
 from rules_core.screenplay.scenes import Cut, at_rest, looks_won, opponents, standing
 from rules_core.screenplay.shifts import gains
+from rules_core.screenplay.solo_chases import chase_move, end_chase
 from rules_core.screenplay.state import Character, ScreenPlay
 from rules_core.screenplay.turns import Pass
 from rules_core.table import DIRECTOR
 
 IDLE_ROUNDS = 2
 LONG_SCENE = 6
+LONG_INTERROGATION = 10
 
 
 def advise(state: ScreenPlay, pending: Sequence[Decision], dice: Dice) -> Command | None:
-    pressing = pending and pending[0].move in ("describe", "call_roll", "outcome") and not state.marks.get(LEAVING)
-    if pressing and (command := press(state)):
+    pressing = pending and pending[0].move in ("describe", "call_roll", "outcome") and not _leaving(state)
+    if command := (pressing and press(state)) or end_chase(state):
         return command
     if _should_cut(state):
         return Command(seat=DIRECTOR, move=Cut.name, marks={LEAVING: 0} if state.marks.get(LEAVING) else {})
@@ -29,12 +33,34 @@ def advise(state: ScreenPlay, pending: Sequence[Decision], dice: Dice) -> Comman
         return None
     match decision.move:
         case "describe":
-            return _attack(state, decision, dice)
+            return chase_move(state) or _attack(state, decision, dice)
+        case "call_roll":
+            # The Director's characters use their wits in talk, which is heard from behind cover.
+            talk = state.turn.stakes == "wits" and not state.cast[state.turn.actor].writers
+            return decision.answer(**{field.name: "no" for field in decision.fields if field.name == "cover" and talk})
         case "answer_roll":
             return _answer_roll(state, decision)
         case "complicate":
             return _complicate(state, decision, dice)
+        case "decide_fate":
+            # In an interrogation the default is to make them talk, but the assistant has nothing to ask.
+            return decision.answer(fate="out")
+        case "next_cutaway":
+            return _next_cutaway(state, decision)
     return decision.answer()
+
+
+def _leaving(state: ScreenPlay) -> bool:
+    """Whether the Writers have set off for another place. While they are being chased, that is only more running."""
+    chase = state.scene and state.scene.chase
+    return bool(state.marks.get(LEAVING)) and not (chase and any(state.cast[who].writers for who in chase.quarry))
+
+
+def _next_cutaway(state: ScreenPlay, decision: Decision) -> Command:
+    """Each Writer has one run. The Director's characters who were not in the last one are in the next."""
+    assert state.here.cutaway is not None
+    elsewhere = (each.id for each in standing(state, writers=False) if each.id not in state.here.cutaway.cast)
+    return decision.answer(**{"with": list(elsewhere)})
 
 
 def _whim(state: ScreenPlay, dice: Dice, about: str, sides: int) -> int:
@@ -46,12 +72,19 @@ def _should_cut(state: ScreenPlay) -> bool:
     if not at_rest(state) or any(turn.kind != "turn" for turn in state.here.turns):
         return False
     scene = state.here
-    if state.marks.get(LEAVING):
+    if _leaving(state):
         return True
-    if not scene.described or scene.round <= scene.last_proposal + bool(scene.last_proposal):
+    if not (scene.described or scene.escaped) or scene.round <= scene.last_proposal + bool(scene.last_proposal):
         return False
     if not standing(state, writers=True):
         return True
+    if scene.chase or scene.cutaway:
+        return False
+    if scene.escaped and not opponents(state):
+        return True
+    if scene.kind == "interrogation" and opponents(state):
+        # It ends when the subject talks, unless the Writers are getting nowhere.
+        return scene.round > LONG_INTERROGATION or scene.round - scene.last_change > rounds_of_talk(state)
     if in_conversation(state) and scene.round <= rounds_of_talk(state):
         return False
     idle = scene.round - max(scene.last_change, scene.challenged_in) > IDLE_ROUNDS + 1
@@ -67,9 +100,11 @@ def _holds_back(state: ScreenPlay, foe: Character) -> bool:
         return state.marks[RESPONSE] == WAIT or (
             state.marks[RESPONSE] == ATTACK and bystander and not is_companion(state, foe.id)
         )
+    roused = foe.id in state.here.provoked or state.turn.kind != "turn"
+    if state.here.kind == "dialogue":
+        return not roused
     if foe.stamina < foe.most or foe.complications:
         return False
-    roused = foe.id in state.here.provoked or state.turn.kind != "turn"
     return foe.peaceful or (not roused and state.here.round % 2 == 1)
 
 
@@ -78,14 +113,41 @@ def _attack(state: ScreenPlay, decision: Decision, dice: Dice) -> Command:
     foe = state.cast[turn.actor]
     marks = [each.id for each in state.in_play() if each.writers and each.status == "active"]
     if is_companion(state, foe.id):
-        marks = [each.id for each in opponents(state)] if state.marks.get(RESPONSE) == ATTACK else []
+        enemies = [each.id for each in opponents(state) if each in state.in_play()]
+        marks = enemies if state.marks.get(RESPONSE) == ATTACK else []
     marks = [who for who in marks if steps.band(state, foe.id, who) < steps.IMPOSSIBLE]
     marks = [who for who in marks if who in turn.targets] if turn.kind == "retaliation" else marks
     if _holds_back(state, foe) or not marks or decision.field("target") is None:
         return Command(seat=DIRECTOR, move=Pass.name)
     target = marks[_whim(state, dice, "target", len(marks))]
-    melee = steps.band(state, foe.id, target) == 0 and state.marks.get(RESPONSE) != PRESS
-    return decision.answer(targets=[target], stakes="melee" if melee else "wits")
+    # Somebody under interrogation is in no position to fight.
+    if state.marks.get(RESPONSE) == PRESS or (state.here.kind == "interrogation" and not is_companion(state, foe.id)):
+        return decision.answer(targets=[target], stakes="wits")
+    band, weapon = steps.band(state, foe.id, target), _weapon(state, foe)
+    if weapon and foe.resources[weapon].ranged:
+        return decision.answer(targets=[target], stakes="ranged", resource=weapon)
+    if band == 0:
+        return decision.answer(targets=[target], stakes="melee", **({"resource": weapon} if weapon else {}))
+    if _spare_details(state, foe) and (step := next(Go().offer(state), None)):
+        return step.answer(who=target, way="toward")
+    return decision.answer(targets=[target], stakes="wits")
+
+
+def _spare_details(state: ScreenPlay, foe: Character) -> int:
+    """Those left besides the key detail, whichever of their potentials the description comes to use."""
+    allowed = allowances(state, state.turn)
+    return max(min(allowed.get(key, 0) for key in foe.potentials) - state.turn.spent - 1, 0)
+
+
+def _weapon(state: ScreenPlay, foe: Character) -> str:
+    """The key of the most damaging resource that is in hand or can be drawn."""
+    in_reach = [
+        key
+        for key, each in steps.usable_resources(foe).items()
+        if each.bonus == "damage"
+        and (steps.is_ready(state, foe.id, key) or (_spare_details(state, foe) and can_be_readied(state, foe.id, key)))
+    ]
+    return max(in_reach, key=lambda key: foe.resources[key].damage, default="")
 
 
 def _answer_roll(state: ScreenPlay, decision: Decision) -> Command:

@@ -88,6 +88,8 @@ class Stance(Frozen):
     readied: tuple[str, ...] = ()
     drawn: dict[str, int] = Field(default_factory=dict)  # how many of a counted prop have been readied
     prepared: int = 0
+    prepared_for: str = ""  # the announced purpose; this and the next count only while `prepared` is above 0
+    prepared_against: str = ""
     aided: int = 0
     upkeep: tuple[Upkeep, ...] = ()
     dangers: tuple[str, ...] = ()
@@ -110,6 +112,9 @@ class Roll(Frozen):
     marks: tuple[Mark, ...]
     steps: int = 0  # the Director's own modifiers
     guard: int = 0
+    exposed: bool = False  # the Director has ruled that cover is no help against it
+    unprepared: bool = False  # and that it is not the roll that was prepared for
+    free: bool = False  # a risky feat in solo play, which no challenge paid for
     sides: int = 0
     flat: int = 0
     face: int | None = None
@@ -128,6 +133,16 @@ class Roll(Frozen):
     @property
     def absolute(self) -> bool:
         return self.face == self.sides
+
+
+class Checkpoint(Frozen):
+    """All that a full description can change."""
+
+    cast: dict[str, Character]
+    present: dict[str, Stance]
+    spent: int
+    moved: bool
+    effects: tuple[Effect, ...]
 
 
 class Turn(Frozen):
@@ -149,11 +164,13 @@ class Turn(Frozen):
     roll: Roll | None = None
     grade: Grade = "unopposed"
     effects: tuple[Effect, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()  # just before and just after a full description, so that it can be denied
 
 
 class Chase(Frozen):
     quarry: tuple[str, ...]
     faster: Literal["nobody", "quarry", "pursuers"]
+    began: int = 0  # the round
     clear_since: int | None = None  # the first whole round that the quarry has been out of reach
 
 
@@ -182,6 +199,7 @@ class Scene(Frozen):
     earned: dict[str, int] = Field(default_factory=dict)  # milestones, paid at the cut
     triggers: tuple[str, ...] = ()  # the Director's hidden ones
     chase: Chase | None = None
+    escaped: tuple[str, ...] = ()  # who got away in a chase
     cutaway: Cutaway | None = None
     # What the solo rules pace a scene by.
     opposed: bool = False
@@ -257,6 +275,11 @@ class ScreenPlay(Table):
             return []
         shown = self.scene.cutaway.cast if self.scene.cutaway else self.scene.present
         return [self.cast[who] for who in shown if self.cast[who].status in ("active", "helpless")]
+
+    def checkpoint(self) -> Checkpoint:
+        turn, present = self.turn, self.here.present
+        cast = {who: self.cast[who] for who in present}
+        return Checkpoint(cast=cast, present=present, spent=turn.spent, moved=turn.moved, effects=turn.effects)
 
     def name(self, who: str) -> str:
         return self.cast[who].name

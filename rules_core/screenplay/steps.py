@@ -77,7 +77,7 @@ def roll_modifiers(state: ScreenPlay, turn: Turn, roll: Roll) -> dict[str, int]:
     modifiers = {
         "resource": int(resource is not None and (resource.bonus == "step" or turn.combined)),
         "aid": stance.aided,
-        "preparing": stance.prepared,
+        "preparing": 0 if roll.unprepared else stance.prepared,
         "role": sum(state.cast[turn.actor].roles[index].steps for index in turn.roles),
         "several targets": -max(len(targets) - 1, 0),
         "long range": -max(furthest - (resource.reach if resource else THROWN), 0) if roll.manner == "ranged" else 0,
@@ -106,11 +106,12 @@ def damage_bonus(state: ScreenPlay, turn: Turn) -> tuple[int, bool]:
     return bonus, False
 
 
-def defence(state: ScreenPlay, who: str, potential: str, resource: str) -> int:
+def defence(state: ScreenPlay, who: str, potential: str, resource: str, roles: tuple[int, ...] = ()) -> int:
     """The Difficulty that a target sets against the roll being made."""
     step = ongoing_step(state, who, potential) + state.roll.guard
     step += bool(resource) and state.cast[who].resources[resource].bonus == "step"
-    if state.roll.manner != "wits":
+    step += sum(state.cast[who].roles[index].steps for index in roles)
+    if not state.roll.exposed:
         step += state.stance(who).cover or 0
     return difficulty(step)
 

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 
-from rules_core.decisions import Decision, Number, Text, choose, choose_several, prose
+from rules_core.decisions import Choice, Decision, Number, Option, Role, Text, choose, choose_several, prose
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.results import Effect
+from rules_core.screenplay import steps
 from rules_core.screenplay.characters import names
 from rules_core.screenplay.descriptions import (
     Described,
     DetailsSpent,
-    describe_in_full,
+    PropReadied,
+    can_be_readied,
+    deniable,
     details_left,
+    full_description,
     say,
     with_detail,
     with_whole_turn,
 )
+from rules_core.screenplay.outcomes import PreparationLost
 from rules_core.screenplay.pools import StaminaChanged, one_stamina
+from rules_core.screenplay.sheets import same_name
 from rules_core.screenplay.state import Character, ScreenPlay, Upkeep
 from rules_core.screenplay.upkeep import UpkeepBegan
 
@@ -51,9 +57,12 @@ class Aided(Event):
 
 class Prepared(Event):
     who: str
+    purpose: str = ""
+    against: str = ""
 
     def apply(self, state: ScreenPlay) -> ScreenPlay:
-        return state.with_stance(self.who, prepared=state.stance(self.who).prepared + 1)
+        count = state.stance(self.who).prepared + 1
+        return state.with_stance(self.who, prepared=count, prepared_for=self.purpose, prepared_against=self.against)
 
     def tell(self, state: ScreenPlay) -> str:
         return (
@@ -71,9 +80,9 @@ class Aid(Move[ScreenPlay]):
             yield self.ask(character.seat, "Spend the turn giving someone +1 step", *fields, actor=character.id)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        describe_in_full(play, answer)
-        play.emit(Aided(who=answer["who"]))
-        play.emit(Relieved(who=answer["who"], how="helped"))
+        with full_description(play, answer):
+            play.emit(Aided(who=answer["who"]))
+            play.emit(Relieved(who=answer["who"], how="helped"))
 
 
 class Prepare(Move[ScreenPlay]):
@@ -82,13 +91,47 @@ class Prepare(Move[ScreenPlay]):
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         if character := with_whole_turn(state):
-            text = prose("What they prepare for, and how")
-            yield self.ask(character.seat, "Spend the turn preparing a roll, for +1 step", text, actor=character.id)
+            others = (each for each in state.in_play() if each.id != character.id)
+            usable = steps.usable_resources(character).items()
+            props = {key: each.name for key, each in usable if can_be_readied(state, character.id, key)}
+            yield self.ask(
+                character.seat,
+                "Spend the turn preparing a roll, for +1 step",
+                prose("What they prepare for, and how"),
+                Text(name="purpose", label="The roll that it is for, in a few words", default=""),
+                _one_or_none("who", "Against", "Nobody in particular", names(others), "target"),
+                _one_or_none("resource", "The prop that they get ready", "No prop", props, "gear"),
+                actor=character.id,
+            )
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        say(play, answer)
-        play.emit(Described(text=answer["text"]))
-        play.emit(Prepared(who=answer.actor))
+        """A second description adds to the first, unless it names another purpose or target."""
+        who, stance = answer.actor, play.state.stance(answer.actor)
+        purpose, against = answer["purpose"], "" if answer["who"] == "none" else answer["who"]
+        changed = (purpose and stance.prepared_for and not same_name(purpose, stance.prepared_for)) or (
+            against and stance.prepared_against and against != stance.prepared_against
+        )
+        with deniable(play):
+            say(play, answer)
+            play.emit(Described(text=answer["text"]))
+            if stance.prepared and changed:
+                play.emit(PreparationLost(who=who))
+            elif stance.prepared:
+                purpose, against = purpose or stance.prepared_for, against or stance.prepared_against
+            if answer["resource"] != "none":
+                play.emit(PropReadied(who=who, resource=answer["resource"]))
+            play.emit(Prepared(who=who, purpose=purpose or answer["text"], against=against))
+
+
+def _one_or_none(name: str, label: str, none: str, labels: dict[str, str], role: Role) -> Choice:
+    options = (Option(value=value, label=text) for value, text in labels.items())
+    return Choice(
+        name=name,
+        label=label,
+        role=role,
+        optional=True,
+        options=(Option(value="none", label=none, tag="none"), *options),
+    )
 
 
 class Heal(Move[ScreenPlay]):
@@ -103,10 +146,10 @@ class Heal(Move[ScreenPlay]):
                 yield self.ask(character.seat, "Spend the turn healing", *fields, actor=character.id)
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        describe_in_full(play, answer)
         amount = HEALS_SELF if answer["who"] == answer.actor else HEALS_ANOTHER
-        play.emit(StaminaChanged(who=answer["who"], by=amount, why="healing"))
-        play.emit(Relieved(who=answer["who"], how="patched up"))
+        with full_description(play, answer):
+            play.emit(StaminaChanged(who=answer["who"], by=amount, why="healing"))
+            play.emit(Relieved(who=answer["who"], how="patched up"))
 
 
 class Advantage(Move[ScreenPlay]):

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from rules_core.decisions import Decision, Text, choose, prose, yes_or_no
 from rules_core.events import Event, Said
 from rules_core.game import Answer, Move, Play
-from rules_core.screenplay.descriptions import Described, DetailsSpent, allowances, potential_field, say, with_detail
+from rules_core.screenplay.descriptions import (
+    Described,
+    DetailsSpent,
+    allowances,
+    deniable,
+    potential_field,
+    say,
+    with_detail,
+)
 from rules_core.screenplay.pools import ChallengesChanged
 from rules_core.screenplay.rolls import can_cut_in
 from rules_core.screenplay.scenes import SceneStaged, at_rest
@@ -57,12 +65,14 @@ class SetTrigger(Move[ScreenPlay]):
             )
 
     def make(self, play: Play[ScreenPlay], answer: Answer) -> None:
-        say(play, answer)
-        play.emit(DetailsSpent(count=1))
-        banked = allowances(play.state, play.state.turn)[answer["potential"]] - play.state.turn.spent
-        trigger = Upkeep(kind="trigger", name=answer["when"], details=1, potential=answer["potential"], banked=banked)
-        play.emit(UpkeepBegan(who=answer.actor, upkeep=trigger))
-        play.emit(Described(text=answer["text"]))
+        potential = answer["potential"]
+        with deniable(play):
+            say(play, answer)
+            play.emit(DetailsSpent(count=1))
+            banked = allowances(play.state, play.state.turn)[potential] - play.state.turn.spent
+            trigger = Upkeep(kind="trigger", name=answer["when"], details=1, potential=potential, banked=banked)
+            play.emit(UpkeepBegan(who=answer.actor, upkeep=trigger))
+            play.emit(Described(text=answer["text"]))
 
 
 class FireTrigger(Move[ScreenPlay]):

@@ -64,7 +64,11 @@ class TurnEnded(Event):
             return state
         state = state.with_scene(last=who, chooser=state.cast[who].seat)
         # In a dialogue scene a character may come back for the details that they have not used.
-        if state.here.kind == "dialogue" and not self.passed and 0 < turn.details < best_details(state, who):
+        if (
+            state.here.kind == "dialogue"
+            and not (self.passed or turn.checkpoints)
+            and 0 < turn.details < best_details(state, who)
+        ):
             return state.with_stance(who, used=turn.details)
         return state.with_scene(acted=(*state.here.acted, who))
 

@@ -208,5 +208,40 @@ def test_the_director_has_the_first_chance_at_a_key_initiative(sitting):
     assert not story.offer("key_initiative", seat="w1")
 
 
-def test_the_rules_say_that_a_treatment_gives_no_ending(sitting):
-    assert "never an ending" in rules(sitting().state)["treatments"].text
+def test_the_rules_own_up_to_a_treatments_epilogues_as_a_house_rule(sitting):
+    ruling = rules(sitting().state)["treatments"].ruling
+    assert "House rule" in ruling and "two epilogues" in ruling
+
+
+def test_a_denied_key_initiative_no_longer_holds_and_may_be_laid_down_anew(sitting):
+    story = sitting()
+    story.do("key_initiative", seat="w1", name="The horde", fact="It camps outside Paris.")
+    with pytest.raises(Refusal):
+        story.do("deny_initiative", seat="w1")
+    story.do("deny_initiative")
+    card = story.state.cards["k1"]
+    assert (card.key, card.facts[0].current) == (False, False)
+    assert story.offer("key_initiative", seat="w1") and not story.offer("deny_initiative")
+
+
+def test_a_role_may_raise_a_difficulty_and_that_is_its_use_for_the_round(sitting):
+    story = sitting()
+    story.enrol(roles=[{"name": "Guard", "steps": 1, "once_per_round": True}]), story.enrol("supporting")
+    story.open_scene()
+    story.do("name_next", who="c2")
+    story.do("describe", targets=["c1"], stakes="melee")
+    story.do("call_roll")
+    assert [story.pending.odds_of({"roles": roles})[:3] for roles in ([], ["0"])] == ["50%", "25%"]
+    story.do("defend", roles=["0"], faces=[2])
+    assert story.state.roll.marks[0].difficulty == 7
+    story.until("describe")
+    assert "roles" not in [field.name for field in story.pending.fields]
+
+
+def test_creation_asks_a_lead_for_a_role(sitting):
+    story = sitting()
+    assert not next(field for field in story.offer("create_lead").fields if field.name == "role").optional
+    potentials = {f"potential{number}": f"Trade {number}" for number in (1, 2, 3)}
+    story.do("create_lead", name="Odile", role="Scout", role_benefit="step", motivation="Home", **potentials)
+    (role,) = story.state.cast["c1"].roles
+    assert (role.name, role.steps, role.once_per_round) == ("Scout", 1, True)

@@ -96,13 +96,29 @@ def test_a_complication_is_locked_only_as_it_lands_and_damage_never(sitting, kin
 
 
 @pytest.mark.parametrize(("price", "guard", "difficulty"), [(1, 0, 5), (2, 0, 7), (3, 0, 9), (1, -1, 3)])
-def test_a_forced_roll_is_priced_by_its_difficulty_and_can_deal_damage(sitting, price, guard, difficulty):
+def test_a_forced_roll_is_priced_by_its_difficulty_and_never_buys_damage(sitting, price, guard, difficulty):
     table = described(sitting, 3)
     table.do("force_roll", level=str(price), guard=guard, faces=[1])
     table.until("complicate")
     assert table.pending.seat == DIRECTOR
-    land(table, "damage")
-    assert (challenges(table), stamina(table, LEAD)) == (3 - price, 15 - (difficulty - 1))
+    with pytest.raises(Refusal):
+        land(table, "damage")
+    assert (challenges(table), table.state.roll.marks[0].difficulty) == (3 - price, difficulty)
+
+
+@pytest.mark.parametrize("move", ["dash", "overcome", "heal"])
+def test_a_roll_may_be_forced_on_a_full_description_which_keeps_its_effect(sitting, move):
+    table = skirmish(sitting, challenges=2, building="yes")
+    turn_of(table, LEAD)
+    table.do("correct", actor=LEAD, why="Set up", stamina=10)
+    if move == "overcome":
+        table.do("alter_set", name="The gap")
+    table.do(move)
+    done = sheet(table, LEAD), sheet(table, FOE)
+    table.do("force_roll", level="1")
+    table.do("declare_potential", seat="w1", potential="p2", faces=[5])
+    assert (table.state.roll.sides, table.pending.results[0].grade) == (6, "success")
+    assert (sheet(table, LEAD), sheet(table, FOE)) == done
 
 
 def test_steps_can_bring_a_forced_roll_down_to_difficulty_one(sitting):

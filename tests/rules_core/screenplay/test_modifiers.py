@@ -112,3 +112,50 @@ def test_an_advantage_cannot_be_given_to_oneself_or_by_a_plain_extra(table):
         table.do("advantage", name="High ground", who=[ANA])
     table.pass_to(MOB)
     assert table.offer("advantage") is None
+
+
+@pytest.mark.parametrize(("ruling", "difficulty"), [({}, 7), ({"cover": "no"}, 5)])
+def test_concealment_counts_against_wits_unless_the_director_rules_that_it_is_no_help(table, ruling, difficulty):
+    table.do("take_cover")
+    table.do("judge_cover")
+    table.do("pass")
+    table.pass_to(FOE)
+    table.do("describe", targets=[ANA], stakes="wits")
+    table.do("call_roll", **ruling)
+    table.do("defend", resource="none", faces=[2])
+    assert table.state.roll.marks[0].difficulty == difficulty
+
+
+def test_a_description_need_not_wait_for_its_cover_to_be_judged(table):
+    assert table.offer("describe", seat="w1") == table.pending
+    table.do("take_cover")
+    table.do("describe", seat="w1")
+    table.do("judge_cover", cover="2")
+    assert (table.pending.move, table.state.stance(ANA).cover) == ("outcome", 2)
+
+
+@pytest.mark.parametrize(("against", "ruling", "sides"), [(FOE, {}, 10), (BEN, {}, 8), (FOE, {"prepared": "no"}, 8)])
+def test_preparing_helps_only_the_roll_that_was_announced(table, against, ruling, sides):
+    table.do("prepare", purpose="A lunge", who=against)
+    table.pass_to(ANA)
+    table.do("describe", targets=[FOE], stakes="melee")
+    assert any("A lunge" in field.label for field in table.pending.fields)
+    table.do("call_roll", **ruling)
+    table.do("defend", faces=[2])
+    assert table.state.roll.sides == sides
+
+
+@pytest.mark.parametrize(
+    ("second", "count"), [({}, 2), ({"purpose": "a LUNGE"}, 2), ({"purpose": "A lie"}, 1), ({"who": BEN}, 1)]
+)
+def test_a_new_purpose_starts_the_preparation_again(table, second, count):
+    table.do("prepare", purpose="A lunge", who=FOE)
+    table.pass_to(ANA)
+    table.do("prepare", **second)
+    assert table.state.stance(ANA).prepared == count
+
+
+def test_a_prop_that_is_readied_while_preparing_does_not_break_the_preparation(table):
+    table.do("prepare", resource="r1")
+    table.pass_to(ANA)
+    assert attack(table, resource="r1").sides == 12

@@ -193,5 +193,4 @@ def test_an_effective_challenge_roll_avoids_it_and_an_even_one_gains_a_stamina(d
 def test_an_ineffective_challenge_roll_is_the_rollers_pick_if_even_and_the_directors_if_odd(duel, face, seat):
     table = challenge(duel(), face)
     assert (table.pending.seat, "nothing" in options(table.pending, "kind")) == (seat, seat == "w1")
-    table.do("complicate", kind="damage")
-    assert staminas(table) == (15 - (5 - face), 7)
+    assert ("damage" in options(table.pending, "kind")) == (seat == "w1")

@@ -102,3 +102,32 @@ def test_an_unprovoked_foe_listens_every_other_round(scene):
 
 def test_a_foe_who_was_rolled_against_does_not_wait(scene):
     assert "describe" in play_round(scene(), 2)
+
+
+def test_a_failed_feat_may_hurt_since_no_challenge_bought_it(scene):
+    table = scene(feat=1)
+    table.do("describe")
+    table.do("force_roll", level="feat", faces=[1])
+    table.until("complicate")
+    assert advice(table).values == {"kind": "damage"}
+
+
+def foes_turn(table):
+    table.state = table.state.but(marks={"response": 2})
+    table.do("describe")
+    table.until("describe")
+    return advice(table)
+
+
+def test_a_foe_shoots_the_weapon_that_they_carry(scene):
+    table = scene(foe={"resources": [{"name": "Rifle", "bonus": "damage", "hands": 2, "ranged": True}]})
+    table.do("go", way="away")
+    assert foes_turn(table).values == {"targets": [LEAD], "stakes": "ranged", "resource": "r1"}
+
+
+def test_a_foe_with_nothing_to_shoot_closes_in_and_strikes(scene):
+    table = scene()
+    table.do("go", way="away")
+    step = foes_turn(table)
+    table.do(step.move, **step.values)
+    assert (step.move, advice(table).values["stakes"]) == ("go", "melee")

@@ -122,3 +122,11 @@ def test_renamed_stamina_works_the_same(sitting):
     assert table.offer("interrupt", FOE).price == {"Nerve": 1}
     table.do("interrupt", actor=FOE)
     assert (sheet(table, FOE).meters[0].label, stamina(table, FOE)) == ("Nerve", 6)
+
+
+def test_a_character_who_sat_the_scene_out_recovers_too(ensemble):
+    ensemble.do("correct", actor="c2", why="Set up", stamina=6)
+    ensemble.open_scene(cast=["c1"])
+    ensemble.do("cut")
+    ensemble.do("wrap")
+    assert ensemble.state.cast["c2"].stamina == 9

@@ -16,6 +16,7 @@ def facts(story):
     seen, due = view(story.state, "director"), story.pending
     known = {"challenges": story.state.challenges, "milestones": story.state.milestones.get("w1", 0)}
     known |= {"pending": due.move, "seat": due.seat, "actor": due.actor}
+    known["pool_name"] = seen.characters[0].meters[0].label
     known["grade"] = due.results[0].grade if due.results else None
     for field in due.fields:
         if field.name == "details":
@@ -31,6 +32,7 @@ def facts(story):
     if scene := story.state.scene:
         spots = [stance.spot for stance in scene.present.values()]
         known |= {"round": scene.round, "gap": max(spots) - min(spots), "acted": list(scene.acted)}
+        known["triggers"] = list(scene.triggers)
         if scene.turns:
             known["details_spent"] = story.state.turn.spent
         if scene.turns and (roll := story.state.turn.roll) and roll.face:
