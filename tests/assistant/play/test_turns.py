@@ -47,9 +47,30 @@ def test_a_treatment_plays_to_its_epilogue_and_beyond(start_story, name):
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])
 @pytest.mark.parametrize("name", bundled_treatments())
 def test_every_lead_has_a_legal_sheet_in_either_game(start_story, name, game):
-    story = start_story(treatment=name, game=game, writers=["Ana", "Ben"])
-    list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
+    story = start_story(treatment=name, game=game, writers=["Ana", "Ben", "Cy", "Di"])
+    for _ in range(3):
+        list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(story.ready_leads()[0]))))
     assert story.ready_leads() == []
+    for lead in story.treatment.leads:
+        written = {trait.name for each in story.view().characters if each.name == lead.name for trait in each.traits}
+        assert {lead.drive, lead.flaw, *(lead.roles if game == "screenplay" else ())} <= written and lead.roles
+
+
+@pytest.mark.parametrize("name", bundled_treatments())
+def test_no_opening_or_epilogue_singles_out_one_lead_or_starts_a_sentence_with_a_name(name):
+    plan = bundled_treatments()[name]
+    texts = [*(scene.opening for scene in plan.scenes), plan.epilogue.won, plan.epilogue.lost]
+    assert not [word for word in ("{lead}", *(lead.name for lead in plan.leads)) if word in " ".join(texts)]
+    names = "|".join(member.name for member in plan.cast if member.count == 1)
+    assert not [scene.opening for scene in plan.scenes if re.search(rf"(^|\. )({names})", scene.opening, re.I)]
+
+
+def test_cuecard_fixes_the_opening_as_a_keystone_which_goes_with_its_line(start_story):
+    story = start_story(treatment="the-long-orchard")
+    (card,) = [each for each in story.cards() if each.key]
+    assert (card.name, card.facts[0].text) == (story.view().scene.place, story.treatment.scenes[0].opening)
+    story.strike_line(card.facts[0].line)
+    assert "Pear leaves" not in str(story.cards())
 
 
 def test_the_treatment_in_the_manual_plays(start_story, tmp_path):
