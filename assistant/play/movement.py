@@ -51,10 +51,11 @@ def movement_for(
 
     # In a chase there is only one way to run, so running that names nobody goes that way.
     any_way = reading.kind in ("approach", "retreat") and reading.target is None
-    way = "away" if reading.kind == "leave" else read.way
+    chase = any(move.field("target") is None for move in moves)
+    # Setting off for another place is running in a chase, and otherwise a move only if it gets away from somebody.
+    way = read.way if reading.kind != "leave" else "away" if chase or read.way == "away" else ""
     steps = [each for move in moves if not move.field("prose") for each in _answers(move, way, target, any_way)]
     runs = [each for move in moves if move.field("prose") for each in _answers(move, way, target, any_way)]
-    chase = any(move.field("target") is None for move in moves)
     before: list[Command] = []
     if reading.kind == "attack":
         # A blow is never struck from a distance: it waits until the attacker has closed in.
@@ -62,8 +63,8 @@ def movement_for(
         if runs and not reaching and not can_roll():
             return Movement(instead=runs[0])
         before = reaching if reaching or can_roll() else steps[-1:]
-    elif reading.kind == "leave":
-        return Movement(instead=runs[0] if runs and chase else None)
+    elif runs and reading.kind == "leave" and chase:
+        return Movement(instead=runs[0])
     elif (
         runs
         and reading.kind in _WAYS
@@ -82,7 +83,9 @@ def _positioning(context: Context, text: str, reading: Reading) -> Positioning:
     """The line's main action outranks what its clauses suggest."""
     kind = reading.kind
     # A line of one deed that was read as something else is no movement.
-    may_move = kind in (*ATTACKS, *_WAYS, "hide") or (len(deeds(text)) > 1 and text.lstrip()[:2].upper() == "I ")
+    may_move = kind in (*ATTACKS, *_WAYS, "hide", "leave") or (
+        len(deeds(text)) > 1 and text.lstrip()[:2].upper() == "I "
+    )
     read = read_positioning(text, context.models.embedder) if may_move else Positioning()
     # Walking up to a door is no approach to a foe, and neither is getting to a hiding place.
     aimless = read.way == "toward" and reading.target is None and kind not in ATTACKS

@@ -66,9 +66,13 @@ def fix(
     """Fix a Keystone, as a key card that only its author may change."""
     if payer != DIRECTOR:
         play.emit(FictionDiceChanged(actor=payer, by=-1, why="a Keystone"))
-    fixed = Fact(text=fact, line=line or None, derived_from=(line,) if line else ())
-    card = Card(id=cards.next_card_id(play.state), name=name, kind=kind, owner=seat, key=True, facts=(fixed,))
-    play.emit(cards.CardAdded(card=card))
+    card = Card(id=cards.next_card_id(play.state), name=name, kind=kind, owner=seat, key=True)
+    if line:
+        # A new card's facts are read out, and the table has only just heard this one.
+        play.emit(cards.CardAdded(card=card))
+        play.emit(cards.FactAdded(card=card.id, fact=Fact(text=fact, line=line, derived_from=(line,))))
+    else:
+        play.emit(cards.CardAdded(card=card.but(facts=(Fact(text=fact),))))
     if link:
         play.emit(cards.CardsLinked(one=card.id, other=link, by=1))
     play.emit(KeystoneCounted(seat=seat, capped=not (growth and play.state.scene is None)))

@@ -55,6 +55,7 @@ def test_from_far_range_it_takes_the_whole_description_and_nothing_is_rolled(sta
         (2, "I take a few steps toward the smugglers", "Close"),
         (2, "I run over to the smugglers", None),
         (0, "I back away slowly", "Close"),
+        (0, "I set off for the lighthouse", None),
         (0, "I step back and throw a bottle at the smugglers", "Close"),
         (2, "I throw a bottle at the smugglers", "Far"),
         (0, "I tell the smugglers to back off", None),
