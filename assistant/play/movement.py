@@ -53,7 +53,7 @@ def movement_for(
     any_way = reading.kind in ("approach", "retreat") and reading.target is None
     chase = any(move.field("target") is None for move in moves)
     # Setting off for another place is running in a chase, and otherwise a move only if it gets away from somebody.
-    way = read.way if reading.kind != "leave" else "away" if chase or read.way == "away" else ""
+    way = read.way if reading.kind != "leave" else "away" if chase or (reading.target and read.way == "away") else ""
     steps = [each for move in moves if not move.field("prose") for each in _answers(move, way, target, any_way)]
     runs = [each for move in moves if move.field("prose") for each in _answers(move, way, target, any_way)]
     before: list[Command] = []

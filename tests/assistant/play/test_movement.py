@@ -134,3 +134,9 @@ def test_a_model_reads_the_action_and_the_cover_still_counts(narrated, small):
     model.reads(kind="shoot", target=SMUGGLERS)
     kinds = [each.type for each in story.describe(story.pending()[0], "I duck behind a crate and shoot at them")]
     assert kinds.index("cover_set") < kinds.index("rolled")
+
+
+def test_running_off_from_somebody_is_a_move_even_when_it_is_read_as_leaving(narrated):
+    story, model = narrated()
+    model.reads(kind="leave", target=SMUGGLERS)
+    assert "moved" in [each.type for each in story.describe(story.pending()[0], "I run away from them")]
