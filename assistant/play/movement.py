@@ -56,20 +56,14 @@ def movement_for(
     way = read.way if reading.kind != "leave" else "away" if chase or (reading.target and read.way == "away") else ""
     steps = [each for move in moves if not move.field("prose") for each in _answers(move, way, target, any_way)]
     runs = [each for move in moves if move.field("prose") for each in _answers(move, way, target, any_way)]
-    before: list[Command] = []
+    dashes = reading.kind in _WAYS and read.hurried and not read.cover
     if reading.kind == "attack":
         # A blow is never struck from a distance: it waits until the attacker has closed in.
         reaching = [] if can_roll() else [step for step in steps if can_roll(step)][:1]
         if runs and not reaching and not can_roll():
             return Movement(instead=runs[0])
         before = reaching if reaching or can_roll() else steps[-1:]
-    elif runs and reading.kind == "leave" and chase:
-        return Movement(instead=runs[0])
-    elif (
-        runs
-        and reading.kind in _WAYS
-        and (chase or (read.hurried and not read.cover and _goes_further(state, steps, runs[0])))
-    ):
+    elif runs and (reading.kind in (*_WAYS, "leave") if chase else dashes and _goes_further(state, steps, runs[0])):
         return Movement(instead=runs[0])
     else:
         before = [step for step in steps if spares_the_roll(step)][-1:]
