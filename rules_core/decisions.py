@@ -43,7 +43,7 @@ Role = Literal[
 # the others take its place.
 Purpose = Literal[
     "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "establish",
-    "card", "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
+    "card", "prep", "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
 ]  # fmt: skip
 
 

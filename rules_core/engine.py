@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from rules_core.answers import Keep, check, refusal
 from rules_core.asides import Aside
+from rules_core.behind_the_screen import SECRET_MOVES
 from rules_core.card_edits import CARD_EDITS
 from rules_core.cards import CARD_MOVES
 from rules_core.decisions import Command, Decision
@@ -19,7 +20,7 @@ from rules_core.seating import SEATING_MOVES, TABLE_RULES
 from rules_core.table import DIRECTOR, Table
 from rules_core.views import Outline, View
 
-_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES, *CARD_EDITS, Aside())
+_TABLE_MOVES: tuple[Move[Any], ...] = (*SEATING_MOVES, *CARD_MOVES, *CARD_EDITS, Aside(), *SECRET_MOVES)
 _RULES = {None: TABLE_RULES} | {name: {**TABLE_RULES, **game.rules} for name, game in GAMES.items()}
 
 
@@ -146,7 +147,7 @@ def _not_now(state: Table, command: Command) -> CuecardError:
     if command.seat not in state.seats:
         return refusal("seats", rules(state), f"The seats are: {', '.join(state.seats)}.")
     waiting = [f"Next, for {state.seats[decision.seat].name}: {decision.prompt}" for decision in pending(state)]
-    optional = dict.fromkeys(action.move for action in actions(state, command.seat) if action.purpose != "card")
+    optional = dict.fromkeys(each.move for each in actions(state, command.seat) if each.purpose not in ("card", "prep"))
     instead = ". ".join(
         [part.rstrip(".?") for part in waiting[:1]] + ([f"You may also: {', '.join(optional)}"] if optional else [])
     )

@@ -80,6 +80,16 @@ class Saying(Frozen):
     results: tuple[Result, ...] = ()
 
 
+class Clock(Frozen):
+    """A countdown that only the Director sees."""
+
+    id: str
+    name: str
+    size: int
+    filled: int = 0
+    prepared: int = 0  # its place among the treatment's clocks, from 1, if it is one of them
+
+
 class Table(Frozen):
     """The state of a story with no game yet. Each game's state extends it."""
 
@@ -88,6 +98,7 @@ class Table(Frozen):
     table_dice: bool = False
     cards: dict[str, Card] = Field(default_factory=dict)
     marks: dict[str, int] = Field(default_factory=dict)
+    clocks: dict[str, Clock] = Field(default_factory=dict)
     recent: tuple[Saying, ...] = ()
     rewriting: Saying | None = None
     offstage: tuple[str, ...] = ()  # the Director's characters that have not been in a scene yet
