@@ -15,6 +15,7 @@ from assistant.narrator.targets import (
     find_listeners,
     find_mentions,
     find_targets,
+    find_victims,
     noun_classifier,
     without_names,
 )
@@ -98,10 +99,21 @@ def classify_move(
     targets: Sequence[Person] = ()
     if aimed in SPEECH and otherwise not in ATTACKS:
         targets = find_listeners(text, mentions, people)
+        if kind == "threaten" and targets and not targets[0].opposed:
+            targets = find_victims(text, mentions, people)
     elif aimed or (kind not in ASIDES and any(each.fits for each in mentions)):
         deciding = rows[1:, _PRECEDENCE.index(aimed or kind)].argmax() if len(clauses) > 1 else 0
-        targets = find_targets(text, mentions, people, clauses[deciding])
+        find = find_victims if aimed in (*ATTACKS, "steal") or otherwise in ATTACKS else find_targets
+        targets = find(text, mentions, people, clauses[deciding])
     return Reading(kind, targets[0].id if targets else None, bool(otherwise), otherwise or "other")
+
+
+def victim_of(text: str, actor: str, people: Sequence[Person], embedder: "Embeds | None") -> str | None:
+    """Whom a line that is known to be an attack is aimed at."""
+    text = _in_first_person(_tidied(text), actor, people)
+    mentions = find_mentions(text, people, embedder)
+    found = [each for clause in _clauses(text) for each in find_victims(text, mentions, people, clause)[:1]]
+    return found[-1].id if found else None
 
 
 def warm_up(embedder: "Embeds | None", chat: "Chat | None") -> None:
@@ -194,9 +206,11 @@ def _tidied(text: str) -> str:
 
 
 def _in_first_person(text: str, actor: str, people: Sequence[Person]) -> str:
-    shared = {part for each in people for part in each.name.split()}
+    """One who was split off from a group has the group's name, so that name is still the actor's as a subject."""
+    shared = {part for each in people if each.name != actor for part in each.name.split()}
     names = [re.escape(name) for name in (actor, *actor.split()) if stems(name) and name not in shared]
-    return re.sub(rf"(^|[.!?,\"] )(?:{'|'.join(names)}) ", r"\1I ", text, flags=re.I) if names else text
+    subject = rf"(^|[.!?,\"] )(?:(?:one|two|some|all) of )?(?:the )?(?:(?:{'|'.join(names)}) )+"
+    return re.sub(subject, r"\1I ", text, flags=re.I) if names else text
 
 
 def _is_question(text: str, chances: Chances) -> bool:

@@ -15,13 +15,14 @@ from assistant.narrator.checks import Checks, has_speech, tells, without_lead_in
 from assistant.narrator.guidance import Part, guided, whole
 from assistant.narrator.plot import Plot
 from assistant.narrator.prompt import Prompt
-from assistant.narrator.reading import Person, Reading
+from assistant.narrator.reading import ATTACKS, Person, Reading
 from assistant.narrator.streaming import by_sentence
 from assistant.narrator.tables import TablesNarrator, recalled
 from assistant.text import sentences, stems
 from prompts.phrases import phrase
 from prompts.template import Message
 from prompts.treatment import CastMember, ScenePlan
+from rules_core.audience import DIRECTOR
 from rules_core.decisions import Option
 from rules_core.frozen import LONGEST_PROSE
 from rules_core.views import CharacterView, View
@@ -49,7 +50,7 @@ class LlmNarrator(TablesNarrator):
             if self._chat.capable and (
                 reading := advice.read_move(self.context, self._chat, text, actor, people, traits)
             ):
-                return reading
+                return self._with_sides_checked(reading, text, actor, people)
             return super().read(text, actor, people, traits)
 
     def plan(self, brief: Brief) -> Brief:
@@ -104,6 +105,17 @@ class LlmNarrator(TablesNarrator):
     def invent_scene(self, view: View, heading: str) -> tuple[ScenePlan, CastMember | None]:
         with self._chat.stopped_by(self._stop):
             return advice.invent_scene(self.context, self._chat, view, heading) or super().invent_scene(view, heading)
+
+    def _with_sides_checked(
+        self, reading: Reading, text: str, actor: CharacterView | None, people: Sequence[Person]
+    ) -> Reading:
+        """A Director's character strikes its own side only if the words say so, whatever the model makes of them."""
+        own_side = any(each.id == reading.target and not each.opposed for each in people)
+        if not (actor and actor.seat == DIRECTOR and own_side and reading.kind in ATTACKS):
+            return reading
+        from assistant.narrator.classifier import victim_of  # numpy takes a while to import
+
+        return replace(reading, target=victim_of(text, actor.name, people, self.context.models.embedder))
 
     def _told_last(self, brief: Brief) -> bool:
         """Whether a small model answers the move before the secret is given, because the move did not name it."""

@@ -22,6 +22,7 @@ _PRONOUNS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she", "
 _GENDERED = ("he", "she")
 _ARTICLE = re.compile(r"\b(?:(?:the|that|those|an?|my) (?:(?!(?:of|and|at|to|in|on) )\w+ )?|(?:mrs?|ms|dr)\.? )$", re.I)
 _BYSTANDER = re.compile(r"\b(?:ignor\w+|past|behind|front of|about|while|not|protect\w*|shield\w*|leav\w+) $", re.I)
+_VERB_BEFORE = re.compile(r"\b(?:I|and|then|but) (?:\w+ly )?\w+ (?:(?:\w+ ){0,2}at |on )?$", re.I)
 _BEFORE_ADDRESS = re.compile(r'(?:^|[",.!?]|\b(?:hey|hi|hello|evening|morning)) ?(?:old )?$', re.I)
 _LISTENER_VERB = re.compile(
     r"\b(?:ask|tell|call|phone|greet|(?:talk|speak|say|lie|turn|shout)s? (?:to|with))s? $", re.I
@@ -98,6 +99,41 @@ def find_targets(
                 return mention.fits
     bystanders = {each.fits[0] for each in mentions if each not in direct and len(each.fits) == 1}
     return sorted(pronoun.fits if pronoun else people, key=bystanders.__contains__)
+
+
+def find_victims(
+    text: str, mentions: Sequence[Mention], people: Sequence[Person], clause: Span = (0, 0)
+) -> Sequence[Person]:
+    """Who may be attacked, threatened or robbed, likeliest first.
+
+    Somebody on the actor's own side is the victim only if the line names them as its object, and no foe.
+    """
+    opposed = [each for each in people if each.opposed]
+    if not opposed:
+        return find_targets(text, mentions, people, clause) if mentions else ()
+    of_foes = [replace(each, fits=fits) for each in mentions if (fits := tuple(p for p in each.fits if p.opposed))]
+    direct = [each for each in mentions if not _BYSTANDER.search(text, 0, each.start)]
+    within = [each for each in direct if clause[0] <= each.start < (clause[1] or len(text))]
+    for ally in (each for each in direct if each.fits and not any(person.opposed for person in each.fits)):
+        # In "I grab Bo and punch him", the pronoun stands for the name.
+        same = [each for each in direct if _stands_for(text, each, ally.fits[0])]
+        foe_too = any(person.opposed for each in direct if each not in same for person in each.fits)
+        if _is_object(text, ally) and within and within[0] in same and not foe_too:
+            return ally.fits
+    strangers = [each for each in mentions if not each.fits and each.by != "pronoun"]
+    return find_targets(text, sorted([*of_foes, *strangers], key=lambda each: each.start), opposed, clause)
+
+
+def _stands_for(text: str, mention: Mention, person: Person) -> bool:
+    pronoun = _PRONOUNS.get(text[mention.start : mention.end].casefold())
+    return mention.fits[:1] == (person,) and pronoun in (None, person.pronoun)
+
+
+def _is_object(text: str, mention: Mention) -> bool:
+    """Whether a name is what a clause's verb is done to, as in "I turn on Crale" but not "I close in with Crale"."""
+    if mention.by == "pronoun" or text.startswith("'", mention.end):
+        return False
+    return bool(_VERB_BEFORE.search(text, 0, mention.start))
 
 
 def _word_mentions(text: str, people: Sequence[Person], embedder: "Embeds | None") -> Iterator[Mention]:
