@@ -16,6 +16,8 @@ from assistant.happenings import Happening
 from assistant.models.loaded import Models
 from assistant.narrator.style import Length, Style, set_style, style_of
 from assistant.play import corrections, decisions, oracle, previously, reactions, setup
+from assistant.play.directing import prep_moves
+from assistant.play.directing.prep import Prep, prep
 from assistant.play.oracle import Odds
 from assistant.play.orders import Order, give, standing
 from assistant.play.prep.extras import Extra, cast_extra
@@ -300,6 +302,10 @@ class Story:
 
     def suggest(self, text: str = "", result: str | None = None) -> list[Suggestion]:
         """Three outcomes for the open roll, or else for `text` with this result. Nothing is rolled or recorded."""
+        return list(self._turns.suggest(text, result))
+
+    def stream_suggestions(self, text: str = "", result: str | None = None) -> Iterator[Suggestion]:
+        """As `suggest`, but each comes as soon as it is written. Taking one, or asking again, ends the rest."""
         return self._turns.suggest(text, result)
 
     def take(self, suggestion: Suggestion) -> Iterator[Happening]:
@@ -309,6 +315,37 @@ class Story:
     def extra(self, text: str) -> Extra:
         """Propose a character or a group, with a legal sheet that is sized to the leads. Nothing is recorded."""
         return cast_extra(self._context, text)
+
+    def bring_in(self, who: Extra | str) -> Iterator[Happening]:
+        """Put a proposed extra in the cast and the scene as one move, or somebody from the prep, given their name."""
+        return self._turns.bring_in(who)
+
+    def prep(self) -> Prep:
+        """The scenes, cast, clues, clocks and tables as they stand. This and the next five need a human Director."""
+        return prep(self._context)
+
+    def start_scene(self, number: int) -> Iterator[Happening]:
+        """Between scenes: set one of the prep's, counted from 1, with sheets for whoever is in it."""
+        return self._turns.play_all(lambda: prep_moves.start_scene(self._context, number))
+
+    def reveal(self, clue: str, words: str = "") -> Iterator[Happening]:
+        """Put a clue or a character's secret in the script and on a card. Give its id, or words that only it holds.
+
+        `words` are told in place of the prep's own.
+        """
+        return self._turns.reveal(clue, words)
+
+    def add_clock(self, name: str, size: int = 4) -> list[Happening]:
+        """Start a clock that the prep does not have. The players are told nothing of clocks."""
+        return self._turns.in_secret(prep_moves.add_clock(self._context, name, size))
+
+    def tick(self, clock: int | str, by: int = 1) -> list[Happening]:
+        """Fill segments of a clock, given its number or name, or clear them with a negative number."""
+        return self._turns.in_secret(prep_moves.tick(self._context, clock, by))
+
+    def roll(self, what: int | str) -> list[Happening]:
+        """Roll dice such as "2d6+1" in secret, or on one of the prep's tables, given its number or name."""
+        return self._turns.in_secret(prep_moves.roll(self._context, what))
 
     # Remembering
 

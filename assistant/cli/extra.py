@@ -12,8 +12,8 @@ from assistant.cli.options import (
     StoryName,
 )
 from assistant.cli.questions import Questions
-from assistant.cli.screen import Screen
-from assistant.host import directing, play
+from assistant.cli.screen import Screen, price_tag
+from assistant.host import directing
 from assistant.host.seats import Seat
 
 
@@ -30,18 +30,21 @@ def extra(
 
 
 def offer_extra(seat: Seat, screen: Screen, questions: Questions, text: str) -> None:
-    version, (proposed, sheet) = seat.story.version, directing.extra(seat, text)
+    proposed, sheet = directing.extra(seat, text)
     _show(screen, proposed, sheet)
-    if questions.line("Add to the cast? (yes or no)").casefold() in ("y", "yes"):
-        play.play(seat, proposed.enrolment, version, screen.show)
+    price = f", for {price_tag(proposed.cost)}" * bool(proposed.cost)
+    question = f"Bring into the scene{price}?" if proposed.enters else "Add to the cast?"
+    if questions.line(f"{question} (yes or no)").casefold() in ("y", "yes"):
+        directing.add_extra(seat, proposed.name, screen.show)
     elif not screen.as_json:
         screen.say("Not added.")
 
 
 def _show(screen: Screen, proposed: Extra, sheet: dict[str, str]) -> None:
     if screen.as_json:
-        screen.json({"type": "extra", "name": proposed.name, "game": proposed.game, "sheet": proposed.sheet})
+        fields = ("name", "game", "sheet", "look", "voice", "want")
+        screen.json({"type": "extra", **{field: getattr(proposed, field) for field in fields}})
         return
     screen.say(proposed.name, "bold")
-    for heading, entry in sheet.items():
+    for heading, entry in (proposed.notes | sheet).items():
         screen.say(f"  {heading}: {entry}")

@@ -27,6 +27,7 @@ from assistant.cli.screen import Screen
 from assistant.cli.sheets import show_hits, show_view
 from assistant.cli.slash import Slash
 from assistant.cli.slash_director import show_suggestions
+from assistant.cli.slash_prep import show_prep
 from assistant.cli.table import table
 from assistant.cli.transcribe import transcribe
 from assistant.host import directing, stories
@@ -69,20 +70,25 @@ def suggest(
     """Offer three outcomes to choose from. Nothing is rolled or recorded."""
     screen = Screen(as_json)
     with opened(name, screen, model) as seat:
-        show_suggestions(screen, directing.suggest(seat, text, result))
+        show_suggestions(seat, screen, text, result)
 
 
 @app.command()
 def show(name: StoryName, viewer: Viewer = None, as_json: AsJson = False) -> None:
-    """Show the sheets, the pools and the pending decision."""
+    """Show the sheets, the pools and the pending decision, and to a Director their prep."""
     screen = Screen(as_json)
     with opened(name, screen) as seat:
         view, pending = seat.story.view(viewer), seat.story.pending()
+        prep = directing.prep(seat, viewer)
         if as_json:
             decisions = [decision.model_dump(mode="json") for decision in pending]
-            screen.json({**view.model_dump(mode="json"), "pending": decisions, "events": seat.story.version})
+            shown = {**view.model_dump(mode="json"), "pending": decisions, "events": seat.story.version}
+            screen.json(shown | ({"prep": prep.summary()} if prep else {}))
             return
         show_view(screen, view)
+        if prep and view.game:
+            screen.say("")
+            show_prep(screen, prep, whole=False)
         for decision in pending[:1]:
             screen.say(f"Waiting for: {decision.prompt}", "bold cyan")
 

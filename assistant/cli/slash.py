@@ -12,6 +12,7 @@ from assistant.cli.slash_director import DirectorCommands
 from assistant.cli.slash_memory import MemoryCommands
 from assistant.cli.slash_moves import make_move, settings
 from assistant.cli.slash_orders import run_orders
+from assistant.cli.slash_prep import PrepCommands
 from assistant.cli.slash_sessions import SessionCommands
 from assistant.cli.slash_speakers import SpeakerCommands
 from assistant.host import forms, play, rules, tips
@@ -43,7 +44,7 @@ class PlayCommands(Commands):
 
     def moves(self, rest: str) -> None:
         """list what the rules let you do right now."""
-        listed = {action.move: action for action in reversed(self._story.actions())}
+        listed = {action.move: action for action in reversed(self._story.actions()) if action.purpose != "prep"}
         for action in reversed(listed.values()):
             self._screen.say(
                 f"  /{action.move:<18}{action.prompt}{f' [{price_tag(action.price)}]' * bool(action.price)}"
@@ -88,7 +89,7 @@ class Slash:
     def __init__(self, seat: Seat, screen: Screen, questions: Questions) -> None:
         self._seat, self._screen, self._questions = seat, screen, questions
         self._commands: dict[str, Callable[[str], None]] = {}
-        for kind in (PlayCommands, DirectorCommands, MemoryCommands, SpeakerCommands, SessionCommands):
+        for kind in (PlayCommands, DirectorCommands, PrepCommands, MemoryCommands, SpeakerCommands, SessionCommands):
             group = kind(seat, screen, questions)
             self._commands |= {name: getattr(group, name) for name in vars(kind) if not name.startswith("_")}
         self._commands |= {"help": self._help, "quit": self._quit}

@@ -1,35 +1,44 @@
 """Slash commands that call on the assistant as a Director."""
 
-from collections.abc import Sequence
+import sys
+from itertools import count
 from typing import cast, get_args
 
 from assistant import CuecardError
 from assistant.cli.commands import Commands
 from assistant.cli.screen import Screen, price_tag
 from assistant.host import directing, play, settings
+from assistant.host.seats import Seat
 from assistant.host.types import Length, Odds, Suggestion
 
 
-def show_suggestions(screen: Screen, suggestions: Sequence[Suggestion], **more: str) -> None:
-    if screen.as_json:
-        shown = [each.model_dump(include={"text", "cost", "result", "mechanics"}) for each in suggestions]
-        screen.json({**more, "suggestions": shown})
-        return
-    differ = len({each.result for each in suggestions}) > 1
-    for number, each in enumerate(suggestions, 1):
-        screen.say(
-            f"{number}. {f'({each.result}) ' * differ}{each.text}{f' [{price_tag(each.cost)}]' * bool(each.cost)}"
+def show_suggestions(seat: Seat, screen: Screen, text: str, result: str | None, **more: str) -> list[Suggestion]:
+    """For a person, each as soon as it is written."""
+    numbers = count(1)
+
+    def show(each: Suggestion) -> None:
+        graded, priced = (
+            f"({each.result}) " * (each.result != "unopposed"),
+            f" [{price_tag(each.cost)}]" * bool(each.cost),
         )
-        for line in each.mechanics:
+        screen.say(f"{next(numbers)}. {graded}{each.text}{priced}")
+        for line in (*(f"From {source.label}: {source.text}" for source in each.sources), *each.mechanics):
             screen.say(f"     {line}", "dim")
+
+    suggestions = directing.suggest(seat, text, result, None if screen.as_json else show)
+    if screen.as_json:
+        shown = [each.model_dump(include={"text", "cost", "result", "mechanics", "sources"}) for each in suggestions]
+        screen.json({**more, "suggestions": shown})
+    return suggestions
 
 
 class DirectorCommands(Commands):
     def suggest(self, rest: str) -> None:
         """[WHAT HAPPENS]: three outcomes to pick from."""
-        suggestions = directing.suggest(self._seat, rest)
-        show_suggestions(self._screen, suggestions, type="suggestions")
-        if any(each.commands for each in suggestions):
+        suggestions = show_suggestions(self._seat, self._screen, rest, None, type="suggestions")
+        # A script's next line is its next move, unless an outcome is waiting.
+        at_the_keyboard = sys.stdin.isatty() and not self._screen.as_json
+        if any(each.commands or (each.narration and at_the_keyboard) for each in suggestions):
             picked = self._questions.line("Take which? (Enter for none)")
             numbered = {str(number): each for number, each in enumerate(suggestions, 1)}
             if picked and picked not in numbered:

@@ -11,6 +11,7 @@ import rules_core
 from assistant.happenings import Happening
 from assistant.host.jobs import Jobs
 from assistant.host.microphone import Microphone
+from assistant.play.prep.extras import Extra
 from assistant.play.suggestions import Suggestion
 from assistant.story import Story
 from memory.public_part import PublicPart
@@ -44,6 +45,8 @@ class OpenStory:
         self.streaming: list[str] = []
         self.asides: deque[Aside] = deque(maxlen=_MOST_ASIDES)
         self.suggestions: list[Suggestion] = []
+        self.being_suggested: list[Suggestion] | None = None  # the same list, while more are to come
+        self.extra: Extra | None = None  # the latest proposal
         self.revision = 0  # counts the changes to what is not in the file
         self.closed_as: str | None = None  # once it is closed: the story's new name, or "" if it has none
         self.microphone: Microphone | None = None

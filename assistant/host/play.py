@@ -45,11 +45,13 @@ def pending_decision(seat: Seat, whose: str, move: str, actor: str | None) -> De
 
 
 def optional_moves(seat: Seat) -> OptionalMoves:
-    """Moves on cards are left out: `cards.edit` makes those."""
+    """Moves on cards, clocks and loose dice are left out: `cards.edit` and `directing` make those."""
     story, context = seat.shared.story, seat.shared.context
     with context.file.database.read_transaction():
         known_cards = KnownCards(context, seat.viewer)
-        offered = [each for each in story.actions() if seat.acts_for(each.seat) and each.purpose != "card"]
+        offered = [
+            each for each in story.actions() if seat.acts_for(each.seat) and each.purpose not in ("card", "prep")
+        ]
         return OptionalMoves(
             version=story.version,
             moves=[form(each, known_cards) for each in offered],

@@ -13,12 +13,14 @@ from assistant.host.snapshot_types import Activity, HeardLine, LastReading, Show
 from assistant.play.outcomes import latest_outcome
 from assistant.play.spotlight import Player, Share, spotlight
 from memory.words import Line
+from rules_core.behind_the_screen import RolledInSecret
 from rules_core.table import DIRECTOR, Card
 from rules_core.views import View
 
 _ON_THE_BOARD = 8
 _FACTS_ON_THE_BOARD = 3
 _RECENT_LINES = 14
+_SECRET_ROLLS = 3
 _TRANSCRIPT_LINES = 200
 _SPOTLIGHT_LINES = 1500
 _SCENE_EVENTS = 600  # more than a scene has
@@ -90,12 +92,16 @@ def _with_private_parts(shared: Snapshot, seat: Seat, known_cards: KnownCards) -
         ),
         suggestions=tuple(
             ShownSuggestion(
-                **each.model_dump(include={"text", "cost", "result", "mechanics"}),
+                **each.model_dump(include={"text", "cost", "result", "mechanics", "sources"}),
+                reveals=bool(each.reveals),
                 usable=bool(each.commands or each.narration),
             )
             for each in seat.open.suggestions
             if seat.open.is_latest(each.version)
         ),
+        suggesting=seat.open.being_suggested is not None,
+        prep=story.prep() if story.seat == DIRECTOR else None,
+        secret_rolls=tuple(row for row in shared.script if row.type == RolledInSecret.type)[-_SECRET_ROLLS:],
         transcript=tuple(
             HeardLine(id=line.id, text=line.text, start=line.start, doubtful=line.doubtful)
             for line in talk[-_TRANSCRIPT_LINES:]

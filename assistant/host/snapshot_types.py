@@ -6,6 +6,8 @@ from assistant.host.cards import ShownCard
 from assistant.host.forms import Form, LeadChoice
 from assistant.host.jobs import JobStatus
 from assistant.host.microphone import MicrophoneStatus
+from assistant.play.directing.prep import Prep
+from assistant.play.directing.sources import Cited
 from assistant.play.spotlight import Share
 from rules_core.decisions import Price
 from rules_core.events import Die
@@ -48,6 +50,8 @@ class ShownSuggestion(Frozen):
     cost: Price
     result: str
     mechanics: tuple[str, ...]
+    sources: tuple[Cited, ...]
+    reveals: bool  # taking it marks a clue or a secret as told
     usable: bool
 
 
@@ -78,6 +82,9 @@ class Snapshot(Frozen):
     again: bool = False  # Cuecard wrote the latest outcome, so it can be told again
     sources: tuple[ShownSource, ...] = ()
     suggestions: tuple[ShownSuggestion, ...] = ()
+    suggesting: bool = False  # more are being written
+    prep: Prep | None = None  # only if a person directs
+    secret_rolls: tuple[Row, ...] = ()  # the latest few
     transcript: tuple[HeardLine, ...] = ()
     mentioned: tuple[ShownCard, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from assistant.play.moves import ReadMove
 from assistant.play.outcomes import WROTE
 from memory.story_file import Entry
 from memory.words import Line
+from rules_core.behind_the_screen import SECRET_EVENTS
 from rules_core.decisions import Command, Decision
 from rules_core.errors import CuecardError, Remedy
 from rules_core.frozen import Frozen
@@ -72,9 +73,9 @@ def take_back(context: Context) -> tuple[ReadMove, Reading]:
 
 
 def _by_a_person(action: Sequence[Entry]) -> bool:
-    """Whether an action began with a person's words, or with their change to a card."""
+    """Whether an action began with a person's words, or with their change to a card, tick of a clock or loose roll."""
     delegated = any(each.type == "marked" and each.data["marks"].get(WROTE) == action[0].seq - 1 for each in action)
-    return not delegated and (action[0].line is not None or action[0].type.startswith(("card", "fact")))
+    return not delegated and (action[0].line is not None or action[0].type.startswith(("card", "fact", *SECRET_EVENTS)))
 
 
 def last_read_move(context: Context) -> tuple[Decision, Command] | None:

@@ -1,154 +1,194 @@
 """Three outcomes to choose from. They are tried out on a copy of the state, so nothing is rolled or recorded."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import rules_core
 from assistant.context import Context
+from assistant.models.failures import ModelError, Stopped
 from assistant.narrator.brief import Brief
-from assistant.narrator.history import acts_of, scene_entries
+from assistant.narrator.checks import tells
 from assistant.narrator.plot import Secret
+from assistant.narrator.reading import SPEECH
+from assistant.narrator.rulings import in_order, ruling, won
 from assistant.narrator.tables import TablesNarrator
-from assistant.play import scenes
+from assistant.play.directing import prep_moves
+from assistant.play.directing.answers import ANGLES, Answer, as_sentence, chosen_sources, long_answers, short_answer
+from assistant.play.directing.rulings import Ruling, rulings_for
+from assistant.play.directing.sources import Cited, Moment, Source, ranked_sources
 from assistant.play.outcomes import WROTE, marks_of, outcome_brief
-from assistant.play.supposed import Supposed
+from assistant.progress import Step
+from memory.words import PLAY
 from prompts.phrases import phrase
 from rules_core.asides import Aside
-from rules_core.audience import DIRECTOR, EVERYONE
-from rules_core.decisions import Choice, Command, Decision, Number, Price
-from rules_core.dice import NoDice, WouldRoll
+from rules_core.audience import DIRECTOR
+from rules_core.decisions import Command, Number, Price
+from rules_core.dice import WouldRoll
 from rules_core.errors import CuecardError
-from rules_core.frozen import LONGEST_PROSE, Frozen
+from rules_core.frozen import LONGEST_NAME, LONGEST_PROSE, Frozen
 from rules_core.results import Grade
-from rules_core.views import View
 
-_ANGLES = ("first", "second", "third")
-_MOST_STEPS = 12  # between a roll and its outcome
+_DIRECTIONS = ("first", "second", "third")
+_LINES_BEFORE = 12
+_READ_ALOUD = ("clue", "knows", "table")  # the sources whose own words can stand as an answer
 
 
 class Suggestion(Frozen):
     text: str
     cost: Price
     result: Grade
-    mechanics: tuple[str, ...] = ()  # what taking it would do, in the rules' words
+    mechanics: tuple[str, ...] = ()  # all that taking it would do, in the rules' words
+    sources: tuple[Cited, ...] = ()
     commands: tuple[Command, ...] = ()  # empty if there is no outcome for it to answer
     narration: tuple[Command, ...] = ()  # what would put it in the script all the same
     reveals: tuple[Secret, ...] = ()
     version: int
 
 
-class _Rehearsal:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self.state = context.file.state
-        self.commands: list[Command] = []
-        self.cost: Counter[str] = Counter()
-        self.mechanics: list[str] = []
-
-    @property
-    def view(self) -> View:
-        return self._context.file.spell(rules_core.view(self.state, EVERYONE))
-
-    def make(self, decision: Decision, values: Mapping[str, object], *, told: bool = True) -> None:
-        command = decision.answer(**values)
-        for event in rules_core.decide(self.state, command, NoDice()):
-            if told and not event.is_secret(self.state) and (line := event.tell(self.state)):
-                self.mechanics.append(self._context.file.spell(line))
-            self.state = rules_core.evolve(self.state, event)
-        picked = decision.with_defaults(command.values)
-        self.cost.update(decision.price)
-        for field in (field for field in decision.fields if isinstance(field, Choice)):
-            self.cost.update(next(option.price for option in field.options if option.value == picked[field.name]))
-        self.commands.append(command)
-
-    def reach_outcome(self, variant: int) -> Decision | None:
-        """Let the open roll stand, and take a different complication for each variant."""
-        for _ in range(_MOST_STEPS):
-            decision = next(iter(rules_core.pending(self.state)), None)
-            if decision is None or decision.purpose:
-                return self._context.file.spell(decision) if decision and decision.purpose == "outcome" else None
-            effect = decision.field("effect")
-            try:
-                self.make(decision, _variant(effect, variant) if isinstance(effect, Choice) else {})
-            except (WouldRoll, CuecardError):
-                return None
-        return None
-
-    def complicate(self) -> None:
-        """Buy a complication for a player's character, if the rules have one on offer."""
-        for action in rules_core.actions(self.state, DIRECTOR):
-            if action.field("effect") and action.results and self.view.character(action.actor or "").seat != DIRECTOR:
-                self.make(action, {})
-                return
-
-    def turn_the_set(self, narrator: TablesNarrator) -> tuple[str, dict[str, int]]:
-        """Buy a twist, if the rules have one on offer. Returns its words and its marks."""
-        for action in rules_core.actions(self.state, DIRECTOR):
-            if action.purpose == "twist":
-                brief, name, marks = scenes.twist(self._context, self.view)
-                words = {"prose": _told(narrator, brief), "subject": name}
-                values: dict[str, object] = {
-                    each.name: words[each.role] for each in action.fields if each.role in words
-                }
-                self.make(action, values | {each.name: each.low for each in action.fields if isinstance(each, Number)})
-                return words["prose"], marks
-        return "", {}
-
-
-def suggest(context: Context, narrator: TablesNarrator, text: str, result: str | None) -> list[Suggestion]:
+def suggestions(
+    context: Context, narrator: TablesNarrator, text: str, result: str | None, stop: threading.Event
+) -> Iterator[Suggestion]:
+    """Each as soon as it is written. What cannot be answered is refused at once."""
     if len(text) > LONGEST_PROSE:
         raise CuecardError(f"That is {len(text):,} characters. Cut it to {LONGEST_PROSE:,} or fewer.")
-    return list(_suggestions(context, narrator, " ".join(text.split()), result))
+    version, before = context.file.version, _lines_before(context)
+    rulings = rulings_for(context, " ".join(text.split()), result, before)
+    outcome = rulings[0].outcome
+    if context.seat == DIRECTOR and (outcome is None or outcome.seat == DIRECTOR):
+        written = _for_the_director(context, rulings, before, stop)
+    else:
+        written = _for_a_writer(context, narrator, rulings, stop)
+    return (_suggestion(context, each, answer, version) for each, answer in zip(rulings, written, strict=False))
 
 
-def _suggestions(context: Context, narrator: TablesNarrator, text: str, result: str | None) -> Iterator[Suggestion]:
-    version, supposed = context.file.version, None
-    people = {seat.id for seat in context.file.state.seats.values() if not seat.assistant}
-    for variant, angle in enumerate(_ANGLES):
-        rehearsal = _Rehearsal(context)
-        outcome = None if result else rehearsal.reach_outcome(variant)
-        if outcome is None or not outcome.results:
-            rehearsal, outcome = _Rehearsal(context), None
-            supposed = supposed or Supposed(context, narrator, text, result)
-            view, acts = supposed.view, [supposed.act(variant)]
-        else:
-            if variant == 1 and outcome.seat == DIRECTOR:
-                rehearsal.complicate()
-                outcome = rehearsal.reach_outcome(variant) or outcome
-            results = (outcome.results[0].but(description=text), *outcome.results[1:]) if text else outcome.results
-            view, acts = rehearsal.view, list(acts_of(context, results, scene_entries(context)))
-        brief = outcome_brief(context, view, acts)
-        # Only one of the three gives a secret away, so that whoever chooses can keep it.
-        brief = narrator.plan(brief) if variant == 0 else brief
-        brief = replace(brief, directions=(*brief.directions, phrase("directions", angle)), suggested=True)
-        prose, marks = _told(narrator, brief), marks_of(context, brief) | {WROTE: version}
-        if outcome:
-            rehearsal.make(outcome, {"text": prose}, told=False)
-        aside = Command(seat=DIRECTOR, move=Aside.name, values={"text": prose})
-        if variant == 2 and DIRECTOR in people and (outcome is None or outcome.seat == DIRECTOR):
-            with suppress(WouldRoll):
-                twist, more = rehearsal.turn_the_set(narrator)
-                prose, marks = f"{prose} {twist}".strip(), marks | more
-        # Nobody's choice is made for them: only the seat that writes the outcome may have acted.
-        theirs = outcome and {each.seat for each in rehearsal.commands} == {outcome.seat}
-        narration = [aside, *rehearsal.commands] if outcome is None and DIRECTOR in people else []
-        yield Suggestion(
-            text=prose,
-            cost=dict(+rehearsal.cost),
-            result=acts[0].result.grade,
-            mechanics=tuple(rehearsal.mechanics),
-            commands=tuple(command.but(marks=marks) for command in (rehearsal.commands if theirs else ())),
-            narration=tuple(command.but(marks=marks) for command in narration),
-            reveals=brief.due,
-            version=version,
-        )
+def _lines_before(context: Context) -> list[str]:
+    """What the microphone has just heard, or else the end of the script."""
+    source = next((each.name for each in context.sources() if each.is_live), PLAY)
+    lines = context.file.lines(source, last=_LINES_BEFORE, seat=context.seat)
+    return [": ".join(filter(None, (line.speaker, " ".join(line.text.split())))) for line in lines]
+
+
+def _brief(context: Context, ruled: Ruling, variant: int) -> Brief:
+    brief = outcome_brief(context, ruled.view, ruled.acts)
+    return replace(brief, directions=(*brief.directions, phrase("directions", _DIRECTIONS[variant])), suggested=True)
 
 
 def _told(narrator: TablesNarrator, brief: Brief) -> str:
-    return " ".join(each.text for each in narrator.tell(brief) if each.type == "sentence")[:LONGEST_PROSE]
+    return " ".join(each.text for each in narrator.tell(brief) if each.type == "sentence")
 
 
-def _variant(effect: Choice, variant: int) -> dict[str, str]:
-    return {effect.name: effect.options[variant % len(effect.options)].value}
+def _for_a_writer(
+    context: Context, narrator: TablesNarrator, rulings: Sequence[Ruling], stop: threading.Event
+) -> Iterator[Answer]:
+    """By the story's narrator, which is given no secret that is not due."""
+    for variant, ruled in enumerate(rulings):
+        # Only one of the three gives a secret away, so that whoever chooses can keep it.
+        brief = narrator.plan(_brief(context, ruled, variant)) if variant == 0 else _brief(context, ruled, variant)
+        due = tuple(Source("clue", "Found out", each.fact, secret=each) for each in brief.due)
+        text = _told(narrator, brief)
+        if stop.is_set():
+            return
+        yield Answer(text, due, due)
+
+
+def _for_the_director(
+    context: Context, rulings: Sequence[Ruling], before: Sequence[str], stop: threading.Event
+) -> Iterator[Answer]:
+    """Whatever the model fails to write is made as it would be with no model."""
+    moment, chat = _moment(rulings[0], before), context.chat
+    ranked = ranked_sources(context, moment)
+    worded = [" ".join(filter(None, (ruling(each.view, act) for act in in_order(each.acts)))) for each in rulings]
+    chosen, done = chosen_sources(moment, ranked), 0
+    try:
+        if chat:
+            if chat.capable:
+                answers = long_answers(context, chat, moment, worded, ranked)
+            else:
+                angles = zip(ANGLES, worded, chosen, strict=True)
+                answers = (short_answer(context, chat, moment, *each) for each in angles)
+            while done < len(rulings):
+                with chat.stopped_by(stop):  # Not around the yield, after which this thread may make other calls.
+                    answer = next(answers, None)
+                if answer is None:
+                    break
+                yield answer if answer.text else _plain(context, rulings[done], done, chosen[done])
+                done += 1
+    except Stopped:
+        return
+    except ModelError as error:
+        context.models.progress(Step(f"Suggesting without the model. {error}"))
+    yield from (_plain(context, rulings[variant], variant, chosen[variant]) for variant in range(done, len(rulings)))
+
+
+def _moment(ruled: Ruling, before: Sequence[str]) -> Moment:
+    names = {each.id: each.name for each in ruled.view.characters if each.seat == DIRECTOR}
+    act = next((each for each in ruled.acts if each.result.actor not in names), ruled.acts[0])
+    actor = ruled.view.character(act.result.actor).name
+    listener = names.get(act.listener or "", "") if act.kind in SPEECH else ""
+    return Moment(act.result.description, act.kind, actor, listener, ruled.view, tuple(before))
+
+
+def _plain(context: Context, ruled: Ruling, variant: int, source: Source | None) -> Answer:
+    """The ruling, the prep's own words where they can be read out, and the oracle's."""
+    sources = (source,) if source else ()
+    aloud = source and source.kind in _READ_ALOUD and won(ruled.acts[0].result)
+    aloud = aloud and source and (variant == 0 or source.kind != "knows")
+    brief = replace(_brief(context, ruled, variant), given=as_sentence(source.text) if source and aloud else "")
+    text = _told(TablesNarrator(context), brief)
+    return Answer(text, sources, sources if source and (aloud or source.kind == "twist") else ())
+
+
+def _suggestion(context: Context, ruled: Ruling, answer: Answer, version: int) -> Suggestion:
+    rehearsal, outcome, text = ruled.rehearsal, ruled.outcome, answer.text[:LONGEST_PROSE]
+    due = tuple(each.secret for each in answer.told if each.secret)
+    brief = replace(outcome_brief(context, ruled.view, ruled.acts), due=due)
+    # What nobody has played wins nobody over, and sets no pace.
+    marks = marks_of(context, brief) if outcome else {each.mark: 1 for each in due}
+    marks |= {each.mark: 1 for each in answer.told if each.mark} | {WROTE: version}
+    directs = context.seat == DIRECTOR and (outcome is None or outcome.seat == DIRECTOR)
+    if outcome:
+        rehearsal.make(outcome.answer(text=text))
+    elif directs:
+        with suppress(CuecardError):  # A line is being rewritten, or the story is over: it can only be read out.
+            rehearsal.make(Command(seat=DIRECTOR, move=Aside.name, values={"text": text}))
+    if directs and rehearsal.commands:
+        due = tuple(prep_moves.as_told(each, text) for each in due)
+        text = " ".join([text, *_follow_up(context, ruled, answer)])
+    # Nobody's choice is made for them: only the seat that writes the outcome may have acted.
+    theirs = {each.seat for each in rehearsal.commands} == {outcome.seat if outcome else DIRECTOR}
+    commands = tuple(command.but(marks=marks) for command in rehearsal.commands if theirs)
+    return Suggestion(
+        text=text,
+        cost=dict(+rehearsal.cost),
+        result=ruled.acts[0].result.grade,
+        mechanics=tuple(rehearsal.mechanics),
+        sources=tuple(each.cited for each in answer.sources),
+        commands=commands if outcome else (),
+        narration=() if outcome else commands,
+        reveals=due,
+        version=version,
+    )
+
+
+def _follow_up(context: Context, ruled: Ruling, answer: Answer) -> list[str]:
+    """Tick the clock that an answer moves on, and buy its twist if the rules sell them. Returns the twist's words."""
+    rehearsal = ruled.rehearsal
+    for source in [each for each in answer.told if each.clock][:1]:
+        for command in prep_moves.tick(context, source.clock, 1):
+            rehearsal.make(command, secrets=True)
+    twist = next((each for each in answer.told if each.kind == "twist"), None)
+    offer = next((each for each in rules_core.actions(rehearsal.state, DIRECTOR) if each.purpose == "twist"), None)
+    if twist is None or tells(answer.text, twist.text):
+        return []
+    words = {"prose": twist.text, "subject": twist.subject[:LONGEST_NAME]}
+    with suppress(WouldRoll, CuecardError):
+        if offer:
+            values: dict[str, object] = {each.name: words[each.role] for each in offer.fields if each.role in words}
+            values |= {each.name: each.low for each in offer.fields if isinstance(each, Number)}
+            rehearsal.make(offer.answer(**values))
+        else:
+            rehearsal.make(Command(seat=DIRECTOR, move=Aside.name, values={"text": twist.text}))
+        return [twist.text]
+    return []

@@ -1,6 +1,7 @@
 """The one turn loop: read a line, let the rules apply it, play on, and note what came of it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -10,25 +11,28 @@ import rules_core
 from assistant.cards.updates import CardUpdater
 from assistant.context import Context
 from assistant.happenings import Happening, from_entries
-from assistant.narrator.plot import Plot
+from assistant.narrator.plot import Plot, Secret
 from assistant.narrator.reading import ASIDES, ATTACKS, Kind, Reading
 from assistant.play import asides, corrections, outcomes, scenes
 from assistant.play.background import Background
+from assistant.play.directing import prep_moves
+from assistant.play.directing.rehearsal import Rehearsal
 from assistant.play.director import Director
-from assistant.play.moves import ReadMove, move_for, people_in, reading_line, stakes_of
+from assistant.play.line_reading import ReadLine, as_chosen, people_for, read_line, victim, without_steps
+from assistant.play.moves import ReadMove, move_for, reading_line
 from assistant.play.opposition import marks_after_reading
+from assistant.play.prep.extras import Extra, entrance
 from assistant.play.reactions import Reaction, Step, play_on
-from assistant.play.suggestions import Suggestion, suggest
+from assistant.play.suggestions import Suggestion, suggestions
 from memory.story_file import STALE, StaleMove
 from memory.striking import STILL_HELD
 from memory.words import Line
 from rules_core.audience import DIRECTOR
 from rules_core.card_edits import StrikeCard
-from rules_core.decisions import Choice, Command, Decision, Text
+from rules_core.decisions import Command, Decision, Text
 from rules_core.errors import CuecardError
 from rules_core.pacing import FEAT
 
-_BY_STAKES: dict[str, Kind] = {"melee": "attack", "ranged": "shoot", "wits": "persuade", "feat": "feat"}
 _NOTED_ON_A_SMALL_MODEL: tuple[Kind, ...] = ("search", "steal")
 
 
@@ -40,6 +44,8 @@ class Turns:
         self.director = Director(context, self.background.make_way)
         self._noted: tuple[set[int], int] = set(), 0  # versions that only notes have moved the story on from, and to
         self._doubted: tuple[int, str, Reading] | None = None
+        self._unconfirmed: tuple[int, ReadMove, Reading] | None = None
+        self._stop_suggesting = threading.Event()
 
     def current(self, version: int | None) -> int:
         """The version for a move that was decided at `version`. Cards noted since then do not make it stale."""
@@ -57,10 +63,14 @@ class Turns:
     def save_notes(self) -> list[Happening]:
         before = self._file.version
         shown = [each for lines, noticed in self.background.finished() for each in self._cards.record(lines, noticed)]
+        self._keep_current(before)
+        return shown
+
+    def _keep_current(self, before: int) -> None:
+        """What has been logged since this version changes nothing that a move rests on."""
         if self._file.version != before:
             earlier = self._noted[0] if self._noted[1] == before else set()
             self._noted = earlier | {before}, self._file.version
-        return shown
 
     def resume(self) -> Iterator[Happening]:
         return self.follow(self.begin(None)[0])
@@ -81,9 +91,14 @@ class Turns:
         noted, version = self.begin(version)
         return self.follow(chain(noted, self.director.make(first.command, version, follows=False)), rest)
 
-    def suggest(self, text: str, result: str | None) -> list[Suggestion]:
+    def suggest(self, text: str, result: str | None) -> Iterator[Suggestion]:
+        """Asking again, or taking one, ends the writing of the rest."""
         self.director.stop.clear()
-        return suggest(self._context, self.director.narrator(), text, result)
+        stop = threading.Event()
+        written = suggestions(self._context, self.director.narrator(), text, result, stop)
+        self._stop_suggesting.set()
+        self._stop_suggesting = stop
+        return written
 
     def take(self, suggestion: Suggestion) -> Iterator[Happening]:
         if not suggestion.commands:
@@ -91,9 +106,36 @@ class Turns:
                 "No outcome is waiting to be written, so there is nothing to apply that to. Just tell it."
             )
         noted, version = self.begin(suggestion.version)
-        happenings = self._context.apply_all(suggestion.commands, version, follows=False)
-        revealed = outcomes.reveal(self._context, suggestion.reveals, happenings)
-        return self.follow([*noted, *outcomes.as_written(happenings), *revealed])
+        self._stop_suggesting.set()
+        happenings = self._apply_revealing(suggestion.commands, suggestion.reveals, version)
+        return self.follow([*noted, *outcomes.as_written(happenings)])
+
+    def play_all(self, commands: Callable[[], Sequence[Command]]) -> Iterator[Happening]:
+        """Several commands as one move. They are made after the notes are saved, since they may name new cards."""
+        noted, version = self.begin(None)
+        return self.follow([*noted, *self._context.apply_all(commands(), version, follows=False)])
+
+    def bring_in(self, who: Extra | str) -> Iterator[Happening]:
+        context = self._context
+        return self.play_all(
+            lambda: entrance(context, who) if isinstance(who, Extra) else prep_moves.bring_in(context, who)
+        )
+
+    def reveal(self, secret: str, words: str) -> Iterator[Happening]:
+        noted, version = self.begin(None)
+        line, told = prep_moves.reveal(self._context, secret, words)
+        return self.follow([*noted, *self._apply_revealing([line], [told], version)])
+
+    def in_secret(self, commands: Sequence[Command]) -> list[Happening]:
+        """A tick or a loose roll. It makes no move or suggestion stale."""
+        happenings = self._context.apply_all(commands, before := self._file.version, follows=False)
+        self._keep_current(before)
+        return happenings
+
+    def _apply_revealing(self, commands: Sequence[Command], told: Sequence[Secret], version: int) -> list[Happening]:
+        with self._file.database.write_transaction():
+            happenings = self._context.apply_all(commands, version, follows=False)
+            return [*happenings, *outcomes.reveal(self._context, told, happenings)]
 
     def undo(self, version: int | None) -> list[Happening]:
         version = self.current(version)
@@ -115,12 +157,14 @@ class Turns:
         if achieved := decision.field("achieved"):
             met = decision.with_defaults(command.values).get(achieved.name) not in ("no", "missed", (), [], None)
             command = command.but(marks={**command.marks, scenes.HEADWAY: scenes.ENOUGH_TO_WIN * met})
+        if decision.purpose == "scene":
+            command = command.but(marks=prep_moves.marks_for_scene(self._context, decision, command) | command.marks)
         if decision.purpose != "describe" or decision.seat == DIRECTOR or not decision.field("stakes"):
             return [*noted, *self._context.apply(command, version, follows=False)]
         self._check(command)
         move = ReadMove((), rules_core.decision_for(self._file.state, command), command)
-        reading = self._read(decision, str(command.values.get("text", "")))
-        return [*noted, *self._make(move, _as_chosen(reading, decision, command), version)]
+        reading = read_line(self._context, self.director.narrator(), decision, str(command.values.get("text", "")))
+        return [*noted, *self._make(move, as_chosen(reading, decision, command), version)]
 
     def describe(
         self, decision: Decision, text: str, version: int | None, *, attack: bool | None, confirm: bool
@@ -130,13 +174,17 @@ class Turns:
         # Whatever the core would refuse is refused before a model spends time on it.
         self._check(decision.answer(text=text))
         doubted, self._doubted = self._doubted, None
-        reading = doubted[2] if doubted and doubted[:2] == (version, text) else self._read(decision, text)
+        reading = (
+            doubted[2]
+            if doubted and doubted[:2] == (version, text)
+            else read_line(self._context, self.director.narrator(), decision, text)
+        )
         if reading.kind in ASIDES:
             answer = asides.answer(self._context, self.director.narrator(), decision, text, reading.kind)
             yield Happening(type="answer", text=answer)
             self.background.start(())
             return
-        people = people_in(self._context, self._context.view(decision.seat), decision.actor, decision.seat)
+        people = people_for(self._context, decision)
         if (
             attack is None
             and reading.doubtful
@@ -151,15 +199,46 @@ class Turns:
         if attack is not None and attack != (reading.kind in ATTACKS):
             other = reading.otherwise if attack == (reading.otherwise in ATTACKS) else "attack" if attack else "other"
             reading = replace(reading, kind=other, response=None)
+            if attack and any(each.id == reading.target and not each.opposed for each in people):
+                reading = replace(reading, target=victim(self._context, decision, text))
         move = move_for(self._context, decision, text, reading, people)
         yield from self.follow(self._make(move, reading, version))
+
+    def read(self, decision: Decision, text: str, version: int | None) -> ReadLine:
+        """How a description would be played. `play_as_read` plays it."""
+        version = self.begin(version)[1]
+        self._check(decision.answer(text=text))
+        reading = read_line(self._context, self.director.narrator(), decision, text)
+        reading = replace(reading, kind="other") if reading.kind in ASIDES else reading
+        move = move_for(self._context, decision, text, reading, people_for(self._context, decision))
+        self._unconfirmed, spelt = (version, move, reading), self._file.spell(move.decision)
+        first = Rehearsal(self._context)
+        for command in move.before:
+            first.make(command)
+        return ReadLine(reading_line(spelt, move.command, feat=False), tuple(first.mechanics), spelt, move.command)
+
+    def play_as_read(self, text: str, changes: Mapping[str, Any]) -> Iterator[Happening]:
+        if self._unconfirmed is None or self._unconfirmed[1].command.values.get("text") != text:
+            raise StaleMove(STALE)
+        version, move, reading = self._unconfirmed
+        noted, version = self.begin(version)
+        if changes:
+            command = move.command.but(values={**move.command.values, **changes})
+            corrected = as_chosen(reading, self._file.spell(move.decision), command)
+            # A step toward somebody belongs to the attack on them.
+            same_aim = (corrected.kind, corrected.target) == (reading.kind, reading.target)
+            move = move._replace(command=command)
+            move, reading = move if same_aim else without_steps(self._context, move), corrected
+        happenings = self._make(move, reading, version)
+        self._unconfirmed = None
+        return self.follow([*noted, *happenings])
 
     def fix(self, changes: Mapping[str, Any]) -> Iterator[Happening]:
         self.begin(None)
         with self._file.database.write_transaction():
             move, reading = corrections.take_back(self._context)
             command = move.command.but(values={**move.command.values, **changes})
-            reading = _as_chosen(reading, self._file.spell(move.decision), command)
+            reading = as_chosen(reading, self._file.spell(move.decision), command)
             happenings = self._make(move._replace(command=command), reading, self._file.version)
         yield from self.follow(happenings)
 
@@ -197,12 +276,6 @@ class Turns:
         with self._context.plain_refusals():
             rules_core.decide(self._file.state, command, self._file.dice)
 
-    def _read(self, decision: Decision, text: str) -> Reading:
-        view, traits = self._context.view(decision.seat), decision.field("approach")
-        people = people_in(self._context, view, decision.actor, decision.seat)
-        actor = view.character(decision.actor) if decision.actor else None
-        return self.director.narrator().read(text, actor, people, traits.options if isinstance(traits, Choice) else ())
-
     def _make(self, move: ReadMove, reading: Reading, version: int) -> list[Happening]:
         """Apply a description, and save how it was read with it."""
         context, decision = self._context, self._file.spell(move.decision)
@@ -225,21 +298,6 @@ class Turns:
             return lines
         found = lines and (self._file.reading(lines[0].id) or {}).get("kind") in _NOTED_ON_A_SMALL_MODEL
         return lines[1:2] if found and self._context.seat != DIRECTOR else []
-
-
-def _as_chosen(reading: Reading, decision: Decision, command: Command) -> Reading:
-    """A reading that agrees with the details that a person chose."""
-    stakes, aimed = stakes_of(decision, command), decision.field("target")
-    picked = command.values.get(aimed.name) if aimed else None
-    target = picked if isinstance(picked, str) else next(iter(picked or ()), None)
-    rolled: dict[str, tuple[Kind, ...]] = {"wits": ("threaten", "lie", "persuade", "bargain", "invite", "steal")}
-    if stakes != "none":
-        kind = reading.kind if reading.kind in rolled.get(stakes, ()) else _BY_STAKES[stakes]
-    elif reading.kind in (*ATTACKS, *ASIDES, "feat", "steal"):
-        kind = "other"
-    else:
-        kind = "talk" if reading.kind in rolled["wits"] else reading.kind
-    return Reading(kind, target or reading.target)
 
 
 def _spelt_as_known(decision: Decision, command: Command) -> Command:

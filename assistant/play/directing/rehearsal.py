@@ -21,13 +21,16 @@ class Rehearsal:
     def view(self, seat: str = EVERYONE) -> View:
         return self._context.file.spell(rules_core.view(self.state, seat))
 
-    def make(self, command: Command) -> None:
-        """Raises `Refusal` if the move is illegal, and `WouldRoll` if it comes to a roll. Neither changes anything."""
+    def make(self, command: Command, *, secrets: bool = False) -> None:
+        """Raises `Refusal` if the move is illegal, and `WouldRoll` if it comes to a roll. Neither changes anything.
+
+        With `secrets`, `mechanics` also gets what only the Director may hear of it.
+        """
         with self._context.plain_refusals():
             decision = rules_core.decision_for(self.state, command)
             events = rules_core.decide(self.state, command, NoDice())
         for event in events:
-            if line := event.tell(self.state):
+            if (secrets or not event.is_secret(self.state)) and (line := event.tell(self.state)):
                 self.mechanics.append(self._context.file.spell(line))
             self.state = rules_core.evolve(self.state, event)
         picked = decision.with_defaults(command.values)

@@ -118,3 +118,27 @@ def test_a_bad_reply_or_a_taken_name_leaves_the_directors_words(narrated, text, 
     story, model = narrated(small=True, treatment="low-water")
     model.will("json", reply)
     assert story.extra(text).name == name
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_extra_enters_in_one_move_with_notes_that_only_the_director_sees(directing, scripted, game):
+    models, model = scripted(small=True)
+    story = directing(models, game=game)
+    model.will("json", SKETCH)
+    before, extra = story.view(), story.extra("a net mender")
+    assert extra.enters and not extra.cost
+    list(story.bring_in(extra))
+    assert "Nan Tully" in [each.name for each in story.view("You").characters if each.present]
+    assert "Wants: Her net back" in story.prep().cast[-1].notes
+    assert "net back" not in str([story.cards("You"), story.script(seat="You"), story.view("You")])
+    with pytest.raises(CuecardError, match="already"):
+        story.bring_in(extra)
+    story.undo()
+    assert story.view() == before and not story.cards()
+
+
+def test_a_threat_costs_what_the_rules_ask_for_it(directing):
+    story = directing(game="screenplay")
+    extra = story.extra("three dock thugs with hooks")
+    assert extra.cost == {"challenges": 1}
+    assert "challenges_changed" in [each.type for each in story.bring_in(extra)]

@@ -66,10 +66,8 @@ class _Reader:
         if place.section in ("cast", "leads"):
             name = self._named(node, place)[0]
             return bool(name) and (self._found.known(name) is None or bool(rest))
-        return (
-            (bool(rest) and is_name(label, loosely=place.section == "scenes"))
-            or (not place.section
-            and len(node.text) > 200)
+        return (bool(rest) and is_name(label, loosely=place.section == "scenes")) or (
+            not place.section and len(node.text) > 200
         )
 
     def _read(self, node: Node, place: _Place, after: Node | None) -> _Place | None:

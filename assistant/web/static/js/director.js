@@ -4,27 +4,40 @@ import { reader } from "./aloud.js";
 import { strip } from "./board.js";
 import { indexCard } from "./card.js";
 import { cueCard } from "./cue.js";
-import { attempt } from "./dialogs.js";
+import { attempt, report } from "./dialogs.js";
 import { button, clock, counted, fill, following, h, icon, labelled, region, select } from "./dom.js";
+import { priceTag } from "./fields.js";
 import { listener } from "./listening.js";
 import { toolbar } from "./play.js";
+import { clocksAndDice, prepPanel } from "./prep.js";
+import { scriptPaper } from "./script.js";
 import { suggestionList } from "./suggestions.js";
 import { address } from "./table.js";
 
 const RESULTS = [["", "Any result"], ["success", "Success"], ["mixed", "Mixed"], ["stalemate", "Stalemate"], ["failure", "Failure"]];
+const ORDINALS = ["first", "second", "third"];
 const BEHIND_SECONDS = 30;
 
 export function directorScreen(table) {
   const happens = h("textarea", { rows: 2, name: "text", placeholder: "Ida picks the lock of the oil store" });
   const cue = table.story.view.game && cueCard(table, { withSuggestions: false });
   const [bar, paper, help, cork] = [recorder(table), transcript(table, happens), panels(table, happens), corkboard(table)];
-  const aloud = reader(table);
+  const [aloud, prep, script] = [reader(table), prepPanel(table), cue && scriptPaper(table)];
+  const sheet = h("section.paper");
+  // Until something has been heard, the paper has room for the script itself.
+  const drawSheet = region(sheet, (heard) => {
+    sheet.ariaLabel = heard ? "Transcript" : "Script";
+    return (heard ? paper : script).element;
+  });
   const game = cue ? [strip(table), cue, toolbar(table, cue)] : [];
   return {
     element: h("div.desk.direct",
-      h("div.stage", bar.element, h("section.paper", { "aria-label": "Transcript" }, paper.element), game.map((part) => part.element)),
-      help.element, cork.element),
-    update: () => [bar, paper, help, cork, aloud, ...game].forEach((part) => part.update()),
+      h("div.stage", bar.element, sheet, game.map((part) => part.element)),
+      help.element, h("div.beside", prep.element, cork.element)),
+    update() {
+      drawSheet(!script || Boolean(table.now.listening));
+      for (const part of [bar, paper, script, help, prep, cork, aloud, ...game]) part?.update?.();
+    },
     leave: bar.leave,
   };
 }
@@ -51,7 +64,7 @@ function recorder(table) {
       const here = listener.on && listener.story === table.name;
       draw(here, Boolean(listening), Boolean(listening?.on));
       const on = here || Boolean(listening?.on);
-      const words = listening?.error || (listening?.ending ? "Writing down the last words…" : on ? "Recording" : listening ? "Paused" : "Not listening");
+      const words = listening?.error || (listening?.ending ? "Writing down the last words…" : on ? "Recording" : listening ? "Paused" : "Not listening. Tell everyone before you record them.");
       if (state.textContent !== words) state.textContent = words;
       state.classList.toggle("on-air", on);
       level.hidden = !here;
@@ -84,31 +97,48 @@ function transcript(table, happens) {
 function panels(table, happens) {
   const [offers, proposal, shares] = [h("div", { "aria-live": "polite" }), h("div", { "aria-live": "polite" }), h("div")];
   const result = select(RESULTS, "", { "aria-label": "Result" });
-  const suggest = attempt(() => table.api.post("/suggestions", { text: happens.value.trim(), result: result.value || null }));
+  // Not `attempt`: asking again while three are being written replaces them.
+  const suggest = (event) => {
+    event.preventDefault();
+    table.api.post("/suggestions", { text: happens.value.trim(), result: result.value || null }).catch(report);
+  };
+  happens.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    happens.form.requestSubmit();
+  });
   const who = h("input", { "aria-label": "Who they are", placeholder: "three dock thugs with hooks" });
   const propose = attempt(async () => {
-    const { name, sheet, enrolment } = await table.api.post("/extra", { text: who.value });
-    fill(proposal, h("div.proposal", h("h3", name),
-      Object.entries(sheet).map(([heading, entry]) => h("p", h("b", `${heading}: `), entry)),
-      button("primary", "Add to the cast", attempt(async () => {
-        await table.move(enrolment, enrolment.values);
-        fill(proposal, h("p.hint", `Added to the cast: ${name}.`));
+    const { name, notes, sheet, enters, cost } = await table.api.post("/extra", { text: who.value });
+    const entries = (each) => Object.entries(each).map(([heading, entry]) => h("p", h("b", `${heading}: `), entry));
+    fill(proposal, h("div.proposal", h("h3", name), entries(notes), h("details", h("summary", "The sheet"), entries(sheet)),
+      button("primary", [enters ? "Bring into the scene" : "Add to the cast", priceTag(cost)], attempt(async () => {
+        await table.send("/extra/add", { name });
+        const here = table.story.view.characters.some((each) => each.name === name && each.present);
+        fill(proposal, h("p.hint", `${here ? "In the scene" : "Added to the cast"}: ${name}.`));
         who.value = "";
       }))));
+    proposal.scrollIntoView({ block: "nearest" });
   });
-  const drawOffers = region(offers, (suggestions) => suggestions.length > 0 && [h("p.hint", "Click one to use it."), suggestionList(table, suggestions)]);
+  const drawOffers = region(offers, (suggestions, more) => [
+    suggestions.length > 0 && [h("p.hint", "Click one to use it."), suggestionList(table, suggestions)],
+    more && h("p.hint.coming", `Writing the ${ORDINALS[suggestions.length] ?? "last"}…`),
+  ]);
+  const secret = clocksAndDice(table);
   const drawShares = region(shares, (spotlight) => (spotlight.length
     ? h("ul.spotlight", spotlight.map(share))
     : h("p.hint", "Pin the card of each player’s character, and Cuecard shows who has been left out.")));
   return {
     element: h("div.panels",
-      h("section.panel", h("h2", "Spotlight"), shares),
       h("section.panel", h("h2", "Suggestions"), h("form.stack", { onsubmit: suggest },
         labelled("What happens?", happens, "Left empty: the open roll, or the last thing said."),
         h("div.row", result, h("button.primary", "Suggest three"))), offers),
-      table.story.view.game && h("section.panel", h("h2", "An extra"), h("form.row.grow", { onsubmit: propose }, who, h("button.plain", "Propose")), proposal)),
+      secret.element,
+      table.story.view.game && h("section.panel", h("h2", "An extra"), h("form.row.grow", { onsubmit: propose }, who, h("button.plain", "Propose")), proposal),
+      h("section.panel", h("h2", "Spotlight"), shares)),
     update() {
-      drawOffers(table.story.suggestions);
+      drawOffers(table.story.suggestions, table.story.suggesting);
+      secret.update();
       drawShares(table.story.spotlight);
     },
   };
