@@ -117,14 +117,14 @@ def test_the_director_applies_a_suggestion_and_an_extra_with_one_click(table, wi
     press(page, "Suggest three")
     offered = page.get_by_role("group", name="Suggestions").get_by_role("button")
     expect(offered).to_have_count(3)
-    text = offered.first.inner_text()
+    text = offered.first.locator(".written").evaluate("(each) => each.lastChild.textContent")
     offered.first.click()
-    expect(page.locator(".latest")).to_contain_text(text)
+    expect(page.get_by_role("region", name="Script").first).to_contain_text(text)
     page.get_by_label("Who they are").fill("three dock thugs with hooks")
     press(page, "Propose")
-    press(page, "Add to the cast")
-    expect(page.get_by_text("Added to the cast")).to_be_visible()
-    assert any("thugs" in each["name"] for each in table.story["view"]["characters"])
+    page.get_by_role("button", name="Bring into the scene").click()
+    expect(page.get_by_text("In the scene: the dock thugs")).to_be_visible()
+    assert any("thugs" in each["name"] and each["present"] for each in table.story["view"]["characters"])
 
 
 def test_every_screen_fits_a_phone_and_labels_its_controls(table, window):
