@@ -82,6 +82,18 @@ class Context:
                 self._search = Search(self.file, embedder, self._indexing)
             return self._search
 
+    @property
+    def has_much_to_index(self) -> bool:
+        """Whether a search would go by keywords for now. No model is loaded to ask."""
+        from memory.indexing import QUICKLY_EMBEDDED
+        from memory.vectors import never_embedded
+
+        return never_embedded(self.file.database) > QUICKLY_EMBEDDED
+
+    def index_in_background(self) -> None:
+        if self.has_much_to_index:
+            self.search.catch_up_in_background()
+
     def seat_named(self, seat: str | None) -> str:
         """The id of a seat that is given by id or name. None is the default seat."""
         if seat is None:

@@ -77,8 +77,8 @@ def _measure(path: Path, asked: list[str]) -> dict[str, Any]:
     with StoryFile.open(path) as story, closing(Search(story, embedder)) as search:
         search.recall("the first query", DIRECTOR)
         first = perf_counter() - began
-        index = search._index
-        assert index is not None
+        assert search._indexer is not None
+        index = search._indexer.index
         systems: dict[str, Callable[[str], object]] = {
             "Cuecard": lambda query: search.recall(query, DIRECTOR, HITS),
             "Plain Chroma": lambda query: index.nearest("line", embedder.embed([query])[0], HITS),

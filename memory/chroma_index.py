@@ -14,7 +14,7 @@ from typing import Any, get_args
 from filelock import FileLock
 
 from memory.passages import Shelf
-from memory.vectors import Floats, Vectors
+from memory.vectors import Floats, Progress, Vectors
 
 _STORE, _SEAL, _LOCK, _STALE = "chroma", "seal", "owner.lock", "stale"
 QUICKLY_REBUILT = 2000  # passages, in a second or two
@@ -54,14 +54,14 @@ class ChromaIndex:
         self._indexed = 0  # the highest passage id added
         self._failed = False
 
-    def catch_up(self) -> None:
+    def catch_up(self, progress: Progress | None = None) -> None:
         """Add the vectors that are new, or all of them if the folder cannot be trusted."""
         if self._own():
             with self._dropped_on_failure():
                 self._empty_if_stale()
                 if self._client is None:
                     self._start()
-                self._add_new()
+                self._add_new(progress)
 
     @property
     def needs_long_rebuild(self) -> bool:
@@ -122,11 +122,11 @@ class ChromaIndex:
                 f"{shelf}s", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
             )
 
-    def _add_new(self) -> None:
+    def _add_new(self, progress: Progress | None) -> None:
         newest = self._vectors.newest()[0]
         if newest <= self._indexed:
             return
-        advance = self._vectors.meter(after=self._indexed)
+        advance = self._vectors.meter(progress, after=self._indexed)
         for shelf, collection in self._shelves.items():
             for ids, rows in self._vectors.batches(shelf, self._indexed, newest):
                 collection.upsert(ids=[str(passage) for passage in ids], embeddings=rows)

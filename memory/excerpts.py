@@ -12,7 +12,7 @@ _FEWEST_WORDS = 15
 _MOST_WORDS = 80
 _AS_GOOD = 0.3  # a neighbour that scores within this of the best line is shown with it
 _CROWDING = 0.7  # what an excerpt takes from the score of the lines beside it
-_CROWDING_WORDS = 150
+_CROWDING_WORDS = 100
 
 
 class Excerpt(NamedTuple):

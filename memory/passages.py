@@ -99,6 +99,16 @@ def any_on(sql: Connection, shelf: Shelf) -> bool:
     return sql.execute(f"SELECT 1 FROM passages WHERE {ON_SHELF[shelf]} LIMIT 1").fetchone() is not None
 
 
+def stamp_of(sql: Connection, source: str) -> tuple[int, int]:
+    """Changes whenever a source's lines change their words, speakers or audience, or come or go."""
+    count, newest = sql.execute(
+        "SELECT count(*), coalesce(max(passages.id), 0) FROM lines CROSS JOIN passages "
+        "ON card IS NULL AND line = lines.id WHERE source = ?",
+        (source,),
+    ).fetchone()
+    return count, newest
+
+
 def _of_card(sql: Connection, card: Card | None) -> list[Passage]:
     card = standing(sql, card) if card and card.visible_to(DIRECTOR) else None
     if card is None:

@@ -10,24 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.script import REACHES, Ints, Scores, Script
+from memory.vectors import Floats, Vectors
 
 UNRELATED = 0.1  # a likeness below this is chance
 SPEAKER = 2.5  # said by, or of, a speaker whom the query names
+CHARACTER = 0.4  # said by, or to, the player of a character whom the query names
 
 _OWN_WORDS = 1.0
-_WORDS_NEARBY = dict(zip(REACHES, (1.2, 2.7, 2.6), strict=True))
+_WORDS_NEARBY = dict(zip(REACHES, (1.5, 3.2, 2.6, 3.0), strict=True))
 _OWN_MEANING = 4.0
-_MEANING_NEARBY = 1.5
+_MEANING_NEARBY = dict(zip(REACHES[1:3], (0.7, 1.5), strict=True))
 _QUESTIONS_WORDS = 0.7  # an answer seldom repeats its question
 _QUESTIONS_MEANING = 2.0
 _LENGTH = 0.15
+_SPEECH_COST = 0.005  # for each word of a recorded line: a long speech has some words of any query
+_LONGEST_SPEECH = 300
 _SATURATION = 1.2  # BM25's k1
 _USUAL_WORDS = 30
 _CONVINCING_TERMS = 4
 
+_WEIGHTIEST_LINE = 40  # words: a longer line counts for no more in an exchange
+
 _WORDS_ALONE = 2.0
 _MEANING_ALONE = 12.0
-_NEARBY_IN_PLAY = 0.1
+_NEARBY_IN_PLAY = 0.08
 _ON_A_CARD = 1.5
 _PINNED = 1.2
 
@@ -59,14 +65,29 @@ def rank_lines(script: Script, postings: Sequence[Ints], likeness: Scores, chanc
     asked = script.replies * np.roll(_QUESTIONS_WORDS * words + _QUESTIONS_MEANING * meaning, 1)
 
     nearby = sum(weight * _to_one(_words_nearby(script, postings, reach)) for reach, weight in _WORDS_NEARBY.items())
-    first, past = script.windows[max(REACHES)]
     running = np.concatenate(([0], np.cumsum(meaning)))
-    nearby += _MEANING_NEARBY * _to_one(running[past] - running[first])
+    for reach, weight in _MEANING_NEARBY.items():
+        first, past = script.windows[reach]
+        nearby += weight * _to_one(running[past] - running[first])
     alone = _alone(words, meaning) + _NEARBY_IN_PLAY * nearby
     # The less of the query that any line has in words, the more that meaning decides.
     in_talk = trust * (_OWN_WORDS * words + _OWN_MEANING * meaning + nearby) + (1 - trust) * alone
+    in_talk -= _SPEECH_COST * np.minimum(script.words, _LONGEST_SPEECH)
     scores = np.where(script.recorded, in_talk, alone) + asked + _LENGTH * np.log(script.words)
     return Ranking(scores, (words > 0) | (meaning > 0) | (asked > 0), rarities, best_words, chance)
+
+
+def rank_exchanges(script: Script, places: Ints, query: Floats, vectors: Vectors) -> Scores:
+    """Score some lines by meaning alone: that of the mean of their vector and their neighbours'."""
+    first, past = script.windows[min(REACHES)]
+    stretches = {place: np.arange(first[place], past[place]) for place in places.tolist()}
+    known = vectors.of({passage for each in stretches.values() for passage in script.passages[each].tolist()})
+    scores = np.zeros(len(script))
+    for place, stretch in stretches.items():
+        rows = [known.get(passage, np.zeros_like(query)) for passage in script.passages[stretch].tolist()]
+        mean = np.minimum(script.words[stretch], _WEIGHTIEST_LINE) @ np.array(rows)
+        scores[place] = _MEANING_ALONE * (mean @ query / max(float(np.linalg.norm(mean)), 1e-9) - UNRELATED)
+    return scores
 
 
 def rank_fact(lines: Ranking, terms: Sequence[int], likeness: float, pinned: bool) -> float:

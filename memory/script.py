@@ -1,5 +1,6 @@
 """Where each searchable line stands in its source, as arrays, so that a line can be scored with its surroundings."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 import numpy as np
@@ -11,15 +12,15 @@ from rules_core.audience import can_see
 Ints = NDArray[np.int64]
 Scores = NDArray[np.float64]
 
-REACHES = (30, 100, 300)  # words to each side of a line: an exchange, a moment, a scene
+REACHES = (30, 100, 300, 3000)  # words to each side of a line: an exchange, a moment, a scene, part of an evening
 
-_ROW = np.dtype(
-    [(field, np.int64) for field in ("passage", "number", "source", "speaker", "seat", "audience", "words", "asks")]
-)
+_FIELDS = ("passage", "number", "source", "speaker", "seat", "audience", "words", "asks", "says_you")
+_ROW = np.dtype([(field, np.int64) for field in _FIELDS])
 # Counting spaces is near enough, and the texts never leave SQLite.
 _NEWER = """
 SELECT passages.id, number, source, name, passages.seat, passages.audience,
-    length(passages.text) - length(replace(passages.text, ' ', '')) + 2, instr(passages.text, '?') > 0
+    length(passages.text) - length(replace(passages.text, ' ', '')) + 2, instr(passages.text, '?') > 0,
+    passages.text LIKE '%you%'
 FROM passages NOT INDEXED CROSS JOIN lines ON lines.id = line WHERE passages.id > ? AND card IS NULL
 """
 
@@ -35,12 +36,15 @@ class Script:
         self.speaker: Ints = rows["speaker"].copy()
         speaking = set(np.unique(self.speaker).tolist())
         self.speakers = {name: label for name, label in labels.items() if name and label in speaking}
+        self.says_you: NDArray[np.bool_] = rows["says_you"] > 0
         self.follows: NDArray[np.bool_] = np.diff(rows["source"], prepend=-1) == 0
         self.replies: NDArray[np.bool_] = self.follows & (np.roll(rows["asks"], 1) > 0)
         self.words_before: Ints = np.concatenate(([0], np.cumsum(self.words)))
         # Sources lie further apart than any window reaches.
         self.middle: Scores = self.words_before[1:] - self.words / 2 + np.cumsum(~self.follows) * 10 * max(REACHES)
         self.windows = {reach: self._window(reach) for reach in REACHES}
+        self._sources: Ints = rows["source"].copy()
+        self._labels = labels
         self._by_id: Ints = np.argsort(self.passages)
         self._ids = self.passages[self._by_id]
 
@@ -54,6 +58,16 @@ class Script:
         at = np.searchsorted(self._ids, passages).clip(max=len(self) - 1)
         found: Ints = self._by_id[at[self._ids[at] == passages]]
         return found
+
+    def stretch(self, source: str) -> slice:
+        """Where a source's lines stand."""
+        label = self._labels.get(source, -1)
+        return slice(*np.searchsorted(self._sources, [label, label + 1]).tolist())
+
+    def labels_of(self, speakers: Iterable[str]) -> list[int]:
+        """What `speaker` holds for these names, in any case."""
+        wanted = {name.casefold() for name in speakers}
+        return [label for name, label in self.speakers.items() if name.casefold() in wanted]
 
     def _window(self, reach: int) -> tuple[Ints, Ints]:
         """Each line's first neighbour, and the one past its last. However long, the next lines are neighbours."""

@@ -1,9 +1,9 @@
 """Recalling what the story has established, by keywords and by meaning."""
 
 import heapq
-import threading
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from memory import introducers, keywords, passages
-from memory.chroma_index import ChromaIndex
 from memory.excerpts import excerpts
+from memory.indexing import Indexer
+from memory.parts import Parts, characters_named, lines_of
 from memory.passages import Passage, Shelf
-from memory.ranking import SPEAKER, UNRELATED, Ranking, rank_fact, rank_lines
-from memory.script import Script, Scripts
+from memory.ranking import CHARACTER, SPEAKER, UNRELATED, Ranking, rank_exchanges, rank_fact, rank_lines
+from memory.script import Ints, Scores, Script, Scripts
 from memory.story_file import StoryFile
 from memory.vectors import Embeds, Floats, Progress, Vectors
 from memory.words import plain, read_line
@@ -31,6 +32,8 @@ MOST_HITS = 1000
 _NEAR_LINES = 200
 _NEAR_FACTS = 40
 _CANDIDATES = 300
+_MOST_SENTENCES = 3  # of a query, that are also searched for one by one
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?])\s+")
 
 # A fact's closeness is its likeness to the query, plus these.
 _NAMED = 0.4
@@ -72,23 +75,32 @@ class Search:
     def __init__(self, story: StoryFile, embedder: Embeds | None, progress: Progress | None = None) -> None:
         self.by_meaning = embedder is not None
         self._story = story
-        self._vectors = Vectors(story.database, embedder, progress) if embedder else None
-        self._index = ChromaIndex(story.path, self._vectors) if self._vectors else None
+        self._progress = progress
+        self._indexer = Indexer(story.path, Vectors(story.database, embedder)) if embedder else None
         self._scripts = Scripts()
-        self._turn = threading.RLock()
 
-    def recall(self, query: str, seat: str, limit: int = 5, *, wait: bool = True) -> list[Hit]:
+    @property
+    def is_indexing(self) -> bool:
+        """Whether a search goes by keywords alone for now, because many lines have no vector yet."""
+        return self._indexer is not None and self._indexer.is_behind
+
+    def recall(
+        self, query: str, seat: str, limit: int = 5, *, wait: bool = True, casts: Mapping[str, Parts] | None = None
+    ) -> list[Hit]:
         """The lines and cards' facts that a seat may see, best first. A fact reads "Card's name: fact".
 
         Unless it may `wait`, it scans the vectors in place of rebuilding a long story's index.
+        Given sessions' `casts`, a character's name also finds the lines in which they are "I" or "you".
         """
         query = _checked(query, limit)
         with self._story.database.read_transaction() as sql:
             everyone = self._scripts.of(sql, seat).speakers
         speakers = [name for name in everyone if keywords.share_named(name, query)]
         # A speaker's name would make all that they ever said seem alike.
-        vector = self._embedded(keywords.without(query, speakers), ("line", "card"), wait=wait)
-        near_lines = self._near("line", vector, seat, max(_NEAR_LINES, limit))
+        meant = keywords.without(query, speakers)
+        vectors = self._embedded([meant, *_SENTENCE_END.split(meant)[:_MOST_SENTENCES]], ("line", "card"), wait=wait)
+        vector = next(iter(vectors), None)
+        near_lines = self._near_any(vectors, seat, max(_NEAR_LINES, limit))
         near_facts = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
         with self._story.database.read_transaction() as sql:
             facts = self._facts(sql, query, seat, vector, near_facts)
@@ -96,15 +108,14 @@ class Search:
                 name for fact in facts if fact.named == 1 and fact.passage.aliases for name in fact.passage.names
             )
             script = self._scripts.of(sql, seat)
-            postings = [
-                script.places(keywords.holding(sql, "line", term)) for term in keywords.searched(query, other_names)
-            ]
+            postings, in_character = _postings(sql, script, query, other_names, casts or {})
             likeness = np.zeros(len(script))
             near = np.array(list(near_lines), np.int64)
             places = script.places(near)
             likeness[places] = [near_lines[passage] for passage in script.passages[places].tolist()]
             chance = min(near_lines.values()) if len(near_lines) >= _NEAR_LINES else UNRELATED
             ranking = rank_lines(script, postings, likeness, max(chance, UNRELATED))
+            ranking = ranking._replace(scores=ranking.scores + CHARACTER * in_character)
             hits = heapq.merge(
                 self._fact_hits(sql, seat, facts, ranking, speakers),
                 _line_hits(sql, script, ranking, speakers, max(_CANDIDATES, 3 * limit)),
@@ -112,10 +123,27 @@ class Search:
             )
             return list(islice(_unrepeated(hits), limit))
 
+    def exchanges(self, query: str, seat: str, limit: int, casts: Mapping[str, Parts]) -> list[Hit]:
+        """Lines that, taken with those beside them, are alike in meaning to a query that has none of their words."""
+        query = _checked(query, limit)
+        with self._story.database.read_transaction() as sql:
+            names = [*self._scripts.of(sql, seat).speakers, *characters_named(query, casts)]
+        # A character's name would find the lines that say it, and not those in which they are "I".
+        vector = next(iter(self._embedded([keywords.without(query, names)], ("line",), wait=True)), None)
+        near = self._near("line", vector, seat, max(_NEAR_LINES, limit))
+        if vector is None or self._indexer is None:
+            return []
+        with self._story.database.read_transaction() as sql:
+            script = self._scripts.of(sql, seat)
+            places = script.places(np.array(list(near), np.int64))
+            scores = rank_exchanges(script, places, vector, self._indexer.vectors)
+            found = excerpts(sql, script, scores, places[scores[places] > 0])
+            return [Hit(**each._asdict(), card=None, owner=None) for each in islice(found, limit)]
+
     def facts(self, query: str, seat: str, limit: int = 2) -> list[Hit]:
         """Only the cards' facts that bear on a query, which is often none. Each text is the fact alone."""
         query = _checked(query, limit)
-        vector = self._embedded(query, ("card",), wait=False)
+        vector = next(iter(self._embedded([query], ("card",), wait=False)), None)
         near = self._near("card", vector, seat, max(_NEAR_FACTS, limit))
         with self._story.database.read_transaction() as sql:
             found = [fact for fact in self._facts(sql, query, seat, vector, near) if fact.passage.text]
@@ -124,45 +152,57 @@ class Search:
 
     def catch_up(self) -> None:
         """Index what is new now, so that the next search does not have to."""
-        if self._vectors and self._index:
-            with self._turn:
-                self._vectors.catch_up()
-                self._index.catch_up()
+        if self._indexer:
+            self._indexer.catch_up(self._progress)
+
+    def catch_up_in_background(self) -> None:
+        if self._indexer and self._indexer.is_behind:
+            self._indexer.start()
 
     def close(self) -> None:
         """Close this before its story, or the index will be rebuilt next time."""
-        with self._turn:
-            if self._index:
-                self._index.close()
+        if self._indexer:
+            self._indexer.close()
 
-    def _embedded(self, query: str, shelves: tuple[Shelf, ...], *, wait: bool) -> Floats | None:
-        """The query's vector, with the index ready for it. None if there is nothing to compare it with."""
+    def _embedded(self, queries: list[str], shelves: tuple[Shelf, ...], *, wait: bool) -> list[Floats]:
+        """Each different query's vector, with the index ready for them. Empty if keywords have to do."""
         with self._story.database.read_transaction() as sql:
             stocked = any(passages.any_on(sql, shelf) for shelf in shelves)
-        if self._vectors is None or not query or not stocked:
-            return None
-        if not wait and self._index and self._index.needs_long_rebuild:
-            self._vectors.catch_up()
+        if self._indexer is None or not queries[0] or not stocked:
+            return []
+        if self._indexer.is_behind:
+            self._indexer.start()
+            return []
+        if not wait and self._indexer.index.needs_long_rebuild:
+            self._indexer.vectors.catch_up()
         else:
             self.catch_up()
-        vector: Floats = self._vectors.embedder.embed([query])[0]
-        return vector
+        return list(self._indexer.vectors.embedder.embed(list(dict.fromkeys(queries))))
+
+    def _near_any(self, vectors: list[Floats], seat: str, count: int) -> dict[int, float]:
+        """The lines that are nearest to any of the vectors."""
+        best: dict[int, float] = {}
+        for vector in vectors:
+            for passage, likeness in self._near("line", vector, seat, count).items():
+                best[passage] = max(likeness, best.get(passage, likeness))
+        return dict(heapq.nlargest(count, best.items(), key=lambda pair: pair[1]))
 
     def _near(self, shelf: Shelf, vector: Floats | None, seat: str, count: int) -> dict[int, float]:
         """The likeness of the nearest passages that a seat may see."""
-        if vector is None or self._index is None or self._vectors is None:
+        if vector is None or self._indexer is None:
             return {}
+        index = self._indexer.index
         asked = count + count // 4
         # Chroma's own filters are slow, so ask for more until secret and undone passages crowd nothing out.
         while True:
-            with self._turn:
-                ids = self._index.nearest(shelf, vector, asked)
+            with self._indexer.lock:
+                ids = index.nearest(shelf, vector, asked)
                 with self._story.database.read_transaction() as sql:
                     found = passages.read(sql, ids)
-                self._index.forget(shelf, [passage for passage in ids if passage not in found])
+                index.forget(shelf, [passage for passage in ids if passage not in found])
             visible = [id_ for id_, passage in found.items() if passage.visible_to(seat)]
             if len(visible) >= count or len(ids) < asked:
-                return self._vectors.likeness(vector, visible[:count])
+                return self._indexer.vectors.likeness(vector, visible[:count])
             asked *= 4
 
     def _facts(
@@ -183,7 +223,7 @@ class Search:
             for id_ in visible:
                 terms[id_].append(term)
                 shared[id_] = max(shared[id_], (searched[term] in referred_to) * cards**-0.5)
-        likeness = self._vectors.likeness(vector, found) if self._vectors and vector is not None else {}
+        likeness = self._indexer.vectors.likeness(vector, found) if self._indexer and vector is not None else {}
         pinned = {card.id for card in self._story.state.cards.values() if card.pinned}
         return [
             _Fact(
@@ -229,6 +269,23 @@ class Search:
             card_id=fact.card,
             line=line,
         )
+
+
+def _postings(
+    sql: Connection, script: Script, query: str, other_names: Iterable[str], casts: Mapping[str, Parts]
+) -> tuple[list[Ints], Scores]:
+    """The places of the lines that hold each term, and 1 for each line that is a named character's."""
+    characters, in_character = characters_named(query, casts), np.zeros(len(script))
+    postings = []
+    for term in keywords.searched(query, other_names):
+        places = script.places(keywords.holding(sql, "line", term))
+        if names := characters.get(term):
+            theirs = np.flatnonzero(lines_of(script, casts, names))
+            in_character[theirs] = 1
+            called = [script.places(keywords.holding(sql, "line", each)) for each in keywords.searched("", names)]
+            places = np.unique(np.concatenate((places, theirs, *called)))
+        postings.append(places)
+    return postings, in_character
 
 
 def _line_hits(sql: Connection, script: Script, ranking: Ranking, speakers: list[str], count: int) -> Iterator[Hit]:

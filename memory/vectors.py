@@ -1,5 +1,6 @@
 """The passages' vectors, as the story file keeps them."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
@@ -15,7 +16,7 @@ Floats = NDArray[np.float32]
 Progress = Callable[[int, int], None]  # passages done, and their total
 
 _STORED_AS = np.dtype("<f4")
-_EMBED_BATCH = 512
+_EMBED_BATCH = 128  # small, because closing a story waits for one
 _READ_BATCH = 2000
 _WORTH_REPORTING = 100
 # Cards are few, so their vectors are looked up from them.
@@ -29,18 +30,28 @@ class Embeds(Protocol):
         """One unit row for each text."""
 
 
+def never_embedded(database: Database) -> int:
+    """How many passages no embedder has reached. Unlike `Vectors.waiting`, it needs none to be loaded."""
+    query = "SELECT count(*) FROM passages WHERE id > (SELECT coalesce(max(passage), 0) FROM vectors)"
+    with database.read_transaction() as sql:
+        return int(sql.execute(query).fetchone()[0])
+
+
 class Vectors:
     """One embedder's vectors. Passages are embedded in order of id, so the highest id says how far it has got."""
 
-    def __init__(self, database: Database, embedder: Embeds, progress: Progress | None = None) -> None:
+    def __init__(self, database: Database, embedder: Embeds) -> None:
         self.embedder = embedder
-        self._progress = progress
         self._database = database
 
-    def catch_up(self) -> None:
+    def waiting(self) -> int:
+        """How many passages have no vector yet."""
+        return self._count(after=self.newest()[0])
+
+    def catch_up(self, progress: Progress | None = None, stop: threading.Event | None = None) -> None:
         """Embed the passages that are new. No transaction is open while the model runs."""
-        advance = self.meter(after=self.newest()[0])
-        while waiting := self._waiting():
+        advance = self.meter(progress, after=self.newest()[0])
+        while not (stop and stop.is_set()) and (waiting := self._next_batch()):
             texts = list(dict.fromkeys(passage.in_full for passage in waiting.values()))
             rows = dict(zip(texts, self.embedder.embed(texts).astype(_STORED_AS), strict=True))
             try:
@@ -53,17 +64,15 @@ class Vectors:
                 return  # A story that cannot be written to can still be searched: keywords find the rest.
             advance(len(waiting))
 
-    def meter(self, after: int) -> Callable[[int], None]:
+    def meter(self, progress: Progress | None, after: int) -> Callable[[int], None]:
         """Start reporting work on the passages past an id, unless they are few. Call the result with each step."""
-        with self._database.read_transaction() as sql:
-            total = sql.execute("SELECT count(*) FROM passages WHERE id > ?", (after,)).fetchone()[0]
-        done = 0
+        total, done = self._count(after), 0
 
         def advance(step: int) -> None:
             nonlocal done
             done = min(done + step, total)
-            if self._progress and total >= _WORTH_REPORTING:
-                self._progress(done, total)
+            if progress and total >= _WORTH_REPORTING:
+                progress(done, total)
 
         advance(0)
         return advance
@@ -99,17 +108,22 @@ class Vectors:
             best = sorted([*best, *zip((rows @ query).tolist(), ids, strict=True)], reverse=True)[:count]
         return [passage for _, passage in best]
 
-    def likeness(self, query: Floats, ids: Iterable[int]) -> dict[int, float]:
-        """How close each passage is to a query, from -1 to 1."""
+    def of(self, ids: Iterable[int]) -> dict[int, Floats]:
+        """The vectors of those passages that have one."""
         select = "SELECT vector FROM vectors WHERE embedder = ? AND passage = ?"
         with self._database.read_transaction() as sql:
-            return {
-                passage: float(np.frombuffer(row[0], _STORED_AS) @ query)
-                for passage in ids
-                if (row := sql.execute(select, (self.embedder.name, passage)).fetchone())
-            }
+            rows = {passage: sql.execute(select, (self.embedder.name, passage)).fetchone() for passage in ids}
+        return {passage: np.frombuffer(row[0], _STORED_AS) for passage, row in rows.items() if row}
 
-    def _waiting(self) -> dict[int, passages.Passage]:
+    def likeness(self, query: Floats, ids: Iterable[int]) -> dict[int, float]:
+        """How close each passage is to a query, from -1 to 1."""
+        return {passage: float(vector @ query) for passage, vector in self.of(ids).items()}
+
+    def _count(self, after: int) -> int:
+        with self._database.read_transaction() as sql:
+            return int(sql.execute("SELECT count(*) FROM passages WHERE id > ?", (after,)).fetchone()[0])
+
+    def _next_batch(self) -> dict[int, passages.Passage]:
         with self._database.read_transaction() as sql:
             rows = sql.execute(
                 "SELECT id FROM passages WHERE id > ? ORDER BY id LIMIT ?", (self.newest()[0], _EMBED_BATCH)

@@ -73,6 +73,7 @@ def test_secret_lines_change_nothing_that_a_writer_sees(story, embedder):
     with closing(Search(story, embedder)) as search:
         before = search.recall("the mayor's boat", "w1")
         record(story, [f"Cy: The mayor owns boat {n}." for n in range(300)], "plot", secret=True)
+        search.catch_up()
         assert search.recall("the mayor's boat", "w1") == before != []
         assert search.recall("the mayor's boat", "director")[0].source == "plot"
 

@@ -212,7 +212,7 @@ input()
 def test_a_turn_finds_its_facts_without_waiting_for_a_long_rebuild(story, play, embedder, monkeypatch):
     monkeypatch.setattr("memory.chroma_index.QUICKLY_REBUILT", 0)
     with closing(Search(story, embedder)) as search:
-        search._vectors.catch_up()
+        search._indexer.vectors.catch_up()
         assert [hit.text for hit in search.facts("vessel", "w1")] == ["A boat"]
         assert not index_folder(story.path).exists()
         assert search.recall("vessel", "w1") and index_folder(story.path).exists()
