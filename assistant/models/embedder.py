@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.models.bert import readable
 from assistant.models.fetch import ensure_model, has_model
 from assistant.progress import Progress
 
@@ -20,8 +21,6 @@ _REPO = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 _DIMENSIONS = 384
 _MAX_TOKENS = 256
-# Far more than 256 tokens of prose; it spares the tokenizer the rest of a huge paste.
-_MAX_CHARACTERS = 10_000
 _BATCH_SIZE = 16
 
 
@@ -48,9 +47,7 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row for each text, in order, from its first 256 tokens."""
-        # The tokenizer refuses the lone surrogates that a terminal makes of stray bytes.
-        readable = (text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts)
-        tokens: list[list[int]] = [self._tokenizer.encode(text).ids for text in readable]
+        tokens: list[list[int]] = [self._tokenizer.encode(readable(text)).ids for text in texts]
         by_length = sorted(range(len(tokens)), key=lambda row: len(tokens[row]))
         vectors = np.empty((len(tokens), _DIMENSIONS), np.float32)
         for first in range(0, len(tokens), _BATCH_SIZE):

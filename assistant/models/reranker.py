@@ -1,23 +1,18 @@
 """How well a text answers a question, with the ms-marco-MiniLM-L6-v2 cross-encoder on CTranslate2."""
 
-import json
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from assistant.models import bert
 from assistant.models.fetch import ensure_model, has_model
-from assistant.models.weights import Weights
 from assistant.progress import Progress
 
 _NAME = "ms-marco-MiniLM-L6-v2"
 _REPO = f"cross-encoder/{_NAME}"
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_FILES = (*bert.FILES, "tokenizer.json")
 _MAX_TOKENS = 256
-# Far more than 256 tokens of prose; it spares the tokenizer the rest of a huge paste.
-_MAX_CHARACTERS = 10_000
 _BATCH_SIZE = 8
 
 
@@ -38,7 +33,7 @@ class Reranker:
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text, in order: about -11 if it is unrelated, and above 0 if it answers the query."""
-        pairs = [self._tokenizer.encode(_readable(query), _readable(text)) for text in texts]
+        pairs = [self._tokenizer.encode(bert.readable(query), bert.readable(text)) for text in texts]
         by_length = sorted(range(len(pairs)), key=lambda row: len(pairs[row]))
         scores = np.empty(len(pairs))
         for first in range(0, len(pairs), _BATCH_SIZE):
@@ -62,38 +57,9 @@ def reranker_is_cached() -> bool:
     return has_model(_NAME)
 
 
-def _readable(text: str) -> str:
-    # The tokenizer refuses the lone surrogates that a terminal makes of stray bytes.
-    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
-
-
 def _convert(downloaded: Path, output: Path) -> None:
-    """BERT's layers become an int8 encoder; the pooler and classifier are small enough to stay as they are."""
-    from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
-    from ctranslate2.specs.common_spec import EmbeddingsMerge
-    from tokenizers import Tokenizer
-
-    config = json.loads((downloaded / "config.json").read_bytes())
-    weights = Weights(downloaded / "model.safetensors")
-    encoder = TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=Activation.GELU,
-        layernorm_embedding=True,
-        num_source_embeddings=2,
-        embeddings_merge=EmbeddingsMerge.ADD,
-    )
-    _fill_encoder(encoder, weights)
-    spec = TransformerEncoderModelSpec(encoder)
-    spec.config.unk_token = "[UNK]"
-    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    ids: dict[str, int] = Tokenizer.from_file(str(downloaded / "tokenizer.json")).get_vocab()
-    spec.register_vocabulary(sorted(ids, key=ids.__getitem__))
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(output))
-    shutil.copyfile(downloaded / "tokenizer.json", output / "tokenizer.json")
+    """The pooler and classifier are small enough to stay as they are."""
+    weights = bert.convert_encoder(downloaded, output)
     np.savez(
         output / "head.npz",
         pooler=weights["bert.pooler.dense.weight"],
@@ -101,27 +67,3 @@ def _convert(downloaded: Path, output: Path) -> None:
         classifier=weights["classifier.weight"][0],
         classifier_bias=weights["classifier.bias"][0],
     )
-
-
-def _fill_encoder(encoder: Any, weights: Weights) -> None:
-    def linear(target: Any, *names: str) -> None:
-        target.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-        target.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
-    def norm(target: Any, name: str) -> None:
-        target.gamma, target.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
-
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["bert.embeddings.word_embeddings.weight"]
-    encoder.embeddings[1].weight = weights["bert.embeddings.token_type_embeddings.weight"]
-    encoder.position_encodings.encodings = weights["bert.embeddings.position_embeddings.weight"]
-    norm(encoder.layernorm_embedding, "bert.embeddings")
-    for number, layer in enumerate(encoder.layer):
-        name = f"bert.encoder.layer.{number}"
-        attention = layer.self_attention
-        linear(attention.linear[0], *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
-        linear(attention.linear[1], f"{name}.attention.output.dense")
-        norm(attention.layer_norm, f"{name}.attention.output")
-        linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
-        linear(layer.ffn.linear_1, f"{name}.output.dense")
-        norm(layer.ffn.layer_norm, f"{name}.output")
