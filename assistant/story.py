@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import rules_core
 from assistant import story_files
 from assistant.context import Context, Usage
-from assistant.editing import backups, lines, names, speakers
+from assistant.editing import backups, lines, names, sequels, speakers
 from assistant.editing.backups import Backup, Restored
 from assistant.editing.speakers import Speaker
 from assistant.export import formats
@@ -20,6 +20,7 @@ from assistant.play.directing import prep_moves
 from assistant.play.directing.prep import Prep, prep
 from assistant.play.oracle import Odds
 from assistant.play.orders import Order, give, standing
+from assistant.play.prep.drafts import Draft
 from assistant.play.prep.extras import Extra, cast_extra
 from assistant.play.suggestions import Suggestion
 from assistant.play.turns import Turns
@@ -66,7 +67,7 @@ class Story:
         models: Models | None = None,
         *,
         game: str | None = None,
-        treatment: str | None = None,
+        treatment: str | Draft | None = None,
         premise: str | None = None,
         seed: int | None = None,
         director: str = "assistant",
@@ -75,12 +76,29 @@ class Story:
         rating: Rating | None = None,
         excluded: Sequence[str] = (),
     ) -> Self:
-        """A new story. `treatment` is a bundled one's name or a TOML file's path. The game defaults to the treatment's.
+        """A new story. `treatment` is a bundled one's name, a `draft`, or the path of a TOML file or of notes.
 
-        Given a one-line `premise` instead, a treatment is made from that. `excluded` adds to its own topics.
+        Given a one-line `premise` instead, a treatment is made from that. The game defaults to the treatment's, and
+        `excluded` adds to its own topics.
         """
         chosen = setup.Setup(game, treatment, premise, director, dice, writers)
         return cls(name, setup.create(name, models, chosen, seed, rating, excluded), models)
+
+    @staticmethod
+    def draft(
+        models: Models,
+        *,
+        treatment: str | None = None,
+        premise: str | None = None,
+        rating: Rating | None = None,
+        excluded: Sequence[str] = (),
+        lead: str | None = None,
+    ) -> Draft:
+        """A story from a `premise`, or from the notes at the path `treatment`, to review and then give to `create`.
+
+        `lead` is one sentence about the player's own lead, around whom a premise is built.
+        """
+        return setup.written_draft(models, treatment, premise, rating, excluded, lead)
 
     @classmethod
     def open(cls, name: str, models: Models | None = None) -> Self:
@@ -106,7 +124,7 @@ class Story:
         self,
         *,
         game: str | None = None,
-        treatment: str | None = None,
+        treatment: str | Draft | None = None,
         premise: str | None = None,
         director: str = "assistant",
         dice: str = "seeded",
@@ -272,6 +290,10 @@ class Story:
     def ready_leads(self) -> list[Lead]:
         """The treatment's leads that nobody plays yet."""
         return setup.ready_leads(self._context)
+
+    def draft_lead(self, sentence: str) -> Lead:
+        """A lead of the player's own, from one sentence. It joins the ready leads, and the story takes up its drive."""
+        return setup.draft_lead(self._context, sentence)
 
     def lead_sheet(self, lead: Lead) -> dict[str, Any]:
         """A legal sheet for a lead, in this story's game: the answer to the decision that asks for one."""
@@ -535,4 +557,13 @@ class Story:
     def branch(self, name: str, scene: int | None = None, models: Models | None = None) -> Self:
         """A new story: a copy of this one as it is now, or as it was at the start of a scene."""
         backups.branch(self._context, name, scene)
+        return self.open(name, models)
+
+    def draft_sequel(self, premise: str | None = None) -> Draft:
+        """A sequel to review and then give to `sequel`. Without a premise, it follows up an open thread."""
+        return sequels.written_draft(self._context, premise)
+
+    def sequel(self, name: str, premise: str | Draft | None = None, models: Models | None = None) -> Self:
+        """A new story that goes on from this one, with its leads, cards and open threads. This one is unchanged."""
+        sequels.create(self._context, name, premise)
         return self.open(name, models)

@@ -35,6 +35,7 @@ class Lead(Person):
     drive: str = ""
     flaw: str = ""
     roles: dict[str, str] = Field(default_factory=dict, max_length=2)  # each with what it means
+    hook: str = ""  # what draws them into this story. It is told as the first scene opens
     sheet: dict[str, Any] | None = None  # a whole sheet for the treatment's own game, in place of a drafted one
 
 
@@ -110,6 +111,8 @@ class Treatment(_Part):
     game: str | None = None
     genre: str = ""
     style: str = ""
+    setting: str = ""
+    opposition: str = ""  # what the players know of it
     rating: Rating = "PG-13"
     excluded: tuple[str, ...] = ()  # topics that the table does not want
     leads: tuple[Lead, ...] = ()
@@ -122,6 +125,7 @@ class Treatment(_Part):
     tables: tuple[RandomTable, ...] = ()
     epilogue: Epilogue | None = None
     from_notes: bool = False
+    scenes_before: int = Field(default=0, ge=0)  # in a sequel, how many scenes of the story were an earlier treatment's
 
     def member(self, name: str) -> CastMember | None:
         return next((member for member in self.cast if member.name == name), None)
@@ -148,11 +152,12 @@ class Treatment(_Part):
     def marks(self) -> dict[object, str]:
         """The mark by which a story remembers that each clue, admission and twist has been told."""
         clues = (*(clue for scene in self.scenes for clue in scene.finds), *self.clues)
-        marks: dict[object, str] = {clue: f"clue/{clue.id}" for clue in clues}
+        part = f"{self.scenes_before}/" if self.scenes_before else ""
+        marks: dict[object, str] = {clue: f"clue/{part}{clue.id}" for clue in clues}
         for at, member in enumerate(self.cast, 1):
             marks |= {said: f"says/{at}.{number}" for number, said in enumerate(member.says, 1)}
         for at, scene in enumerate(self.scenes, 1):
-            marks |= {twist: f"twist/{at}.{number}" for number, twist in enumerate(scene.twists, 1)}
+            marks |= {twist: f"twist/{part}{at}.{number}" for number, twist in enumerate(scene.twists, 1)}
         return marks
 
     @model_validator(mode="after")

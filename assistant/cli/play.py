@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Annotated, Literal
@@ -13,11 +13,13 @@ from assistant import CuecardError, Decision, Happening, Story
 from assistant.cli.opening import start_host
 from assistant.cli.options import AsJson, Model, StoryName, Whisper, listed
 from assistant.cli.questions import Questions, SlashCommand
+from assistant.cli.review import review
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash
-from assistant.host import forms, model_choice, settings, stories, tips
+from assistant.host import drafts, forms, model_choice, settings, stories, tips
 from assistant.host import play as moves
+from assistant.host.drafts import Draft
 from assistant.host.seats import OWNER, Seat
 from assistant.host.types import STEP_BY_STEP, Line, Rating, Reaction
 
@@ -168,8 +170,16 @@ class PlayLoop:
 def play(
     name: StoryName,
     game: Annotated[str | None, typer.Option(help=f"For a new story: {' or '.join(stories.GAME_TITLES)}.")] = None,
-    treatment: Annotated[str | None, typer.Option(help="For a new story: a bundled treatment or a TOML file.")] = None,
+    treatment: Annotated[
+        str | None,
+        typer.Option(help="For a new story: a bundled treatment, a TOML file, or a file or folder of notes."),
+    ] = None,
     premise: Annotated[str | None, typer.Option(help="For a new story: your own idea, in one line.")] = None,
+    sequel_to: Annotated[
+        str | None,
+        typer.Option(metavar="STORY", help="For a new story: go on from this one, perhaps with a --premise."),
+    ] = None,
+    lead: Annotated[str | None, typer.Option(help="A lead of your own, in one sentence.")] = None,
     seed: Annotated[int | None, typer.Option(help="For a new story: fixes the dice.")] = None,
     director: Annotated[Literal["assistant", "human"], typer.Option(help="For a new story.")] = "assistant",
     dice: Annotated[Literal["seeded", "table"], typer.Option(help="For a new story: table is real dice.")] = "seeded",
@@ -196,25 +206,44 @@ def play(
         )
     )
     with start_host(screen, model, whisper) as host:
+
+        def reviewed(draft: Draft | None) -> Draft | None:
+            if draft:
+                review(draft, screen, auto=auto, directs=director == "human")
+            return draft
+
+        def drafted() -> Draft | None:
+            return reviewed(drafts.new(host, setup.treatment, setup.premise, rating, [exclude or ""], lead))
+
         if Story.exists(name):
             seat = host.seat(name, OWNER)
+        elif sequel_to:
+            if treatment:
+                raise CuecardError("A sequel starts from a premise or from its open threads. Leave out --treatment.")
+            earlier = host.seat(sequel_to, OWNER)
+            reviewed(draft := drafts.new_sequel(earlier, setup.premise))
+            seat = drafts.create_sequel(host, earlier, name, draft)
         else:
-            seat = stories.create(host, name, setup, seed=seed, rating=rating, excluded=[exclude or ""])
-        _check_setup(seat, setup)
+            seat = stories.create(
+                host, name, setup, seed=seed, rating=rating, excluded=[exclude or ""], draft=drafted()
+            )
+        _check_setup(seat, setup, drafted)
+        if lead and not any(each.pitch == " ".join(lead.split()) for each in seat.story.treatment.leads):
+            forms.draft_lead(seat, lead)
         if rating or exclude:
             seat.story.set_limits(rating, [*seat.story.treatment.excluded, exclude or ""])
         model_choice.load(host)
         PlayLoop(seat, screen, auto).run()
 
 
-def _check_setup(seat: Seat, setup: stories.Setup) -> None:
+def _check_setup(seat: Seat, setup: stories.Setup, drafted: Callable[[], Draft | None]) -> None:
     """The flags choose the game of a story that has none, and must agree with one that has."""
     story, name = seat.story, seat.story.name
     if story.view().game is None:
         if not (setup.game or setup.treatment or setup.premise):
             games = " or --game ".join(stories.GAME_TITLES)
             raise CuecardError(f"{name} has no game yet. Choose one with --game {games}.")
-        stories.choose_game(seat, setup)
+        stories.choose_game(seat, setup, drafted())
     if setup.premise not in (None, story.treatment.premise):
         raise CuecardError(f"{name} has another premise. Leave out --premise, or use a new name.")
     if setup.game not in (None, story.view().game):

@@ -69,7 +69,7 @@ class Questions:
         elif isinstance(field, Sheet):
             leads = self._ready_leads()
             self._list(leads, [leads[0].value] if leads else [])
-            hint = f" ({'a number, ' * bool(leads)}a TOML file, or /create_lead)"
+            hint = f" ({'a number, ' * bool(leads)}a sentence about your own, a TOML file, or /create_lead)"
             default = self._value(field, "1", earlier) if leads else None
         while True:
             typed = self.line(f"{field.label}{hint}")
@@ -86,8 +86,16 @@ class Questions:
         if not isinstance(field, Sheet):
             return value_of(field, typed, earlier, self._seat.story.cards())
         leads = self._ready_leads()
-        if typed.strip("\"'").lower().endswith(".toml") or not leads:
+        if typed.strip("\"'").lower().endswith(".toml"):
             return forms.read_sheet(path_from(typed))
+        if not leads or (
+            len(typed.split()) > 2 and not any(typed.casefold() in each.label.casefold() for each in leads)
+        ):
+            lead = forms.draft_lead(self._seat, typed)
+            self._screen.end_progress()
+            if not self._screen.as_json:
+                self._screen.say(". ".join(filter(None, (lead.name, ", ".join(lead.traits)))), "dim")
+            return lead.sheet
         picked = value_of(Choice(name=field.name, label=field.label, options=leads), typed, {}, [])
         return forms.leads(self._seat)[int(picked) - 1].sheet
 

@@ -1,13 +1,16 @@
 """Adding files to a story, at once or in the background, and transcribing them without one."""
 
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from assistant.host import uploads
 from assistant.host.host import Host
 from assistant.host.job_process import JobRequest
 from assistant.host.seats import Seat
+from assistant.private_files import make_private_folder
 from assistant.progress import Progress, Step
 from assistant.recordings.readers import notes_in, read_file
 from assistant.recordings.report import doubts, in_words
@@ -15,7 +18,7 @@ from assistant.recordings.speech.lines import Gap
 from assistant.recordings.speech.options import TranscriptionOptions
 from assistant.recordings.voices import speaker_name
 from assistant.story import Story
-from assistant.story_files import story_path
+from assistant.story_files import media_folder, story_path
 from memory.secret_labels import is_label
 from rules_core.errors import CuecardError
 
@@ -28,6 +31,22 @@ __all__ = ["Added", "JobRequest", "TranscriptionOptions"]
 
 def add_uploaded(seat: Seat, request: JobRequest) -> None:
     seat.open.jobs.add_files(seat.context, request)
+
+
+def add_uploaded_folder(seat: Seat, batch: str, *, secret: bool) -> int:
+    """Add a batch as a folder of notes, and say how many there were."""
+    uploads.whole_batch(batch)
+    # In the story's own folder a file counts as an upload, whose path says nothing of where it came from.
+    make_private_folder(media := media_folder(seat.context.file.path))
+    folder = Path(shutil.move(uploads.batch_folder(batch), media / batch))
+    try:
+        files, hidden = _with_folders_opened([folder])
+        with seat.open.lock():
+            for path in files:
+                seat.story.add(path, notes=True, secret=secret or path in hidden)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    return len(files)
 
 
 def dismiss_job(seat: Seat, number: int) -> None:

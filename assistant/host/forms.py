@@ -55,10 +55,20 @@ def leads(seat: Seat) -> list[LeadChoice]:
     limits = Limits(story.treatment)
     return [
         LeadChoice(
-            name=lead.name, pitch=limits.keep(lead.pitch), traits=list(lead.traits), sheet=story.lead_sheet(lead)
+            name=lead.name,
+            pitch=limits.keep(lead.pitch),
+            traits=list(lead.traits),
+            sheet=story.lead_sheet(lead),
         )
         for lead in story.ready_leads()
     ]
+
+
+def draft_lead(seat: Seat, sentence: str) -> LeadChoice:
+    """A lead from one sentence, which is then the first on offer."""
+    with seat.open.lock():
+        seat.story.draft_lead(sentence)
+    return leads(seat)[0]
 
 
 def read_sheet(path: Path) -> dict[str, Any]:

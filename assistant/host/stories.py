@@ -11,9 +11,12 @@ from assistant.host.host import Host
 from assistant.host.problems import Problem, Wording, problem
 from assistant.host.seats import OWNER, Seat
 from assistant.models.loaded import Models
+from assistant.play.prep.drafts import Draft
 from assistant.play.prep.premise import check_premise
+from assistant.play.setup import check_free, new_draft
 from assistant.story import Story
 from assistant.story_files import story_names, story_path
+from assistant.toml_files import find_treatment
 from memory.story_file import StoryFile
 from prompts.treatment import Rating, bundled_treatments
 from rules_core.errors import CuecardError
@@ -33,8 +36,10 @@ class Setup(Frozen):
     dice: Literal["seeded", "table"] = "seeded"
     writers: tuple[str, ...] = ()
 
-    def arguments(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Setup.model_fields)) | {"writers": self.writers or ("You",)}
+    def arguments(self, draft: Draft | None = None) -> dict[str, Any]:
+        """A `draft` takes the place of the treatment or premise that it was made from."""
+        given = self.model_dump(include=set(Setup.model_fields)) | {"writers": self.writers or ("You",)}
+        return given | {"treatment": draft, "premise": None} if draft else given
 
 
 class Listed(Frozen):
@@ -90,27 +95,29 @@ def create(
     seed: int | None = None,
     rating: Rating | None = None,
     excluded: Sequence[str] = (),
+    draft: Draft | None = None,
 ) -> Seat:
     """With no `setup`, the story is for recordings and has no game yet. Returns the owner's seat."""
-    if Story.exists(name):
-        raise CuecardError(f"There is already a story called {name}. Choose another name.")
+    check_free(name)
     if setup is None:
         Story.open_or_start(name, host.models).close()
     else:
-        # A failed download must not leave a story behind.
+        # A wrong treatment or a failed download must not leave a story behind.
+        if not (draft or new_draft(host.models, setup.treatment, setup.premise, rating, excluded)):
+            find_treatment(setup.treatment, setup.game)
         _ = host.models.chat
-        Story.create(name, host.models, seed=seed, rating=rating, excluded=excluded, **setup.arguments()).close()
+        Story.create(name, host.models, seed=seed, rating=rating, excluded=excluded, **setup.arguments(draft)).close()
     return host.seat(name, OWNER)
 
 
-def choose_game(seat: Seat, setup: Setup) -> None:
+def choose_game(seat: Seat, setup: Setup, draft: Draft | None = None) -> None:
     with seat.open.lock():
-        seat.story.choose_game(**setup.arguments())
+        seat.story.choose_game(**setup.arguments(draft))
 
 
-def start_game(seat: Seat, setup: Setup) -> None:
+def start_game(seat: Seat, setup: Setup, draft: Draft | None = None) -> None:
     """Choose the game, and play as far as the first question."""
-    choose_game(seat, setup)
+    choose_game(seat, setup, draft)
     play.resume_if_idle(seat)
 
 

@@ -16,6 +16,8 @@ from assistant.story_files import UNFIT
 from rules_core.errors import CuecardError
 
 MOST_FILES = 40
+MOST_IN_FOLDERS = 2000
+_DEEPEST = 12
 
 _KEPT_SECONDS = 24 * 3600
 _SPARE_BYTES = 200 * 10**6  # so that an upload never takes the room that a story needs to save
@@ -34,16 +36,19 @@ def safe_name(name: str) -> str:
     return stem.encode()[:150].decode(errors="ignore") + dot + suffix[:10]
 
 
-async def save(batch: str, name: str, size: int, content: AsyncIterator[bytes]) -> str:
-    """The file appears whole or not at all. Returns the name that it was given."""
-    folder, name = batch_folder(batch), safe_name(name)
+async def save(batch: str, name: str, size: int, content: AsyncIterator[bytes], within: str = "") -> str:
+    """The file appears whole or not at all, `within` some folders of the batch. Returns the name that it was given."""
+    parts = [safe_name(part) for part in within.split("/") if part.strip(". ")][:_DEEPEST]
+    folder, name = batch_folder(batch).joinpath(*parts), safe_name(name)
+    most = MOST_IN_FOLDERS if parts else MOST_FILES
     draft = folder / f".{name}.part"
     try:
-        make_private_folder(folder)
+        make_private_folder(batch_folder(batch))
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if (folder / name).exists():
             raise CuecardError(f"Two of the files are called {name}. Rename one of them.")
-        if len(list(folder.iterdir())) >= MOST_FILES:
-            raise CuecardError(f"That is over {MOST_FILES} files. Add fewer at a time.")
+        if len(list(folder.iterdir())) >= most:
+            raise CuecardError(f"That is over {most} files. Add fewer at a time.")
         if shutil.disk_usage(folder).free < size + _SPARE_BYTES:
             raise CuecardError(f"There is no room in {stories_folder()} for {name}. Free some space and try again.")
         draft.touch(mode=0o600)
@@ -64,6 +69,14 @@ def uploaded(batch: str, name: str) -> Path:
     if not path.is_file():
         raise CuecardError(f"{path.name} did not arrive. Choose it again.")
     return path
+
+
+def whole_batch(batch: str) -> Path:
+    """The one file or folder that was sent, or else the batch's own folder."""
+    folder = batch_folder(batch)
+    if not (entries := list(folder.glob("*"))):
+        raise CuecardError("The files did not arrive. Choose them again.")
+    return entries[0] if len(entries) == 1 else folder
 
 
 @contextmanager

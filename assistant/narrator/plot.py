@@ -7,7 +7,7 @@ from typing import TypeVar
 from assistant.context import Context
 from assistant.limits import Limits
 from assistant.text import capitalised, stems
-from prompts.treatment import CastMember, ScenePlan, Twist
+from prompts.treatment import CastMember, Lead, ScenePlan, Twist
 from rules_core.audience import DIRECTOR
 from rules_core.frozen import LONGEST_NAME
 from rules_core.table import CardKind
@@ -49,11 +49,9 @@ class Plot:
 
     def plan_number(self, scene: int) -> int:
         """Which of the treatment's scenes a scene of the story is. One with no mark took them in order."""
-        count = len(self.treatment.scenes)
-        in_order = (
-            scene if scene <= count else EPILOGUE if scene == count + 1 and self.treatment.epilogue else IMPROVISED
-        )
-        return self.marks.get(scene_mark(scene), in_order)
+        count, nth = len(self.treatment.scenes), scene - self.treatment.scenes_before
+        in_order = nth if nth <= count else EPILOGUE if nth == count + 1 and self.treatment.epilogue else IMPROVISED
+        return self.marks.get(scene_mark(scene), in_order) if nth > 0 else IMPROVISED
 
     def current_number(self, view: View) -> int:
         """IMPROVISED if a person has set a scene of their own."""
@@ -80,6 +78,12 @@ class Plot:
         secrets += [said for each in treatment.cast for said in each.says]
         hints = stems(" ".join(secrets)) - stems(f"{treatment.premise} {character.name}")
         return member.want if member and not any(len(word) > 4 for word in stems(member.want) & hints) else ""
+
+    def leads(self, view: View) -> list[Lead]:
+        """The living leads, as the treatment has them. One who was made from a sheet has only a name."""
+        written = {each.name: each for each in self.treatment.leads}
+        names = (each.name for each in view.characters if each.rank == "lead" and each.status != "dead")
+        return [written.get(name) or Lead(name=name[:100]) for name in names]
 
     def pronoun(self, character: CharacterView) -> str:
         people = (*self.treatment.cast, *self.treatment.leads)

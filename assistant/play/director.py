@@ -49,7 +49,9 @@ class Director:
         brief: Brief | None = None
         match decision.purpose:
             case "scene":
-                scene = scenes.next_scene(context, self.narrator())
+                narrator = self.narrator()
+                yield from scenes.plan_ahead(context, self.stop)
+                scene = scenes.next_scene(context, narrator)
                 for enrolment in scenes.enrolments(context, scene):
                     yield from context.apply(enrolment, version, follows=follows)
                     version, follows = self._file.version, True

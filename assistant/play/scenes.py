@@ -1,20 +1,25 @@
 """The shape of a story: which scene comes next, how it opens, how it turns, and how it all ends."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import rules_core
 from assistant.context import Context
+from assistant.happenings import Happening
+from assistant.models.failures import ModelError, Stopped
 from assistant.narrator.brief import Brief
 from assistant.narrator.history import scene_entries
 from assistant.narrator.plot import EPILOGUE, IMPROVISED, Plot, scene_mark
 from assistant.narrator.secrets import likeness
 from assistant.narrator.tables import TablesNarrator
 from assistant.play.opposition import CALM
+from assistant.play.prep.later_scenes import heading_of, with_next_scene
 from assistant.text import sentences, stems
 from prompts.phrases import phrase
-from prompts.treatment import CastMember, ScenePlan
+from prompts.story_steps import personal_direction
+from prompts.treatment import CastMember, Lead, ScenePlan, Treatment
 from rules_core.audience import DIRECTOR, EVERYONE
 from rules_core.decisions import Command
 from rules_core.frozen import LONGEST_NAME
@@ -28,6 +33,8 @@ _AFTERWARDS = ScenePlan(place="Afterwards", goal="Say what becomes of {lead}", o
 _STAND_IN = CastMember(name="the opposition", rank="extra", count=2)
 _SAME_PLACE, _SAME_NAME = 0.38, 0.65  # likeness to a scene's place: of a player's line, and of another place's name
 _VAGUE_WORDS = 2  # as in "I leave the chapel", which names no destination
+_FACTS_FOR_PLANNING, _LONGEST_FACT = 3, 200
+_MOST_PERSONAL = 2
 _DEEDS = 4
 _EVENTS_FOR_DEEDS = 3000
 
@@ -39,26 +46,70 @@ class NextScene:
     cast: tuple[CastMember, ...]
 
 
+def plan_ahead(context: Context, stop: threading.Event) -> Iterator[Happening]:
+    """Add the next scene to a treatment that is planned during play. If that fails, one is improvised."""
+    plot, view = Plot(context), context.view(EVERYONE)
+    plan, heading, done = plot.treatment, _heading(context, ()), max(_played(plot, view), default=0)
+    if not 0 < done < plan.scene_count or (chat := context.chat) is None:
+        return
+    if done < len(plan.scenes) and plan.scenes[done].where == heading_of(heading):
+        return
+    facts = sorted((fact.line or 0, fact.text) for card in context.file.cards(EVERYONE) for fact in card.facts)
+    try:
+        with chat.stopped_by(stop):
+            grown = with_next_scene(
+                plan.model_copy(update={"scenes": plan.scenes[:done]}),
+                chat,
+                context.models.progress,
+                lead=next(iter(plot.leads(view)), Lead(name="The main character")),
+                known=[text[:_LONGEST_FACT] for _, text in facts[-_FACTS_FOR_PLANNING:]],
+                heading=heading,
+                gone={each.name for each in view.characters if each.status == "dead"},
+            )
+    except Stopped:
+        return
+    except ModelError as error:
+        yield Happening(type="notice", text=f"{error} This scene is improvised.")
+        return
+    with context.file.database.write_transaction():
+        # The table may have changed its limits meanwhile.
+        planned = grown.model_dump(include={"cast", "scenes", "epilogue"})
+        context.file.set_setting("treatment", context.treatment.model_dump() | planned)
+
+
+def _played(plot: Plot, view: View) -> set[int]:
+    return {plot.plan_number(number) for number in range(plot.treatment.scenes_before + 1, view.scenes_played + 1)}
+
+
 def next_scene(context: Context, narrator: TablesNarrator) -> NextScene:
     """Where the player set off to; or else the treatment's next scene, its epilogue, and then new ones."""
     plot, view = Plot(context), context.view(DIRECTOR)
     scenes = plot.treatment.scenes
-    played = {plot.plan_number(number) for number in range(1, view.scenes_played + 1)}
+    played = _played(plot, view)
     over = len(scenes) in played if scenes else bool(played)
     if over and plot.treatment.epilogue and EPILOGUE not in played:
         return NextScene(EPILOGUE, _AFTERWARDS, ())
     left = [] if over else [number for number in range(1, len(scenes) + 1) if number not in played]
-    heading = _heading(context, left)
-    number = _scene_at(context, heading, left, _SAME_PLACE) if heading else next(iter(left), IMPROVISED)
+    heading = _heading(context, left) if played else ""
+    # A scene that was planned during play is already where the players set off to.
+    steered = heading and not (left and plot.treatment.scene_count)
+    number = _scene_at(context, heading, left, _SAME_PLACE) if steered else next(iter(left), IMPROVISED)
     if number == IMPROVISED:
         plan, newcomer = narrator.invent_scene(context.view(EVERYONE), heading)
         # A model may name a place that the treatment has, and must not give it another cast.
         if (number := _scene_at(context, plan.place, left, _SAME_NAME)) == IMPROVISED:
-            return NextScene(number, plan, (newcomer,) if newcomer else () if heading else (_STAND_IN,))
+            return NextScene(number, plan, (newcomer,) if newcomer else () if heading else _stand_ins(plot.treatment))
     dead = {each.name for each in view.characters if each.status == "dead"}
     plan = scenes[number - 1]
     members = (plot.treatment.member(name) for name in plan.cast if name not in dead and plot.limits.allow(name))
-    return NextScene(number, plan, tuple(filter(None, members)) or (() if plot.treatment.from_notes else (_STAND_IN,)))
+    return NextScene(number, plan, tuple(filter(None, members)) or _stand_ins(plot.treatment))
+
+
+def _stand_ins(plan: Treatment) -> tuple[CastMember, ...]:
+    """For a scene with nobody in it. Notes get nothing that they do not say, and a premise no fight unasked."""
+    if plan.from_notes:
+        return ()
+    return (_STAND_IN.model_copy(update={"peaceful": bool(plan.scene_count or plan.opposition)}),)
 
 
 def _scene_at(context: Context, words: str, among: Sequence[int], least: float) -> int:
@@ -101,7 +152,7 @@ def setting(context: Context, scene: NextScene) -> tuple[dict[str, Any], dict[st
         if each.status == "active"
         and (each.seat != DIRECTOR or each.name in names or plot.marks.get(companion_mark(each.id)))
     ]
-    to_go = len(plot.treatment.scenes) - scene.number if scene.number > 1 else -1
+    to_go = max(len(plot.treatment.scenes), plot.treatment.scene_count) - scene.number if scene.number > 1 else -1
     answers = {
         "place": plot.limits.keep(plan.place) or "Somewhere new",
         "goal": plot.fill(plan.goal, view)[:LONGEST_NAME] or "Find a way on",
@@ -120,12 +171,16 @@ def opening(context: Context, view: View) -> tuple[Brief, dict[str, int]]:
     if plot.current_number(view) == EPILOGUE and (endings := plot.treatment.epilogue):
         given = plot.fill(endings.won if plot.marks.get(HEADWAY, 0) >= ENOUGH_TO_WIN else endings.lost, view)
         direction = phrase("jobs", "epilogue", deeds=" / ".join(_deeds(context)) or "nothing of note")
-        return Brief("epilogue", view, phrase("requests", "epilogue"), (direction,), given), marks
+        personal = _personal(plot, view, "epilogue")
+        return Brief("epilogue", view, phrase("requests", "epilogue"), (direction, *personal), given), marks
     given = plot.fill(plan.opening, view) if (plan := plot.current(view)) else ""
     before = plot.plan_number(view.scene.number - 1) if view.scene.number > 1 else IMPROVISED
     unfound = [each for each in plot.untold(view) if 0 < before == each.scene]
     missed = unfound[:1] if unfound and len(unfound) == len(plot.treatment.scenes[before - 1].finds) else []
     directions = [phrase("jobs", "bridge")] * (view.scene.number > 1 and context.models.capable)
+    if view.scene.number == plot.treatment.scenes_before + 1:
+        given = " ".join(filter(None, [*(plot.limits.keep(each.hook) for each in plot.leads(view)), given]))
+        directions += _personal(plot, view, "opening")
     directions.append(phrase("jobs", "opening", goal=view.scene.goal))
     return Brief("opening", view, phrase("requests", "opening"), tuple(directions), given, due=tuple(missed)), marks
 
@@ -154,6 +209,17 @@ def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
         reversed(cards), key=lambda each: (plot.marks.get(f"twist/{each.id}", 0), each.owner == DIRECTOR), default=None
     )
     own = plot.next_twist(view)
+    # Once in a story the turn is about what a lead wants, though not in place of the first scene's own.
+    mark = f"twist/personal/{plot.treatment.scenes_before}"
+    first = view.scene and view.scene.number == plot.treatment.scenes_before + 1
+    if (
+        context.models.chosen
+        and not plot.marks.get(mark)
+        and not (own and first)
+        and (personal := _personal(plot, view, "twist"))
+    ):
+        brief = Brief("twist", view, phrase("requests", "twist"), (phrase("jobs", "twist"), *personal))
+        return brief, "A personal turn", {mark: 1}
     directions, marks = [phrase("jobs", "twist")], dict[str, int]()
     if card and (own is None or context.models.capable):
         directions.append(phrase("jobs", "twist_using", fact=card.facts[-1].text))
@@ -162,6 +228,16 @@ def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
     if own:
         name, given, marks[own[0]] = own[1].name, plot.fill(own[1].beat, view), 1
     return Brief("twist", view, phrase("requests", "twist"), tuple(directions), given), name, marks
+
+
+def _personal(plot: Plot, view: View, job: str) -> list[str]:
+    """A direction for each lead whom the treatment's own text was not written for."""
+    stock = [each for each in plot.treatment.leads if not (each.hook or plot.treatment.opposition)]
+    return [
+        personal_direction(job, lead=each.name, drive=plot.limits.keep(each.drive))
+        for each in plot.leads(view)
+        if each not in stock
+    ][:_MOST_PERSONAL]
 
 
 def _heading(context: Context, unplayed: Sequence[int]) -> str:

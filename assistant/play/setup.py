@@ -1,8 +1,8 @@
 """Setting a story up to be played: its treatment, seats, limits and leads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,11 @@ from assistant.cards.from_sources import CARDS_PENDING
 from assistant.context import Context
 from assistant.limits import Limits, topics_in
 from assistant.models.loaded import Models
-from assistant.play.prep.notes.reading import read_notes
-from assistant.play.prep.premise import check_premise, treatment_from
+from assistant.play.prep.drafts import Draft
+from assistant.play.prep.leads import UNNAMED, check_sentence, lead_from
+from assistant.play.prep.premise import PremiseDraft, check_premise
 from assistant.recordings.readers import is_notes
-from assistant.story_files import create_file
+from assistant.story_files import create_file, story_path
 from assistant.toml_files import find_treatment
 from memory.story_file import StoryFile
 from prompts.treatment import Lead, Rating, Treatment
@@ -30,35 +31,91 @@ from rules_core.views import Outline
 @dataclass(frozen=True)
 class Setup:
     game: str | None
-    treatment: str | None
+    treatment: str | Draft | None
     premise: str | None
     director: str
     dice: str
     writers: Sequence[str]
 
 
+def new_draft(
+    models: Models,
+    treatment: str | None,
+    premise: str | None,
+    rating: Rating | None,
+    excluded: Sequence[str],
+    lead: str | None = None,
+) -> Draft | None:
+    """Not yet written. None for a treatment that is whole already. A premise is built around the `lead`'s sentence."""
+    lead = lead and check_sentence(lead)
+    base = _limited(Treatment(title="", premise="", game=next(iter(GAMES))), rating, excluded)
+    if premise is not None:
+        return PremiseDraft(
+            base.model_copy(update={"premise": check_premise(premise, treatment)}), models, sentence=lead or ""
+        )
+    if treatment and is_notes(path := Path(treatment).expanduser()):
+        from assistant.play.prep.notes.review import NotesDraft
+
+        return NotesDraft(path, base, models)
+    return None
+
+
+def written_draft(
+    models: Models,
+    treatment: str | None,
+    premise: str | None,
+    rating: Rating | None,
+    excluded: Sequence[str],
+    lead: str | None,
+) -> Draft:
+    if (draft := new_draft(models, treatment, premise, rating, excluded, lead)) is None:
+        raise CuecardError("A draft is made from a premise or from notes. Give one of them.")
+    draft.write()
+    return draft
+
+
+def check_free(name: str) -> None:
+    """Before any wait for a model."""
+    if story_path(name).exists():
+        raise CuecardError(f"There is already a story called {name}. Choose another name.")
+
+
 def create(
     name: str, models: Models | None, setup: Setup, seed: int | None, rating: Rating | None, excluded: Sequence[str]
 ) -> StoryFile:
-    exchanges: list[dict[str, Any]] = []  # there is no story file to log them in yet
+    check_free(name)
     with nullcontext(models) if models else Models() as planning:
-        plan, notes = _treatment(setup, planning, seed, exchanges.append)
-    plan = _limited(plan, rating, [*plan.excluded, *excluded])
+        plan, draft = _treatment(setup, planning, rating, excluded)
     file = create_file(name, seed, {"treatment": plan.model_dump()}, _first_commands(plan, setup))
-    for each in exchanges:
-        file.log_exchange(each)
-    _keep_notes(Context(file, planning), notes)
+    try:
+        keep_draft(Context(file, planning), draft)
+    except BaseException:
+        file.close()
+        story_path(name).unlink()
+        raise
     return file
 
 
 def choose_game(context: Context, setup: Setup) -> None:
     file = context.file
-    plan, notes = _treatment(setup, context.models, None, file.log_exchange)
-    plan = _limited(plan, None, [*plan.excluded, *context.treatment.excluded])
+    plan, draft = _treatment(setup, context.models, None, context.treatment.excluded)
     with file.database.write_transaction():
         file.apply_all(_first_commands(plan, setup), file.version)
         file.set_setting("treatment", plan.model_dump())
-    _keep_notes(context, notes)
+    keep_draft(context, draft)
+
+
+def keep_draft(context: Context, draft: Draft | None) -> None:
+    """Save its calls to the model, and its notes for the Director to search. They propose no cards."""
+    for exchange in draft.exchanges if draft else ():
+        context.log_exchange(exchange)
+    for path in draft.files if draft else ():
+        from assistant.recordings.adding import add_notes
+
+        with context.file.database.write_transaction():
+            source = add_notes(context, path, secret=True).source
+            origin = {key: kept for key, kept in source.origin.items() if key != CARDS_PENDING}
+            context.file.extend_source(source.name, [], origin)
 
 
 def set_limits(context: Context, rating: Rating | None, excluded: Sequence[str] | None) -> None:
@@ -66,40 +123,45 @@ def set_limits(context: Context, rating: Rating | None, excluded: Sequence[str] 
 
 
 def ready_leads(context: Context) -> list[Lead]:
-    taken = {character.name for character in context.view(context.seat).characters}
-    return [lead for lead in context.treatment.leads if lead.name not in taken]
+    """Notes that name no leads still offer one, so that a story can start with every default."""
+    taken, plan = {character.name for character in context.view(context.seat).characters}, context.treatment
+    leads = plan.leads or ((Lead(name=UNNAMED),) if plan.from_notes else ())
+    return [lead for lead in leads if lead.name not in taken]
+
+
+def draft_lead(context: Context, sentence: str) -> Lead:
+    """It becomes the first of the ready leads, in place of an earlier draft that nobody took."""
+    if context.file.state.game is None:
+        raise CuecardError("The story has no game yet. Choose one first.")
+    lead = lead_from(check_sentence(sentence), context.treatment, context.chat, context.models.progress)
+    with context.file.database.write_transaction():
+        plan, playing = context.treatment, {each.name for each in context.view(DIRECTOR).characters}
+        if lead.name in playing or plan.member(lead.name):
+            raise CuecardError(f"The story has a {lead.name} already. Begin the sentence with another name.")
+        others = [each for each in plan.leads if each.name in playing or not (each.hook or each.name == lead.name)]
+        context.file.set_setting("treatment", plan.model_copy(update={"leads": (lead, *others)}).model_dump())
+    return lead
 
 
 def lead_sheet(context: Context, lead: Lead) -> dict[str, Any]:
     if lead.sheet and context.treatment.game == context.file.state.game:
         return {"name": lead.name, **lead.sheet}
-    outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw", "roles"}))
+    outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw"}))
     return rules_core.draft(context.file.state, outline)
 
 
 def _treatment(
-    setup: Setup, models: Models, seed: int | None, log: Callable[[dict[str, Any]], None]
-) -> tuple[Treatment, list[Path]]:
-    if setup.premise is None and setup.treatment and is_notes(path := Path(setup.treatment).expanduser()):
-        notes = read_notes(path, models)
-        return notes.treatment.model_copy(update={"game": next(iter(GAMES))}), notes.files
-    if setup.premise is None:
-        return find_treatment(setup.treatment, setup.game), []
-    premise = check_premise(setup.premise, setup.treatment)
-    if models.capable and models.chat:
-        models.chat.on_exchange = lambda exchange: log(asdict(exchange))
-    return treatment_from(premise, models, seed), []
-
-
-def _keep_notes(context: Context, files: Sequence[Path]) -> None:
-    """All of the prep can be searched by the Director. It proposes no cards, since the treatment has its people."""
-    from assistant.recordings.adding import add_notes
-
-    for path in files:
-        with context.file.database.write_transaction():
-            source = add_notes(context, path, secret=True).source
-            origin = {key: kept for key, kept in source.origin.items() if key != CARDS_PENDING}
-            context.file.extend_source(source.name, [], origin)
+    setup: Setup, models: Models, rating: Rating | None, excluded: Sequence[str]
+) -> tuple[Treatment, Draft | None]:
+    if isinstance(setup.treatment, Draft):
+        draft: Draft | None = setup.treatment
+        plan = setup.treatment.treatment()
+    elif draft := new_draft(models, setup.treatment, setup.premise, rating, excluded):
+        draft.write()
+        plan = draft.treatment()
+    else:
+        plan = find_treatment(setup.treatment, setup.game)
+    return _limited(plan, rating, [*plan.excluded, *excluded]), draft
 
 
 def _limited(plan: Treatment, rating: Rating | None, excluded: Sequence[str] | None) -> Treatment:

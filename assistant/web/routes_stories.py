@@ -7,11 +7,11 @@ from fastapi import APIRouter, Body, Request
 from pydantic import BaseModel
 
 from assistant import CuecardError, Story
-from assistant.host import forms, stories, uploads
+from assistant.host import adding, drafts, forms, stories, uploads
 from assistant.host.types import Rating
 from assistant.web.guard import LARGEST_UPLOAD_GB
 from assistant.web.remedies import WORDING
-from assistant.web.requests import TheHost, TheSeat
+from assistant.web.requests import TheHost, TheSeat, Words
 
 router = APIRouter(prefix="/api")
 
@@ -23,6 +23,10 @@ class Upload(BaseModel):
 
 class Setup(stories.Setup):
     own_treatment: Upload | None = None
+    draft: str | None = None  # the key of one that has been reviewed
+
+    def reviewed(self, host: TheHost, held: ExitStack) -> drafts.Draft | None:
+        return held.enter_context(drafts.used_up(host, self.draft)) if self.draft else None
 
     def with_own_file(self, held: ExitStack) -> stories.Setup:
         """A page names a bundled treatment or uploads one. It cannot give a path."""
@@ -52,14 +56,31 @@ def create(
 ) -> dict[str, str]:
     """With no `setup`, the story is for recordings and has no game yet."""
     with ExitStack() as held:
-        seat = stories.create(host, name, setup and setup.with_own_file(held), seed=seed, rating=rating)
+        seat = stories.create(
+            host,
+            name,
+            setup and setup.with_own_file(held),
+            seed=seed,
+            rating=rating,
+            draft=setup and setup.reviewed(host, held),
+        )
     return {"name": seat.story.name}
 
 
 @router.post("/stories/{story}/game")
-def choose_game(seat: TheSeat, setup: Annotated[Setup, Body(embed=True)]) -> None:
+def choose_game(host: TheHost, seat: TheSeat, setup: Annotated[Setup, Body(embed=True)]) -> None:
     with ExitStack() as held:
-        stories.start_game(seat, setup.with_own_file(held))
+        stories.start_game(seat, setup.with_own_file(held), setup.reviewed(host, held))
+
+
+@router.post("/stories/{story}/lead")
+def draft_lead(seat: TheSeat, sentence: Words) -> forms.LeadChoice:
+    return forms.draft_lead(seat, sentence)
+
+
+@router.post("/stories/{story}/notes")
+def add_folder(seat: TheSeat, batch: Annotated[str, Body()], secret: Annotated[bool, Body()] = False) -> int:
+    return adding.add_uploaded_folder(seat, batch, secret=secret)
 
 
 @router.post("/stories/{story}/name")
@@ -79,9 +100,9 @@ def restore(upload: Upload, name: Annotated[str, Body()] = "") -> dict[str, str]
 
 
 @router.put("/uploads/{batch}")
-async def upload(request: Request, batch: str, name: str) -> Upload:
+async def upload(request: Request, batch: str, name: str, within: str = "") -> Upload:
     size = int(request.headers.get("content-length", 0))
-    return Upload(batch=batch, file=await uploads.save(batch, name, size, request.stream()))
+    return Upload(batch=batch, file=await uploads.save(batch, name, size, request.stream(), within))
 
 
 @router.post("/sheets")

@@ -93,7 +93,7 @@ class Found:
             leads=tuple(_lead(each) for each in self.people if each.is_lead),
             cast=tuple(map(_member, cast)),
             scenes=tuple(_scene(each, cast) for each in self.scenes),
-            clues=tuple(map(_clue, dict.fromkeys(self.clues))),
+            clues=tuple(map(clue_from, dict.fromkeys(self.clues))),
             clocks=tuple(self.clocks),
             tables=tuple(self.tables),
             from_notes=True,
@@ -143,8 +143,12 @@ def _member(person: Person) -> CastMember:
     )
 
 
-def _clue(fact: str) -> Clue:
+def clue_from(fact: str) -> Clue:
     return Clue(name=_first_words(fact), kind="fact", fact=clipped(fact, _LONGEST_FACT), where=clipped(fact))
+
+
+def twist_from(beat: str) -> Twist:
+    return Twist(name=_first_words(beat), beat=clipped(beat, _LONGEST_FACT))
 
 
 def _first_words(text: str) -> str:
@@ -168,7 +172,7 @@ def _scene(scene: Scene, cast: list[Person]) -> ScenePlan:
         opening=clipped(" ".join(scene.opening)),
         where=scene.place if stems(scene.place) else "",
         cast=tuple(here),
-        finds=tuple(map(_clue, _each(scene.clues))),
-        twists=tuple(Twist(name=_first_words(each), beat=each) for each in _each(scene.twists)),
+        finds=tuple(map(clue_from, _each(scene.clues))),
+        twists=tuple(map(twist_from, _each(scene.twists))),
         notes=_each(scene.notes),
     )

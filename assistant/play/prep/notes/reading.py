@@ -1,20 +1,26 @@
 """A treatment from a Director's own notes: one file, or a folder of them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from assistant.models.loaded import Models
 from assistant.play.prep.notes.found import Found
 from assistant.play.prep.notes.outline import Node, numbered_scene, outline
 from assistant.play.prep.notes.prose import needs_model, read_prose
 from assistant.play.prep.notes.structure import read_outline
+from assistant.progress import Progress
 from assistant.recordings.readers import notes_in, notes_text, read_file
 from assistant.recordings.readers.lore import inline_text
 from assistant.recordings.readers.vault_markup import read_note
 from prompts.prep_labels import field_of, kind_of_entry, section_of
 from prompts.treatment import Treatment
 from rules_core.errors import CuecardError
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
 
 MOST_FILES = 500
 MOST_CHARACTERS = 500_000
@@ -27,7 +33,8 @@ class Notes:
     rest: list[str]  # the paragraphs that are only kept as notes
 
 
-def read_notes(path: Path, models: Models) -> Notes:
+def read_notes(path: Path, models: Models, chat: "Callable[[], Chat | None]", progress: Progress) -> Notes:
+    """`chat` starts the model, and is called only if there is prose for it."""
     files = notes_in(path) if path.is_dir() else [path]
     texts = []
     for file in files[: MOST_FILES + 1]:
@@ -48,9 +55,7 @@ def read_notes(path: Path, models: Models) -> Notes:
             read_outline(page.children, found)
         else:
             read_outline([page], found)
-    read_prose(
-        found, models.chat if models.chosen and needs_model(found, capable=models.capable) else None, models.progress
-    )
+    read_prose(found, chat() if models.chosen and needs_model(found, capable=models.capable) else None, progress)
     return Notes(found.treatment(), files, found.rest)
 
 

@@ -2,6 +2,7 @@
 
 import { attempt, dialog, report } from "./dialogs.js";
 import { button, h, region } from "./dom.js";
+import { leadDialog } from "./draft.js";
 import { decisionForm } from "./fields.js";
 import { moveDialog, ruleDialog } from "./moves.js";
 import { proseBox } from "./prose.js";
@@ -97,6 +98,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
       tuckedLabel: reads ? "Choose the details myself" : undefined,
       action: box ? "Send" : undefined,
       extra: [
+        purpose === "enrol" && !table.players && button("plain", "Describe my own", () => leadDialog(table)),
         purpose === "enrol" && button("plain", "Make my own", attempt(() => moveDialog(table, (each) =>
           each.seat === seat && each.purpose === "enrol" && each.fields.length > 1))),
         decision.may_suggest && withSuggestions && !table.players && button("plain", "Suggest three", suggest),

@@ -4,7 +4,9 @@ import { server, storyRoutes, upload } from "./api.js";
 import { backupsDialog, branchDialog } from "./backups.js";
 import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, counted, h, labelled, region } from "./dom.js";
-import { setupDialog } from "./setup.js";
+import { reviewDraft } from "./draft.js";
+import { droppedNotes } from "./notes.js";
+import { setupDialog, unused } from "./setup.js";
 import { address } from "./table.js";
 
 export function startScreen() {
@@ -23,20 +25,23 @@ export function startScreen() {
         () => setupDialog(catalogue, each.name)))),
     h("div.row",
       button("primary", "Start from your own idea", () => setupDialog(catalogue, "premise")),
+      button("plain", "Start from your notes", () => setupDialog(catalogue, "notes")),
       button("plain", "Record or recap a session", recordingDialog),
       button("plain", "Import a story", importDialog)),
   ]);
   const drawShelf = region(shelf, (stories) => [
     h("h2.tape", "Your stories"),
     stories.length
-      ? h("ul.pinned", stories.map((story) => storyCard(story, catalogue.games, refresh)))
+      ? h("ul.pinned", stories.map((story) => storyCard(story, catalogue, refresh)))
       : h("div.card.sticky", h("p", "Nothing here yet. Every story that you start is saved on this machine, move by move, and pinned up here.")),
   ]);
   const reload = () => refresh().catch(report);
   addEventListener("focus", reload);
   reload();
   return {
-    element: h("div.desk.start",
+    element: h("div.desk.start", { ondrop: attempt(async ({ dataTransfer }) => {
+      if (dataTransfer.files.length) setupDialog(catalogue, "notes", undefined, await droppedNotes(dataTransfer));
+    }) },
       h("section.paper", { "aria-label": "New stories" }, h("div.page",
         h("h1.title-page", "Cuecard"),
         h("p.byline", "A game master’s assistant for ScreenPlay and Keystone Project"),
@@ -47,7 +52,7 @@ export function startScreen() {
   };
 }
 
-function storyCard(story, games, refresh) {
+function storyCard(story, { games, stories }, refresh) {
   const api = storyRoutes(story.name);
   const rename = () => formDialog("Rename the story", nameField(story.name), "Rename", async ({ name }) => {
     await api.post("/name", { name: name.trim() });
@@ -71,11 +76,24 @@ function storyCard(story, games, refresh) {
       h("span", new Date(story.saved * 1000).toLocaleDateString(undefined, { dateStyle: "medium" })),
       button("link", story.error ? "Restore" : "Backups", attempt(() => backupsDialog(story.name, refresh)), { "aria-label": `Backups of ${story.name}` }),
       !story.error && button("link", "Branch", () => branchDialog(story.name, story.scenes), { "aria-label": `Branch ${story.name}` }),
+      story.scenes > 0 && button("link", "Sequel", () => sequelDialog(story.name, unused(story.name, stories)), { "aria-label": `A sequel to ${story.name}` }),
       !story.error && button("link", "Rename", rename, { "aria-label": `Rename ${story.name}` }),
       button("link", "Delete", remove, { "aria-label": `Delete ${story.name}` })));
 }
 
 const nameField = (value = "") => labelled("Name", h("input", { name: "name", value, required: true, maxlength: 60 }));
+
+function sequelDialog(earlier, suggested) {
+  formDialog(`A sequel to ${earlier}`, [
+    h("p", "It keeps your leads as they are now, the cards and the open threads."),
+    labelled("What happens next, in a line", h("input", { name: "premise", maxlength: 300 }), "Leave it empty to follow up an open thread."),
+    nameField(suggested),
+  ], "Next", ({ name, premise }) => reviewDraft({ sequel_to: earlier, premise: premise.trim() || null }, {
+    async begin(draft) {
+      location.hash = address((await storyRoutes(earlier).post("/sequel", { name: name.trim(), draft })).name, "play");
+    },
+  }));
+}
 
 function recordingDialog() {
   const about = h("p", "For any game. Drop in recordings or transcripts, or have Cuecard listen while you play.");
