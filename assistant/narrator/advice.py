@@ -1,12 +1,14 @@
 """Structured calls whose replies no player reads: a move's reading, an outcome's plan and a new scene."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import accumulate
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from assistant.context import Context
+from assistant.models.budget import estimate
 from assistant.models.failures import ModelError
 from assistant.narrator.brief import Brief
 from assistant.narrator.checks import Checks
@@ -24,6 +26,8 @@ from rules_core.views import CharacterView, View
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
+
+Row = TypeVar("Row")
 
 _EXCHANGES_TO_READ = 4
 _MOST_REVEALED = 2
@@ -103,17 +107,23 @@ def plan_outcome(context: Context, chat: "Chat", brief: Brief) -> Brief | None:
     """The one call that knows the secrets. Code holds what it reveals to what the ruling allows."""
     plot, act = Plot(context), brief.players_act
     untold, on_cards = plot.untold(brief.view), secret_facts(context)
-    if act is None or not (untold or on_cards):
-        return brief
     here = [plot.member(each) for each in brief.view.characters if each.present]
+    prep = [*(scene.notes if (scene := plot.current(brief.view)) else ())]
+    prep += [f"{each.name}: {note}" for each in filter(None, here) for note in each.notes]
+    if act is None or not (untold or on_cards or prep):
+        return brief
+    # A long treatment from notes could crowd out the scene, so what can be told here comes first.
+    near = plot.untold_here(brief.view)
+    listed = _within(sorted(untold, key=lambda each: each not in near), lambda each: each.fact, chat.context // 6)
     reach = [] if brief.replaces else within_reach(plot, brief.view, act)
     prompt = Prompt(context, chat, brief.view, before=brief.replaces)
     request = [
         prompt.story,
         "Secrets:",
-        *(_listed(each, each in reach) for each in untold),
+        *(_listed(each, each in reach) for each in listed),
         *(f"- {fact}" for fact in on_cards),
-        *(f"- {each.name} wants to {each.want}" for each in here if each and each.want),
+        *(f"- From the Director's notes: {note}" for note in _within(prep, str, chat.context // 12)),
+        *(f"- {each.name} wants: {each.want}" for each in here if each and each.want),
         f"The scene so far:\n{prompt.transcript()}",
         f"Now:\n{brief.request}",
     ]
@@ -148,6 +158,11 @@ def invent_scene(
     except (ModelError, ValidationError):
         return None
     return (plan, person) if Plot(context).limits.allow(" ".join(scene.model_dump().values())) else None
+
+
+def _within(rows: Sequence[Row], words: Callable[[Row], str], tokens: int) -> list[Row]:
+    totals = accumulate(estimate(words(row)) for row in rows)
+    return [row for row, total in zip(rows, totals, strict=True) if total <= tokens]
 
 
 def _listed(secret: Secret, may_be_told: bool) -> str:

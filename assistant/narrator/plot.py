@@ -7,6 +7,7 @@ from typing import TypeVar
 from assistant.context import Context
 from assistant.limits import Limits
 from assistant.text import capitalised, stems
+from prompts.prep_labels import wording
 from prompts.treatment import CastMember, Lead, ScenePlan, Twist
 from rules_core.audience import DIRECTOR
 from rules_core.frozen import LONGEST_NAME
@@ -45,6 +46,7 @@ class Plot:
         self.treatment = context.treatment
         self.limits = Limits(self.treatment)
         self.marks = context.file.state.marks
+        self._directs = context.file.state.seats[DIRECTOR].assistant
         self._row_marks = self.treatment.marks()
 
     def plan_number(self, scene: int) -> int:
@@ -97,6 +99,7 @@ class Plot:
             Secret(self._row_marks[clue], clue.name, clue.kind, clue.fact, scene=number, where=clue.where)
             for number, clue in clues
         ]
+        found += self._details()
         found += [
             Secret(
                 self._row_marks[said],
@@ -118,6 +121,15 @@ class Plot:
         here = {each.name for each in view.characters if each.present and each.status in ("active", "helpless")}
         places = (ANYWHERE, number) if number > 0 else (ANYWHERE,)
         return [each for each in self.untold(view) if each.holder in here or each.scene in places]
+
+    def _details(self) -> list[Secret]:
+        """When Cuecard directs from notes, a search can bring out what they say of a scene that has no clues."""
+        return [
+            Secret(f"note/{number}.{at}", scene.place, "place", note, scene=number, where=note)
+            for number, scene in enumerate(self.treatment.scenes if self._directs else (), 1)
+            for at, note in enumerate(() if scene.finds else scene.notes, 1)
+            if not wording("advice").search(note)
+        ]
 
     def _admission(self, member: CastMember, said: str, view: View) -> str:
         """Notes say "owes the Tithe" under a name, which means nothing when it is told without the name."""

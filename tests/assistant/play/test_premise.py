@@ -1,132 +1,267 @@
-import re
-from types import SimpleNamespace
+from contextlib import ExitStack
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from assistant import CuecardError, Models, Story
-from assistant.models.chat import ModelError
-from assistant.play.prep.pitch import pitch_of
-from assistant.play.prep.premise import treatment_from
-from prompts.genres import tables
+from assistant.models.budget import estimate_prompt
+from evals.turns import to_description
+from tests.fakes.narrator import ScriptedModel
 
-CITY = "A disgraced cartographer hunts a city that moves"
-NO_MODELS = SimpleNamespace(capable=False, embedder=None)
-
-
-@pytest.mark.parametrize(
-    ("premise", "who", "plot", "thing", "where"),
-    [
-        (CITY, "A disgraced cartographer", "seek", "the city that moves", ""),
-        (
-            "A retired hitman must rescue her daughter in Lisbon.",
-            "A retired hitman",
-            "save",
-            "her daughter",
-            "in Lisbon",
-        ),
-        ("On Mars, a robot investigates a murder", "a robot", "solve", "the murder", "on Mars"),
-        ("A night guard hunts a ghost", "A night guard", "seek", "the ghost", ""),
-        ("A cop must find out who shot the mayor", "A cop", "solve", "the mystery of who shot the mayor", ""),
-        ("Mara Quinn, a spy, smuggles a defector across Berlin", "a spy", "deliver", "the defector", "in Berlin"),
-        ("A haunted lighthouse", "", "solve", "the haunted lighthouse", ""),
-    ],
-)
-def test_a_premise_is_taken_apart(premise, who, plot, thing, where):
-    pitch = pitch_of(premise)
-    assert (pitch.who, pitch.plot, pitch.thing, pitch.where) == (who, plot, thing, where)
-
-
-def test_the_players_words_reach_the_lead_the_goals_and_the_clues():
-    plan = treatment_from(CITY, NO_MODELS, 1)
-    assert plan.leads[0].pitch == "A disgraced cartographer."
-    assert "the city that moves" in plan.scenes[0].opening
-    assert "the city that moves" in plan.scenes[-1].goal
-    assert all("the city that moves" in scene.finds[0].fact for scene in plan.scenes[:3])
-    assert plan == treatment_from(CITY, NO_MODELS, 1)
+BAKERS = "Two rival bakers must share one oven"
+SECRET = "sold the oven to a collector"
+# How a small model ends a line that ends so. It runs on, as small models do.
+ENDS = {
+    "Genre:": "Comedy\nTitle",
+    "Title:": '"The Oven War"\n',
+    "it is set:": "A village in June. It is warm.",
+    "Main character's name:": 'Tom "Crust" Lark, a baker',
+    "important character:": "Olive Mott\n",
+    "'s way:": "Mr. Grumble (the judge)",
+    "who is there:": "Pia Fenn\n",
+    "flaw:": "Pride.\n",
+    "commas:": "kneading, haggling, and early rising\n",
+    "possession:": "A rolling pin\n",
+    "weapons):": "contest\n",
+    "yet that Mr. Grumble": f"{SECRET}.\n",
+    "yet that Olive Mott": "buys her pastry.\n",
+    "small object:": "A receipt\n",
+    "evidence that Mr. Grumble": "has been paid.\n",
+    "scene 1:": "the bakehouse\n",
+    "scene 2:": "the judge's parlour\n",
+    "scene 3:": "the mill\n",
+    "decided:": "the fete\n",
+    "try to": "book the oven\n",
+    "wants to": "win the ribbon for his mother\n",
+    " is": "a proud, floury baker\n",
+    "like this:": "the village eats well.\n",
+    "one sentence: Nell": "needs the prize to buy a boat.\n",
+}
 
 
-def test_a_creature_that_the_lead_must_beat_is_the_villain():
-    plan = treatment_from("A knight must slay a dragon", NO_MODELS, 1)
-    assert plan.member("the dragon").rank == "villain"
-    assert plan.scenes[-1].cast == ("the dragon",)
+class Planner(ScriptedModel):
+    def reply(self, handler):
+        messages = handler.body["messages"]
+        if "You plan a story from a premise" not in messages[0]["content"]:
+            return super().reply(handler)
+        self.asked["prep"].append(messages)
+        ends = (end for start, end in ENDS.items() if messages[-1]["content"].endswith(start))
+        end = self.queued["prep"].pop(0) if self.queued["prep"] else next(ends, "something else\n")
+        return end(handler) if callable(end) else self.wire.says(f" {end}")(handler)
 
 
-@pytest.mark.parametrize("genre", tables().genres.values(), ids=tables().genres)
-def test_every_plot_fits_every_genre_and_keeps_its_villain_for_later(genre):
-    for plot in tables().plots.values():
-        verb = plot.verbs.split(", ")[0] or "juggle"
-        plan = treatment_from(f"A {' '.join(genre.words.split()[:3])} must {verb} the egg", NO_MODELS, 1)
-        assert plan.genre == genre.label
-        assert "$" not in plan.model_dump_json()
-        assert "the egg" in plan.scenes[0].opening
-        assert plan.cast[-1].name not in plan.scenes[0].model_dump_json()
+@pytest.fixture
+def planner(wire, configure, monkeypatch):
+    monkeypatch.setattr(Models, "embedder", None)
+    with ExitStack() as opened:
+
+        def start(*, capable=False, context=4096):
+            configure(f'[models."llamacpp:toy"]\ncapable = {str(capable).lower()}\ncontext = {context}\n')
+            notices = []
+            models = opened.enter_context(Models(f"llamacpp:toy@{wire.url}", progress=notices.append))
+            models.notices = notices
+            return models, Planner(wire)
+
+        yield start
 
 
-WORDS = "a the Mara her must hunts slay dragon in Paris , . that who and of {foe} [a|b] $thing \\1 é 猫 what if named"
+def texts(draft):
+    return {part.key: part.text for part in draft.parts()}
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=12))
-def test_any_words_give_four_scenes_and_never_become_oracle_slots(parts):
-    premise = " ".join([*parts, "x"])
-    plan = treatment_from(premise, NO_MODELS, 1)
-    assert (plan.premise, len(plan.scenes)) == (premise, 4)
-    assert not re.search(r"[{\[]", "".join(scene.goal + scene.opening + scene.finds[0].fact for scene in plan.scenes))
-    assert "[a|b]" not in "".join(said for member in plan.cast for said in member.says)
+def leave(story, line="I leave."):
+    """End the scene, and play to the next one's first description."""
+    number = story.view().scene.number
+    for _ in range(30):
+        list(story.describe(story.pending()[0], line))
+        list(to_description(story))
+        if story.view().scene.number > number:
+            return
+    raise AssertionError("The scene never ended.")
+
+
+def test_a_small_model_builds_a_story_a_line_at_a_time(planner):
+    models, model = planner()
+    draft = Story.draft(models, premise=BAKERS)
+    assert texts(draft) == {
+        "genre": "Comedy",
+        "title": "The Oven War",
+        "setting": "A village in June",
+        "lead": "Tom Lark",
+        "pitch": "a proud, floury baker",
+        "drive": "win the ribbon for his mother",
+        "flaw": "Pride",
+        "skills": "kneading, haggling, and early rising",
+        "person": "Olive Mott, a proud, floury baker",
+        "opponent": "Mr. Grumble, a proud, floury baker",
+        "place": "the bakehouse",
+        "goal": "book the oven",
+    }
+    plan = draft.treatment()
+    assert list(plan.leads[0].traits) == ["Kneading", "Haggling", "Early Rising"]
+    assert plan.member("Mr. Grumble").secrets == (f"Mr. Grumble {SECRET}.",)
+    assert all(member.peaceful for member in plan.cast)
+    assert plan.scenes[0].finds[0].fact == "The receipt is evidence that Mr. Grumble has been paid."
+    asked = [messages[-1]["content"] for messages in model.asked["prep"]]
+    assert all(later.startswith(earlier) for earlier, later in zip(asked, asked[1:], strict=False))
+    assert [step.done for step in models.notices if step.label == "Building the story"] == list(range(13))
+
+
+def test_a_part_can_be_reworded_or_written_again_and_a_new_name_is_carried_through(planner):
+    models, model = planner()
+    draft = Story.draft(models, premise=BAKERS)
+    draft.edit("goal", "Get Olive away from {the} oven")
+    draft.edit("person", "Bea, his sister")
+    model.will("prep", "the bakehouse\n", "the queue\n")
+    draft.reroll("place")
+    scene = draft.treatment().scenes[0]
+    assert (scene.place, scene.goal, scene.cast) == ("The queue", "Get Bea away from {the} oven", ("Bea",))
+    for key, text in (("place", " "), ("secret", "x"), ("person", ", nobody"), ("lead", "x" * 101)):
+        with pytest.raises(CuecardError):
+            draft.edit(key, text)
+
+
+def test_later_scenes_are_planned_in_play_and_no_shown_line_is_written_from_a_secret(planner, start_story):
+    models, model = planner()
+    story = start_story(models=models, premise=BAKERS)
+    assert "win the ribbon" in model.prompt().casefold()
+    places = []
+    for _ in range(4):
+        leave(story)
+        places.append(story.view().scene.place)
+    assert places == ["The judge's parlour", "The mill", "The fete", "Afterwards"]
+    assert [scene.cast for scene in story.treatment.scenes[1:]] == [
+        ("Mr. Grumble",),
+        ("Pia Fenn",),
+        ("Mr. Grumble", "Olive Mott"),
+    ]
+    for messages in model.asked["prep"]:
+        assert estimate_prompt([(each["role"], each["content"]) for each in messages]) < 1000
+        if messages[-1]["content"].endswith(("scene 2:", "scene 3:", "decided:", "try to", "like this:", "there:")):
+            assert SECRET not in str(messages)
+    assert SECRET not in str(model.asked["write"])
+
+
+def test_a_model_that_fails_part_way_still_gives_a_story_and_says_so(planner, start_story, wire):
+    models, model = planner()
+    model.will("prep", "Comedy\n", *[wire.fails(400)] * 2)
+    story = start_story(models=models, premise=BAKERS)
+    assert (story.treatment.genre, story.view().scene.goal) == ("Comedy", BAKERS)
+    assert any("left for you to fill in" in step.label for step in models.notices)
+
+
+def test_an_excluded_topic_is_written_again(planner):
+    models, model = planner()
+    model.will("prep", "Spider horror\n")
+    assert texts(Story.draft(models, premise=BAKERS, excluded=["spiders"]))["genre"] == "Comedy"
+
+
+def whole(title="Invented"):
+    person = {"pronoun": "she", "traits": [{"name": "Maps", "covers": "finding"}]}
+    foe = {"name": "Vey", "rank": "villain", "count": 1, "peaceful": False, "about": "Tall.", "want": "it"}
+    scene = dict.fromkeys(["place", "goal", "ending", "opening", "clue_name", "twist_name", "twist"], "So")
+    return {
+        **dict.fromkeys(["title", "genre", "style", "setting", "opposition", "won", "lost"], title),
+        "lead": {**person, "name": "Ila", "pitch": "", "drive": "Go", "flaw": "Proud", "gear": []},
+        "cast": [{**person, **foe, "attacks": ["Vey cuts [at] {lead}."], "pressures": [], "says": [SECRET]}],
+        "scenes": [{**scene, "clue": SECRET, "cast": ["Vey", "Nobody"], "props": []}] * 4,
+    }
+
+
+def test_a_capable_model_makes_it_in_one_call_and_again_only_to_fit_a_change(planner, wire):
+    models, model = planner(capable=True, context=16000)
+    model.will("json", whole(), whole("Other"))
+    draft = Story.draft(models, premise=BAKERS)
+    plan = draft.treatment()
+    assert (plan.title, plan.premise, plan.cast[0].moves[0].text) == ("Invented", BAKERS, "Vey cuts (at) {lead}.")
+    assert (len(wire.bodies), plan.leads[0].traits) == (1, {"Maps": "finding"})
+    assert SECRET not in str(draft.parts())
+    draft.edit("drive", "Find my cat")
+    plan = draft.treatment()
+    assert (plan.title, plan.leads[0].drive) == ("Invented", "Find my cat")
+    assert "Find my cat" in model.prompt("json")
+
+
+def test_a_capable_model_with_a_small_context_builds_it_in_steps(planner):
+    models, model = planner(capable=True, context=4096)
+    assert texts(Story.draft(models, premise=BAKERS))["title"] == "The Oven War"
+    assert not model.asked["json"]
 
 
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])
-def test_a_premise_can_be_played(cuecard, game):
-    run = cuecard("play", "x", "--premise", CITY, "--game", game, "--auto", "--seed", 1, lines=["I search the stall."])
-    assert run.status == 0
-    assert "the city that moves runs through here" in " ".join(run.out.split())
+def test_a_lead_from_one_sentence_is_legal_and_drives_a_bundled_opening(planner, game):
+    models, model = planner()
+    with Story.create("x", models, treatment="low-water", game=game, seed=1) as story:
+        list(story.resume())
+        model.will("prep", "get her boat back\n")
+        lead = story.draft_lead("Nell, a diver who wants her boat back")
+        assert (lead.name, lead.pronoun, story.ready_leads()[0]) == ("Nell", "she", lead)
+        list(story.play(story.pending()[0].answer(sheet=story.lead_sheet(lead))))
+        list(to_description(story))
+        assert "Nell needs the prize to buy a boat." in " ".join(each.text for each in story.script())
+        assert "Get her boat back" in str(model.asked["write"])
+        assert "Marigold" not in str(model.asked["prep"])
+        with pytest.raises(CuecardError, match="has a Nell already"):
+            story.draft_lead("Nell, her twin")
 
 
-@pytest.mark.parametrize("flags", [[""], [" ?! "], ["a " * 200], [CITY, "--treatment", "low-water"]])
+def test_a_sentence_answers_the_question_of_a_lead_with_no_model(cuecard):
+    run = cuecard("play", "x", lines=["Nell Okoro, a diver who wants her boat back"])
+    assert "Nell Okoro: lead" in run.out
+
+
+@pytest.mark.parametrize("game", ["screenplay", "keystone"])
+def test_a_premise_can_be_played_with_no_model(cuecard, game):
+    flags = ["--premise", BAKERS, "--game", game, "--lead", "Bea, a baker", "--auto", "--json"]
+    run = cuecard("play", "x", *flags, lines=["I light the oven."])
+    assert (run.status, run.texts("description")[0]) == (0, "I light the oven.")
+    with Story.open("x") as story:
+        assert story.view().scene.goal == BAKERS
+        assert [each.name for each in story.view().characters if each.rank == "lead"] == ["Bea"]
+
+
+def test_a_person_at_a_terminal_changes_a_part_before_it_begins(cuecard, monkeypatch):
+    monkeypatch.setattr(
+        "assistant.cli.review.sys", type("Terminal", (), {"stdin": type("In", (), {"isatty": lambda: 1})})
+    )
+    run = cuecard("play", "x", "--premise", BAKERS, lines=["99 x", "2", "2 Crumbs", ""])
+    assert "from 1 to 12" in run.err and "no model" in run.err
+    with Story.open("x") as story:
+        assert story.treatment.title == "Crumbs"
+
+
+@pytest.mark.parametrize("flags", [[""], [" ?! "], ["a " * 200], [BAKERS, "--treatment", "low-water"]])
 def test_a_bad_premise_leaves_no_story(cuecard, flags):
     run = cuecard("play", "x", "--premise", *flags)
     assert (run.status, "premise" in run.err, Story.exists("x")) == (2, True, False)
 
 
 def test_another_premise_is_never_silently_ignored(cuecard):
-    Story.create("x", premise=CITY).close()
-    assert cuecard("play", "x", "--premise", CITY).status == 0
+    Story.create("x", premise=BAKERS).close()
+    assert cuecard("play", "x", "--premise", BAKERS).status == 0
     assert cuecard("play", "x", "--premise", "Geese rob a bank").status == 2
     with pytest.raises(CuecardError, match="Leave one"):
-        Story.create("y", Models(), premise=CITY, treatment="low-water")
+        Story.create("y", Models(), premise=BAKERS, treatment="low-water")
 
 
-def capable(reply, notices):
-    def structured(purpose, messages, schema, **_):
-        if reply is None:
-            raise ModelError("It timed out.")
-        return schema.model_validate(reply)
-
-    chat = SimpleNamespace(structured=structured)
-    return SimpleNamespace(capable=True, embedder=None, chat=chat, progress=notices.append)
-
-
-def adventure(cast):
-    person = {"pronoun": "she", "traits": [{"name": "Maps", "covers": "finding"}], "gear": []}
-    foe = {"name": "Vey", "rank": "villain", "count": 1, "peaceful": False, "want": "it", "pressures": [], "says": []}
-    scene = dict.fromkeys(["place", "goal", "ending", "opening", "clue_name", "clue", "twist_name", "twist"], "So")
-    return {
-        **dict.fromkeys(["title", "genre", "style", "won", "lost"], "Invented"),
-        "lead": {**person, "name": "Ila", "pitch": "", "drive": "Go", "flaw": "Proud"},
-        "cast": [{**person, **foe, "attacks": ["Vey cuts [at] {lead}."]}],
-        "scenes": [{**scene, "cast": [cast], "props": []}] * 4,
-    }
+@pytest.mark.parametrize("game", ["screenplay", "keystone"])
+def test_a_sequel_keeps_the_leads_and_cards_and_opens_on_its_own_first_scene(planner, start_story, game):
+    models, model = planner()
+    story = start_story(models=models, treatment="low-water", game=game)
+    list(to_description(story))
+    story.settle()
+    version, cards = story.version, [card.name for card in story.cards()]
+    with story.sequel("two", BAKERS, models) as sequel:
+        list(to_description(sequel))
+        view = sequel.view()
+        assert (view.scene.number, view.scene.place, sequel.treatment.title) == (2, "The bakehouse", "The Oven War")
+        assert [each.name for each in view.characters if each.present] == ["Ida Marsh", "Olive Mott"]
+        assert [card.name for card in sequel.cards()][: len(cards)] == cards
+    assert (story.version, story.treatment.title) == (version, "Low Water")
+    assert "Crale" not in str(model.asked["prep"])
 
 
-def test_a_capable_model_invents_the_story():
-    plan = treatment_from(CITY, capable(adventure("Vey"), []), 1)
-    assert (plan.title, plan.premise, plan.cast[0].moves[0].text) == ("Invented", CITY, "Vey cuts (at) {lead}.")
-
-
-@pytest.mark.parametrize("reply", [None, adventure("Nobody")])
-def test_the_tables_take_over_from_a_failed_model_and_say_so(reply):
-    notices = []
-    assert treatment_from(CITY, capable(reply, notices), 1) == treatment_from(CITY, NO_MODELS, 1)
-    assert "genre tables" in notices[0].label
+def test_a_sequel_needs_a_story_that_was_played_and_a_free_name(start_story):
+    with Story.create("new") as new, pytest.raises(CuecardError, match="Play a scene"):
+        new.sequel("two")
+    with pytest.raises(CuecardError, match="already a story"):
+        start_story().sequel("new")

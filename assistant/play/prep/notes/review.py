@@ -18,7 +18,8 @@ _KINDS = {"leads": "Lead", "cast": "Cast", "scenes": "Scene", "clocks": "Clock",
 _FIELDS = {
     "leads": {"pitch": "Who they are", "drive": "Wants"},
     "cast": {"about": "Seen as", "want": "Wants", "says": "Secret", "notes": "Note"},
-    "scenes": {"goal": "Goal", "opening": "Read aloud", "cast": "Present", "finds": "Clue", "twists": "Twist", "notes": "Note"},
+    "scenes": {"goal": "Goal", "opening": "Read aloud", "cast": "Present", "finds": "Clue", "twists": "Twist",
+               "notes": "Note"},
     "clocks": {"size": "Segments", "filled": "Filled", "about": "Note"},
     "tables": {"rows": "Row"},
 }  # fmt: skip
