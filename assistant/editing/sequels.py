@@ -86,8 +86,10 @@ def _begin(context: Context, new: Treatment, threads: list[str]) -> None:
 def _end_scene(context: Context) -> None:
     """If a roll is open there is no cut to make, and the sequel begins when that scene is over."""
     file = context.file
-    for offered in (lambda: rules_core.actions(file.state, DIRECTOR), lambda: rules_core.pending(file.state)):
-        if cut := next((each for each in offered() if each.purpose == "cut"), None):
+    # Cuecard only proposes a cut, so the players' answer is a second one.
+    for is_answer in (False, True):
+        offered = rules_core.pending(file.state) if is_answer else rules_core.actions(file.state, DIRECTOR)
+        if cut := next((each for each in offered if each.purpose == "cut"), None):
             with suppress(Refusal):
                 file.apply_all([cut.answer()], file.version)
 

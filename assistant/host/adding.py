@@ -35,9 +35,10 @@ def add_uploaded(seat: Seat, request: JobRequest) -> None:
 
 def add_uploaded_folder(seat: Seat, batch: str, *, secret: bool) -> int:
     """Add a batch as a folder of notes, and say how many there were."""
+    story = seat.context.file.path
     uploads.whole_batch(batch)
     # In the story's own folder a file counts as an upload, whose path says nothing of where it came from.
-    make_private_folder(media := media_folder(seat.context.file.path))
+    make_private_folder(media := media_folder(story))
     folder = Path(shutil.move(uploads.batch_folder(batch), media / batch))
     try:
         files, hidden = _with_folders_opened([folder])

@@ -12,6 +12,7 @@ from assistant.narrator.history import acts_of, scene_entries
 from assistant.narrator.plot import Plot
 from assistant.narrator.tables import TablesNarrator
 from assistant.play import opposition, outcomes, scenes
+from assistant.play.prep.later_scenes import plan_ahead
 from rules_core.audience import EVERYONE
 from rules_core.decisions import Command, Decision
 from rules_core.frozen import LONGEST_NAME
@@ -50,7 +51,7 @@ class Director:
         match decision.purpose:
             case "scene":
                 narrator = self.narrator()
-                yield from scenes.plan_ahead(context, self.stop)
+                yield from plan_ahead(context, self.stop)
                 scene = scenes.next_scene(context, narrator)
                 for enrolment in scenes.enrolments(context, scene):
                     yield from context.apply(enrolment, version, follows=follows)

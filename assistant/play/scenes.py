@@ -1,25 +1,21 @@
 """The shape of a story: which scene comes next, how it opens, how it turns, and how it all ends."""
 
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import rules_core
 from assistant.context import Context
-from assistant.happenings import Happening
-from assistant.models.failures import ModelError, Stopped
 from assistant.narrator.brief import Brief
 from assistant.narrator.history import scene_entries
 from assistant.narrator.plot import EPILOGUE, IMPROVISED, Plot, scene_mark
 from assistant.narrator.secrets import likeness
 from assistant.narrator.tables import TablesNarrator
 from assistant.play.opposition import CALM
-from assistant.play.prep.later_scenes import heading_of, with_next_scene
 from assistant.text import sentences, stems
 from prompts.phrases import phrase
 from prompts.story_steps import personal_direction
-from prompts.treatment import CastMember, Lead, ScenePlan, Treatment
+from prompts.treatment import CastMember, ScenePlan, Treatment
 from rules_core.audience import DIRECTOR, EVERYONE
 from rules_core.decisions import Command
 from rules_core.frozen import LONGEST_NAME
@@ -33,7 +29,6 @@ _AFTERWARDS = ScenePlan(place="Afterwards", goal="Say what becomes of {lead}", o
 _STAND_IN = CastMember(name="the opposition", rank="extra", count=2)
 _SAME_PLACE, _SAME_NAME = 0.38, 0.65  # likeness to a scene's place: of a player's line, and of another place's name
 _VAGUE_WORDS = 2  # as in "I leave the chapel", which names no destination
-_FACTS_FOR_PLANNING, _LONGEST_FACT = 3, 200
 _MOST_PERSONAL = 2
 _DEEDS = 4
 _EVENTS_FOR_DEEDS = 3000
@@ -46,38 +41,8 @@ class NextScene:
     cast: tuple[CastMember, ...]
 
 
-def plan_ahead(context: Context, stop: threading.Event) -> Iterator[Happening]:
-    """Add the next scene to a treatment that is planned during play. If that fails, one is improvised."""
-    plot, view = Plot(context), context.view(EVERYONE)
-    plan, heading, done = plot.treatment, _heading(context, ()), max(_played(plot, view), default=0)
-    if not 0 < done < plan.scene_count or (chat := context.chat) is None:
-        return
-    if done < len(plan.scenes) and plan.scenes[done].where == heading_of(heading):
-        return
-    facts = sorted((fact.line or 0, fact.text) for card in context.file.cards(EVERYONE) for fact in card.facts)
-    try:
-        with chat.stopped_by(stop):
-            grown = with_next_scene(
-                plan.model_copy(update={"scenes": plan.scenes[:done]}),
-                chat,
-                context.models.progress,
-                lead=next(iter(plot.leads(view)), Lead(name="The main character")),
-                known=[text[:_LONGEST_FACT] for _, text in facts[-_FACTS_FOR_PLANNING:]],
-                heading=heading,
-                gone={each.name for each in view.characters if each.status == "dead"},
-            )
-    except Stopped:
-        return
-    except ModelError as error:
-        yield Happening(type="notice", text=f"{error} This scene is improvised.")
-        return
-    with context.file.database.write_transaction():
-        # The table may have changed its limits meanwhile.
-        planned = grown.model_dump(include={"cast", "scenes", "epilogue"})
-        context.file.set_setting("treatment", context.treatment.model_dump() | planned)
-
-
-def _played(plot: Plot, view: View) -> set[int]:
+def played_plans(plot: Plot, view: View) -> set[int]:
+    """The numbers of the treatment's scenes that have been played."""
     return {plot.plan_number(number) for number in range(plot.treatment.scenes_before + 1, view.scenes_played + 1)}
 
 
@@ -85,12 +50,12 @@ def next_scene(context: Context, narrator: TablesNarrator) -> NextScene:
     """Where the player set off to; or else the treatment's next scene, its epilogue, and then new ones."""
     plot, view = Plot(context), context.view(DIRECTOR)
     scenes = plot.treatment.scenes
-    played = _played(plot, view)
+    played = played_plans(plot, view)
     over = len(scenes) in played if scenes else bool(played)
     if over and plot.treatment.epilogue and EPILOGUE not in played:
         return NextScene(EPILOGUE, _AFTERWARDS, ())
     left = [] if over else [number for number in range(1, len(scenes) + 1) if number not in played]
-    heading = _heading(context, left) if played else ""
+    heading = players_heading(context, left) if played else ""
     # A scene that was planned during play is already where the players set off to.
     steered = heading and not (left and plot.treatment.scene_count)
     number = _scene_at(context, heading, left, _SAME_PLACE) if steered else next(iter(left), IMPROVISED)
@@ -240,7 +205,7 @@ def _personal(plot: Plot, view: View, job: str) -> list[str]:
     ][:_MOST_PERSONAL]
 
 
-def _heading(context: Context, unplayed: Sequence[int]) -> str:
+def players_heading(context: Context, unplayed: Sequence[int]) -> str:
     """The players' last line, if it set off for somewhere in particular."""
     described = [
         each for each in scene_entries(context) if each.data["kind"] == "description" and each.data["seat"] != DIRECTOR

@@ -62,7 +62,7 @@ def create(
             setup and setup.with_own_file(held),
             seed=seed,
             rating=rating,
-            draft=setup and setup.reviewed(host, held),
+            draft=setup.reviewed(host, held) if setup else None,
         )
     return {"name": seat.story.name}
 

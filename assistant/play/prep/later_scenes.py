@@ -1,20 +1,59 @@
 """Planning a story's next scene during play, from where the players have got to."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from assistant.context import Context
+from assistant.happenings import Happening
 from assistant.limits import Limits
+from assistant.models.failures import ModelError, Stopped
+from assistant.narrator.plot import Plot
 from assistant.play.prep.leads import item_in, pronoun_in
 from assistant.play.prep.steps import Steps
+from assistant.play.scenes import played_plans, players_heading
 from assistant.progress import Progress, Step
 from assistant.text import capitalised
 from prompts.story_steps import start
 from prompts.treatment import CastMember, Clue, Lead, Treatment
+from rules_core.audience import EVERYONE
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
 _LONGEST_HEADING = 200
+_FACTS_FOR_PLANNING, _LONGEST_FACT = 3, 200
+
+
+def plan_ahead(context: Context, stop: threading.Event) -> Iterator[Happening]:
+    """Add the next scene to a treatment that is planned during play. If that fails, one is improvised."""
+    plot, view = Plot(context), context.view(EVERYONE)
+    plan, heading, done = plot.treatment, players_heading(context, ()), max(played_plans(plot, view), default=0)
+    if not 0 < done < plan.scene_count or (chat := context.chat) is None:
+        return
+    if done < len(plan.scenes) and plan.scenes[done].where == _as_kept(heading):
+        return
+    facts = sorted((fact.line or 0, fact.text) for card in context.file.cards(EVERYONE) for fact in card.facts)
+    try:
+        with chat.stopped_by(stop):
+            grown = _with_next_scene(
+                plan.model_copy(update={"scenes": plan.scenes[:done]}),
+                chat,
+                context.models.progress,
+                lead=next(iter(plot.leads(view)), Lead(name="The main character")),
+                known=[text[:_LONGEST_FACT] for _, text in facts[-_FACTS_FOR_PLANNING:]],
+                heading=heading,
+                gone={each.name for each in view.characters if each.status == "dead"},
+            )
+    except Stopped:
+        return
+    except ModelError as error:
+        yield Happening(type="notice", text=f"{error} This scene is improvised.")
+        return
+    with context.file.database.write_transaction():
+        # The table may have changed its limits meanwhile.
+        planned = grown.model_dump(include={"cast", "scenes", "epilogue"})
+        context.file.set_setting("treatment", context.treatment.model_dump() | planned)
 
 
 def with_secret(steps: Steps, member: CastMember) -> CastMember:
@@ -32,12 +71,12 @@ def hidden_clue(steps: Steps, about: str) -> dict[str, Any]:
     return {"finds": (Clue(name=thing, fact=fact, where="search, look around"),), "props": (f"the {thing.lower()}",)}
 
 
-def heading_of(line: str) -> str:
+def _as_kept(line: str) -> str:
     """What a planned scene keeps as its `where`, to tell whether it still fits after an undo."""
     return line[:_LONGEST_HEADING].strip()
 
 
-def with_next_scene(
+def _with_next_scene(
     plan: Treatment, chat: "Chat", progress: Progress, *, lead: Lead, known: Sequence[str], heading: str, gone: set[str]
 ) -> Treatment:
     """`known` is what the players have learnt, `heading` the line that they left on, and `gone` who is dead."""
@@ -66,7 +105,7 @@ def with_next_scene(
     scene = {
         "place": capitalised(place),
         "goal": capitalised(goal),
-        "where": heading_of(heading),
+        "where": _as_kept(heading),
         "cast": list(dict.fromkeys(each.name for each in here or cast[-1:])),
         **hidden_clue(steps, (villain or cast)[-1].name),
     }
@@ -84,6 +123,6 @@ def _so_far(plan: Treatment, lead: Lead, known: Sequence[str], heading: str) -> 
         f"In the way: {plan.opposition}" * bool(plan.opposition),
         *(f"Scene {number}: {scene.place}. {scene.goal}." for number, scene in enumerate(plan.scenes, 1)),
         *(f"Known: {fact}" for fact in known),
-        f"The next scene must be where the player set off to: {heading_of(heading)}" * bool(heading),
+        f"The next scene must be where the player set off to: {_as_kept(heading)}" * bool(heading),
     ]
     return "\n".join(filter(None, rows))

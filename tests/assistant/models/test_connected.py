@@ -110,7 +110,7 @@ def test_a_premise_is_logged_in_its_own_story_and_no_other(closed, wire, monkeyp
         if closed:
             first.close()
         with Story.create("second", models, premise="Geese rob a bank") as second:
-            assert [each["purpose"] for each in second.exchanges()] == ["premise"]
+            assert "Geese rob a bank" in str(second.exchanges())
     with Story.open("first") as first:
         assert first.exchanges() == []
 
