@@ -3,6 +3,7 @@
 from assistant.export import WouldOverwrite
 from assistant.happenings import Happening
 from assistant.models.loaded import Models
+from assistant.play.prep.drafts import Draft
 from assistant.play.prep.extras import Extra
 from assistant.recap.shapes import Recap
 from assistant.recordings.cast import Cast
@@ -16,6 +17,7 @@ __all__ = [
     "Command",
     "CuecardError",
     "Decision",
+    "Draft",
     "Extra",
     "Happening",
     "Models",

@@ -58,7 +58,8 @@ def _of_search(story: Story, models: Models) -> Iterator[str]:
             yield f"the last line of {session} is not found"
     search: Search = story._context.search
     search.catch_up()
-    if (index := search._index) and (vectors := search._vectors):
+    if search._indexer:
+        index, vectors = search._indexer.index, search._indexer.vectors
         with file.database.read_transaction() as sql:
             newest = [id_ for (id_,) in sql.execute("SELECT id FROM passages WHERE card IS NULL ORDER BY id DESC")]
             sample = passages.read(sql, newest[:5] + newest[5 :: len(newest) // 10 + 1])

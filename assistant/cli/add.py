@@ -21,6 +21,7 @@ from assistant.cli.options import (
     listening_from,
 )
 from assistant.cli.screen import Screen
+from assistant.host import indexing
 from assistant.host.adding import add_files
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def add(
         add_files(
             host, name, files, listening, parts=parts, notes=notes, secret=secret, report=partial(_report, screen)
         )
+        indexing.finish(host, name)
 
 
 def _report(screen: Screen, added: "Added", in_words: str) -> None:

@@ -17,6 +17,7 @@ from assistant.cli.review import review
 from assistant.cli.screen import Screen
 from assistant.cli.sheets import status_line
 from assistant.cli.slash import Slash
+from assistant.cli.slash_prep import play_if_read_right
 from assistant.host import drafts, forms, model_choice, settings, stories, tips
 from assistant.host import play as moves
 from assistant.host.drafts import Draft
@@ -143,6 +144,9 @@ class PlayLoop:
     def _write(self, decision: Decision, text: str, version: int) -> None:
         # Only a person at a terminal can be asked: a script's next line is its next move.
         confirm = not self._auto and not self._screen.as_json and sys.stdin.isatty()
+        if confirm and decision.purpose == "describe" and decision.seat == "director":
+            play_if_read_right(self._seat, self._screen, self._questions, decision, text, version)
+            return
         write = partial(moves.write, self._seat, decision, text, version, partial(self._screen.show, typed=text))
         with self._stoppable():
             doubt = write(confirm=confirm)

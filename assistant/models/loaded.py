@@ -11,6 +11,7 @@ from rules_core.errors import CuecardError
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
+    from assistant.models.reader import Reader
     from assistant.models.reranker import Reranker
     from memory.search import Embeds
 
@@ -80,6 +81,19 @@ class Models:
             return open_reranker(self.progress)
         except CuecardError as error:
             self.progress(Step(f"Searching without the reranker. {error}"))
+            return None
+
+    @cached_property
+    def reader(self) -> "Reader | None":
+        """None on the same terms as the embedder. It is not fetched for a capable model, which answers by itself."""
+        from assistant.models.reader import open_reader, reader_is_cached
+
+        if (self._choice is None or self._choice.capable) and not reader_is_cached():
+            return None
+        try:
+            return open_reader(self.progress)
+        except CuecardError as error:
+            self.progress(Step(f"Answering with quotations alone. {error}"))
             return None
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from rules_core.errors import CuecardError
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
+    from assistant.models.reader import Reader
     from assistant.models.reranker import Reranker
     from memory.search import Embeds
 
@@ -38,6 +39,7 @@ class WarmingModels(Models):
         self._ready: Models | None = None
         self._embedder: Embeds | None = None
         self._reranker: Reranker | None = None
+        self._reader: Reader | None = None
         self._step: tuple[float, Step] | None = None
         self._error: CuecardError | None = None
         try:
@@ -94,6 +96,10 @@ class WarmingModels(Models):
     def reranker(self) -> "Reranker | None":
         return self._reranker
 
+    @property
+    def reader(self) -> "Reader | None":
+        return self._reader
+
     def try_out(self) -> tuple[str, float]:
         """A reply from the chat model, and the seconds that it took."""
         if (chat := self.chat) is None:
@@ -119,6 +125,7 @@ class WarmingModels(Models):
                 raise _Unwanted
             self._ready = wanted
             self._reranker = self._reranker or wanted.reranker
+            self._reader = self._reader or wanted.reader
         except _Unwanted:
             wanted.close()
         except CuecardError as error:

@@ -89,8 +89,9 @@ class Prompt:
         others = [each for each in view.characters if each.seat == DIRECTOR]
         parts = {
             "Story": self._plot.limits.keep(f"{treatment.title}. {treatment.premise}"),
+            "Setting": self._plot.limits.keep(treatment.setting),
             "Style": self._plot.limits.keep(". ".join(filter(None, (treatment.genre, treatment.style)))),
-            "The table's wishes": self._style.note,
+            "The players' wishes": self._style.note,
             "Never mention": ", ".join(self._plot.limits.topics),
             "The player's character" + "s" * (len(players) > 1): _listed(map(self._player, players)),
             "Met earlier, and not here": _listed(

@@ -6,6 +6,7 @@ import { leadDialog } from "./draft.js";
 import { decisionForm } from "./fields.js";
 import { moveDialog, ruleDialog } from "./moves.js";
 import { proseBox } from "./prose.js";
+import { playOnceRead } from "./reading.js";
 import { suggestionList } from "./suggestions.js";
 import { tipList } from "./tips.js";
 
@@ -106,6 +107,7 @@ export function cueCard(table, { withSuggestions = true } = {}) {
       ],
       submit(values, byHand) {
         const send = async (attack) => {
+          if (reads && !byHand && seat === "director") return playOnceRead(table, decision, values[field.name]);
           const { doubt } = await table.move(decision, values, { how: reads && !byHand ? "describe" : "play", attack });
           if (doubt) await send(await askIfAttack(doubt));
         };

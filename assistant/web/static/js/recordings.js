@@ -7,7 +7,7 @@ import { progressOf } from "./models.js";
 import { sessionPaper } from "./session.js";
 import { address } from "./table.js";
 
-const TEXT = /\.(txt|md|markdown|vtt|srt|json|csv|tsv)$/i;
+const TEXT = /\.(txt|md|markdown|docx|vtt|srt|json|csv|tsv)$/i;
 
 export function recordingsScreen(table, wanted) {
   const [queue, list, side] = [h("div.stack", { "aria-live": "polite" }), h("nav", { "aria-label": "Sessions" }), h("div.found")];
@@ -77,8 +77,8 @@ function addDialog(table, files) {
     radios(several ? "These are" : "This is", "holds", [
       ["sessions", several ? "Separate sessions" : "A session"],
       ...(several ? [["parts", "One session in parts", "In the order above."], ["tracks", "A track for each speaker", "Named after them."]] : []),
-      ["notes", "Notes or lore", "Markdown or plain text."],
-    ], files.every((file) => /\.(md|markdown)$/i.test(file.name)) ? "notes" : "sessions"),
+      ["notes", "Notes or lore", "Markdown, text or Word."],
+    ], files.every((file) => /\.(md|markdown|docx)$/i.test(file.name)) ? "notes" : "sessions"),
     !files.every((file) => TEXT.test(file.name)) && [h("div.pair",
       labelled("People on the microphone", h("input", { type: "number", name: "speakers", min: 1, max: 20 }), "To tell their voices apart."),
       labelled("Language", h("input", { name: "language", value: "en" }), "A code, such as de or fr.")),
