@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     moments, leads, keys = load(options.cases)
     options.folder.mkdir(parents=True, exist_ok=True)
     pages = list(dict.fromkeys(each["page"] for each in moments))
-    chosen = moments[options.start - 1 :: options.every]
+    chosen = [each for each in moments[options.start - 1 :: options.every] if each["number"] not in options.skip]
 
     def play(page: str) -> None:
         own = [each for each in moments if each["page"] == page]
@@ -126,6 +126,7 @@ def main(argv: list[str]) -> None:
     running.add_argument("--python", type=Path, help="run on the Cuecard that this Python has, not on this checkout")
     running.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth moment")
     running.add_argument("--start", type=int, default=1, metavar="N", help="from the Nth moment")
+    running.add_argument("--skip", type=int, nargs="+", default=[], metavar="N", help="but not these moments")
     running.add_argument("--page", type=int, metavar="N", help="only the Nth page")
     running.add_argument("--jobs", type=int, default=1, metavar="N", help="pages at once, for a connected model")
     running.add_argument("--prompts", action="store_true", help="also save the calls to the model")

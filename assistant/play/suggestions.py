@@ -15,8 +15,9 @@ from assistant.narrator.reading import SPEECH
 from assistant.narrator.rulings import in_order, ruling, won
 from assistant.narrator.tables import TablesNarrator
 from assistant.play.directing import prep_moves
-from assistant.play.directing.answers import ANGLES, Answer, as_sentence, chosen_sources, long_answers, short_answer
+from assistant.play.directing.answers import ANGLES, Answer, chosen_sources, long_answers, short_answer
 from assistant.play.directing.rulings import Ruling, rulings_for
+from assistant.play.directing.setting import as_sentence
 from assistant.play.directing.sources import Cited, Moment, Source, ranked_sources
 from assistant.play.outcomes import WROTE, marks_of, outcome_brief
 from assistant.progress import Step
@@ -126,18 +127,18 @@ def _moment(ruled: Ruling, before: Sequence[str]) -> Moment:
     names = {each.id: each.name for each in ruled.view.characters if each.seat == DIRECTOR}
     act = next((each for each in ruled.acts if each.result.actor not in names), ruled.acts[0])
     actor = ruled.view.character(act.result.actor).name
-    listener = names.get(act.listener or "", "") if act.kind in SPEECH else ""
-    return Moment(act.result.description, act.kind, actor, listener, ruled.view, tuple(before))
+    target = names.get(act.listener or "", "")
+    listener = target if act.kind in SPEECH else ""
+    return Moment(act.result.description, act.kind, actor, listener, target, ruled.view, tuple(before))
 
 
 def _plain(context: Context, ruled: Ruling, variant: int, source: Source | None) -> Answer:
-    """The ruling, the prep's own words where they can be read out, and the oracle's."""
-    sources = (source,) if source else ()
-    aloud = source and source.kind in _READ_ALOUD and won(ruled.acts[0].result)
-    aloud = aloud and source and (variant == 0 or source.kind != "knows")
-    brief = replace(_brief(context, ruled, variant), given=as_sentence(source.text) if source and aloud else "")
-    text = _told(TablesNarrator(context), brief)
-    return Answer(text, sources, sources if source and (aloud or source.kind == "twist") else ())
+    """The ruling, with the prep's own words where they can be read out, or else with the oracle's."""
+    sources, brief = (source,) if source else (), _brief(context, ruled, variant)
+    if source and source.kind in _READ_ALOUD and variant == 0 and won(ruled.acts[0].result):
+        words = source.secret.fact if source.secret else source.text
+        return Answer(f"{brief.plain} {as_sentence(words)}".strip(), sources, sources)
+    return Answer(_told(TablesNarrator(context), brief), sources, sources if source and source.kind == "twist" else ())
 
 
 def _suggestion(context: Context, ruled: Ruling, answer: Answer, version: int) -> Suggestion:

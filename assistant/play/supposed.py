@@ -9,7 +9,7 @@ from assistant.cards.spotting import proper_names
 from assistant.context import Context
 from assistant.narrator.brief import Act
 from assistant.narrator.plot import Plot
-from assistant.narrator.reading import ASIDES, ATTACKS, REQUESTS, SPEECH, Kind, Person
+from assistant.narrator.reading import ASIDES, ATTACKS, REQUESTS, SPEECH, Kind, Person, Reading
 from assistant.narrator.rulings import kind_at_stake
 from assistant.narrator.targets import find_mentions
 from assistant.play.moves import people_in
@@ -19,6 +19,7 @@ from rules_core.results import Grade, Result
 from rules_core.views import CharacterView, View
 
 _SPREAD: tuple[Grade, ...] = ("success", "mixed", "failure")
+_LINES_BACK = 4
 
 
 class NothingToAnswer(CuecardError):
@@ -52,6 +53,8 @@ class Supposed:
         lead = leads[0] if leads else _stand_in("lead", opener or "the lead", "writer")
         people = _people(context, view, lead, everyone, known, text, before)
         reading = classify_move(text, lead.name, people, context.models.embedder, None)
+        if re.search('["“]', text) and reading.kind not in (*SPEECH, *ATTACKS, "steal", "feat", "search"):
+            reading = Reading("talk", reading.target or next((each.id for each in people if each.opposed), None))
         self.text = text
         self._kind: Kind = "other" if reading.kind in ASIDES else reading.kind
         aimed = self._kind not in SPEECH or _is_spoken_to(context, text, reading.target, people, bool(strangers))
@@ -105,8 +108,10 @@ def _people(
     mentions = find_mentions(text, [*people.values(), *absent], context.models.embedder)
     singled_out = (each.fits[0] for each in mentions if len(each.fits) == 1 and each.by != "pronoun")
     people |= {each.id: each for each in singled_out}
-    lately = [mention.id for line in before[-1:] for mention in known.find(line)]
-    return sorted(people.values(), key=lambda each: (not each.opposed, each.id not in lately))
+    lately = [mention.id for line in reversed(before[-_LINES_BACK:]) for mention in known.find(line)]
+    if not any(each.opposed for each in people.values()):  # The Director has brought nobody in.
+        people |= {each.id: each for each in absent if each.id in lately}
+    return sorted(people.values(), key=lambda each: (not each.opposed, [*lately, each.id].index(each.id)))
 
 
 def _is_spoken_to(context: Context, text: str, who: str | None, people: Sequence[Person], strangers: bool) -> bool:

@@ -10,7 +10,7 @@ from assistant.models.budget import estimate
 from assistant.narrator.checks import has_speech, tells
 from assistant.narrator.plot import Plot
 from assistant.narrator.streaming import by_sentence
-from assistant.play.directing.setting import setting, shortened
+from assistant.play.directing.setting import as_sentence, setting, shortened
 from assistant.play.directing.sources import BEARS, Moment, Source
 from assistant.text import capitalised, stems
 from prompts.suggesting import wording
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 ANGLES = ("straight", "price", "turn")
 
 _TURNS = ("card", "earlier", "clock", "twist")
-_MAY_BEAR, _PLAINLY_BEARS = BEARS - 0.09, BEARS + 0.06
+_MAY_BEAR = BEARS - 0.09  # enough for the second and third answers, but for these kinds:
+_SECOND_BARS = {"clue": BEARS + 0.06, "earlier": BEARS, "card": BEARS, "scene": BEARS, "table": BEARS + 0.01}
 _SHORT_TOKENS = 75
 _ENOUGH_WORDS = 16  # in a small model's answer, after which no further sentence is waited for
 _LONGEST_FACT = 220
@@ -46,9 +47,9 @@ def chosen_sources(moment: Moment, ranked: Sequence[Source]) -> list[Source | No
     straight = next((each for each in bearing if each.kind not in ("clock", "twist")), None)
     # The other two keep back what people know, and all but the plainest clues, so that the Director can choose to.
     others = (each for each in ranked if each is not straight and each.kind not in ("knows", "about"))
-    rest = [each for each in others if each.score >= (_PLAINLY_BEARS if each.secret else _MAY_BEAR)]
-    wants = (each for each in ranked if each.kind == "wants" and each.person == moment.listener)
-    price = next(wants, None) or next((each for each in rest if each.kind not in (*_TURNS, "table")), None)
+    rest = [each for each in others if each.score >= _SECOND_BARS.get(each.kind, _MAY_BEAR)]
+    wants = (each for each in ranked if each.kind == "wants" and each.person == moment.target)
+    price = next(wants, None) or next((each for each in rest if each.kind not in _TURNS), None)
     rest = sorted((each for each in rest if each is not price), key=lambda each: each.kind not in _TURNS)
     hidden = [each for each in ranked if each.kind == "knows" and each.person == moment.listener]
     turns = [
@@ -63,58 +64,56 @@ def chosen_sources(moment: Moment, ranked: Sequence[Source]) -> list[Source | No
 def short_answer(
     context: Context, chat: "Chat", moment: Moment, angle: str, ruling: str, source: Source | None
 ) -> Answer:
-    """A small model writes one at a time. Only the last few words of its prompt differ, so the rest is read once.
-
-    It garbles a clue, so one that is found is given in the prep's own words, and the model carries on from them.
-    A twist is added in the prep's own words afterwards.
-    """
-    twist, source = ((source,), None) if source and source.kind == "twist" else ((), source)
-    speaker, manner = capitalised(moment.listener), "speech" if moment.listener else "action"
-    quoted = as_sentence(source.text) if source and source.kind == "clue" and not speaker else ""
-    fact = as_sentence(shortened(source.text, _LONGEST_FACT)) if source else ""
-    known = wording("sources", source.kind, fact=fact, person=source.person) if source and not quoted else ""
-    asked = wording(angle, "found" if quoted else f"{manner}_with" if source else manner, speaker=speaker)
-    hiding = fact if source and source.kind == "knows" and angle == "turn" else ""
-    if source and source.kind == "knows" and source.person == moment.listener:
-        known, asked = "", wording(angle, "secret", speaker=speaker, fact=fact)
-    begun = (quoted or wording("first_words", f"{angle}_{manner}", speaker=speaker)) if chat.continues_text else ""
-    messages: list[Message] = [
-        ("system", f"{template('suggest').system.strip()}\n{_short_setting(context, moment)}"),
-        ("user", "\n".join([_said(context, moment), f"({' '.join(filter(None, (ruling, known, asked)))})"])),
-    ]
-    messages += [("assistant", begun)] if begun else []
-    pieces = chat.stream("suggest", messages, max_tokens=_SHORT_TOKENS, temperature=0.3)
-    limits, kept = Plot(context).limits, [quoted] * bool(quoted)
-    with closing(pieces):
-        for draft in by_sentence(pieces, "" if quoted else begun):
-            sentence = as_sentence(
-                re.sub(rf"^(?:As|While) {re.escape(moment.actor)}\b[^,\"“]*, ", "", draft)
-            )  # It only retells the action.
-            slipped = hiding and tells(" ".join([*kept, sentence]), hiding, f"{moment.text} {speaker}")
-            kept += [sentence] * (limits.allow(sentence) and not sentence.startswith("(") and not slipped)
-            text = " ".join(kept)
-            if len(kept) > 1 or (len(text.split()) >= _ENOUGH_WORDS and (has_speech(text) or not speaker)):
-                break
-    text = " ".join(kept)
-    new_words = stems(text) - stems(f"{moment.text} {speaker}")
+    """A small model writes one at a time. It garbles a clue or a twist, so those are given in the prep's own words."""
+    if source and source.kind == "twist":
+        return short_answer(context, chat, moment, angle, ruling, None)._replace(sources=(source,), told=(source,))
+    found = source if source and source.kind == "clue" and angle == "straight" else None
+    if found and moment.kind == "search":
+        return Answer(as_sentence(found.text), (found,), (found,))
+    hidden = source.text if source and source.kind == "knows" and angle == "turn" else ""
+    text = _written(context, chat, moment, *_request(moment, angle, ruling, source), hidden)
+    if found and not moment.listener and not tells(text, found.text, moment.text):
+        text = f"{text} {as_sentence(found.text)}".strip()
+    new_words = stems(text) - stems(f"{moment.text} {moment.listener}")
     if source is None or not (source.secret or new_words & stems(source.text)):
-        return Answer(text, twist, twist)  # It drew on no source.
-    told = source.kind == "clock" or (source.secret and not hiding and tells(text, source.text, source.person))
+        return Answer(text)  # It drew on no source.
+    told = source.kind == "clock" or (source.secret and not hidden and tells(text, source.text, source.person))
     return Answer(text, (source,), (source,) if told else ())
 
 
-def as_sentence(note: str) -> str:
-    """Notes are often fragments."""
-    return note[:1].upper() + note[1:] + "." * note[-1:].isalnum()
+def _request(moment: Moment, angle: str, ruling: str, source: Source | None) -> tuple[str, str]:
+    """What one answer is asked for, and the words that it begins with."""
+    speaker, manner = capitalised(moment.listener), "speech" if moment.listener else "action"
+    fact = as_sentence(shortened(source.text, _LONGEST_FACT)) if source else ""
+    if source and source.kind == "knows" and source.person == moment.listener:
+        manner, asked = "secret", [wording(angle, "secret", speaker=speaker, fact=fact)]
+    elif source:
+        known = wording("sources", source.kind, fact=fact, person=source.person)
+        asked = [known, wording(angle, f"{manner}_with", speaker=speaker)]
+    else:
+        asked = [wording(angle, manner, speaker=speaker)]
+    return " ".join(filter(None, (ruling, *asked))), wording("first_words", f"{angle}_{manner}", speaker=speaker)
 
 
-def _short_setting(context: Context, moment: Moment) -> str:
-    """A small model drags in whoever it is told of, so it is told of the place alone."""
-    plot = Plot(context)
-    plan = plot.current(moment.view)
-    return (
-        f"{setting(context, people=False)}. {shortened(plot.fill(plan.opening, moment.view)) if plan else ''}".strip()
-    )
+def _written(context: Context, chat: "Chat", moment: Moment, request: str, begun: str, hidden: str) -> str:
+    """Only the request differs among the three, so the rest of the prompt is read once. `hidden` must not be told."""
+    plot, begun = Plot(context), begun if chat.continues_text else ""
+    place = shortened(plot.fill(plan.opening, moment.view)) if (plan := plot.current(moment.view)) else ""
+    system = "\n".join(filter(None, (template("suggest").system.strip(), setting(context, leads=False), place)))
+    messages: list[Message] = [("system", system), ("user", f"{_said(context, moment)}\n({request})")]
+    messages += [("assistant", begun)] if begun else []
+    retelling = re.compile(rf"^(?:As|While) (?:{'|'.join(map(re.escape, moment.actor.split()))})\b[^,\"“]*, ")
+    kept: list[str] = []
+    with closing(chat.stream("suggest", messages, max_tokens=_SHORT_TOKENS, temperature=0.3)) as pieces:
+        for draft in by_sentence(pieces, begun):
+            sentence = as_sentence(retelling.sub("", draft))
+            slipped = hidden and tells(" ".join([*kept, sentence]), hidden, f"{moment.text} {moment.listener}")
+            if plot.limits.allow(sentence) and not sentence.startswith("(") and not slipped:
+                kept.append(sentence)
+            text = " ".join(kept)
+            if len(kept) > 1 or (len(text.split()) >= _ENOUGH_WORDS and (has_speech(text) or not moment.listener)):
+                break
+    return " ".join(kept)
 
 
 def _said(context: Context, moment: Moment) -> str:

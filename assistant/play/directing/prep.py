@@ -96,7 +96,7 @@ def prep(context: Context) -> Prep:
     characters = {each.name: each for each in view.characters if each.seat == DIRECTOR}
 
     def clues(listed: Sequence[Clue]) -> tuple[PrepSecret, ...]:
-        return tuple(secret(each, each.name, each.fact, each.where) for each in listed)
+        return tuple(secret(each, each.name, each.fact, each.where * (each.where not in each.fact)) for each in listed)
 
     def secret(row: object, name: str, fact: str, where: str = "") -> PrepSecret:
         return PrepSecret(id=marks[row], name=name, fact=fact, where=where, told=bool(plot.marks.get(marks[row])))

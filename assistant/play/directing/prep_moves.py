@@ -14,7 +14,8 @@ from assistant.play import scenes
 from assistant.play.directing.entrances import enter
 from assistant.play.directing.prep import clocks, prep, require_director
 from assistant.play.directing.rehearsal import Rehearsal
-from assistant.play.directing.setting import shortened
+from assistant.play.directing.setting import as_sentence, shortened
+from assistant.text import stems
 from prompts.treatment import ScenePlan
 from rules_core.asides import Aside
 from rules_core.audience import DIRECTOR
@@ -89,18 +90,16 @@ def reveal(context: Context, secret: str, words: str) -> tuple[Command, Secret]:
     untold = Plot(context).untold(context.view(DIRECTOR))
     found = next((each for each in untold if each.mark == secret), None)
     found = found or untold[_matching([f"{each.name}: {each.fact}" for each in untold], secret, "unfound clue")]
-    found = as_told(found, words.strip() or found.fact)
-    line = Command(seat=DIRECTOR, move=Aside.name, values={"text": words.strip() or found.fact}, marks={found.mark: 1})
-    return line, found
+    words = words.strip() or as_sentence(found.fact)
+    return Command(seat=DIRECTOR, move=Aside.name, values={"text": words}, marks={found.mark: 1}), as_told(found, words)
 
 
 def as_told(secret: Secret, words: str) -> Secret:
     """Its card gets only the words that the table heard, since the prep's own may give more away."""
-    if words == secret.fact:
-        return secret
-    named_aloud = secret.holder or secret.name.casefold() in words.casefold()
-    name = secret.name if named_aloud or len(secret.name.split()) <= 4 else shortened(words, 40)
-    return replace(secret, name=name, fact=shortened(words, LONGEST_NAME))
+    named_aloud = secret.holder or stems(secret.name) <= stems(words)
+    return replace(
+        secret, name=secret.name if named_aloud else shortened(words, 40), fact=shortened(words, LONGEST_NAME)
+    )
 
 
 def add_clock(context: Context, name: str, size: int) -> list[Command]:

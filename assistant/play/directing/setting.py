@@ -20,22 +20,30 @@ def shortened(text: str, most: int = _SHORT) -> str:
     return kept or text[: most + 1].rsplit(" ", 1)[0][:most]
 
 
-def setting(context: Context, *, people: bool = True) -> str:
-    """What changes least comes first, since a server reuses a prompt's start."""
+def as_sentence(note: str) -> str:
+    """Notes are often fragments."""
+    return note[:1].upper() + note[1:] + "." * note[-1:].isalnum()
+
+
+def setting(context: Context, *, leads: bool = True) -> str:
+    """What changes least comes first, since a server reuses a prompt's start.
+
+    A small model that is told of the `leads` writes for them.
+    """
     plot, view = Plot(context), context.view(EVERYONE)
     treatment, capable = plot.treatment, context.models.capable
     premise = treatment.premise or _introduction(context, plot)
-    leads = (each.name for each in view.characters if each.seat != DIRECTOR and each.status != "dead")
+    players = (each.name for each in view.characters if each.seat != DIRECTOR and each.status != "dead")
     here = (each.name for each in view.characters if each.seat == DIRECTOR and each.present and each.status != "dead")
     parts = {
         "Rating": treatment.rating,
         "Story": ". ".join(filter(None, (treatment.title, premise if capable else shortened(premise)))),
         "Style": ". ".join(filter(None, (treatment.genre, treatment.style if capable else ""))),
         "The table's wishes": style_of(context).note,
-        "The players' characters": ", ".join(leads) * people,
+        "The players' characters": ", ".join(players) * leads,
         "Scene": view.scene.place if view.scene else "",
         "The players' goal": view.scene.goal if view.scene and capable else "",
-        "Here": ", ".join(here) * people,
+        "Here": ", ".join(here),
     }
     lines = [f"{label}: {kept}" for label, text in parts.items() if (kept := plot.limits.keep(text))]
     return "\n".join([f"Never mention: {', '.join(plot.limits.topics)}"] * bool(plot.limits.topics) + lines)

@@ -22,7 +22,8 @@ BEARS = 0.36  # the least score of a source that bears on the moment
 # What is added to a source's likeness to the moment, by how near to hand it is. Chosen on evals/cases/directing_tuning.
 _NEAR = {
     "searched for": 0.2, "here": 0.13, "spoken of": 0.06, "anywhere": 0.02, "elsewhere": -0.17, "heading": 0.05,
-    "listener": 0.13, "named": -0.03, "far": -0.25, "clock": 0.14, "table": 0.1, "recalled": -0.12, "said": -0.17,
+    "listener": 0.13, "target": 0.06, "named": -0.03, "far": -0.25,
+    "clock": 0.14, "table": 0.13, "recalled": -0.12, "said": -0.17,
 }  # fmt: skip
 _HITS = 8
 _MOST_COMPARED = 120  # by meaning. Of more, those that share words with the moment or are at hand
@@ -43,6 +44,7 @@ class Moment:
     kind: Kind
     actor: str  # a name
     listener: str  # of the Director's character who is spoken to, if any
+    target: str  # or who is spoken to or acted on
     view: View
     before: tuple[str, ...]  # the lines that led up to it, each with its speaker
 
@@ -72,7 +74,9 @@ def ranked_sources(context: Context, moment: Moment) -> list[Source]:
     said = stems(moment.text)
     found.sort(key=lambda each: -each.score - 0.1 * len(said & stems(f"{each.subject} {each.text}")))
     compared, leads = found[:_MOST_COMPARED], (each.name for each in moment.view.characters if each.seat != DIRECTOR)
-    rows = [each.subject if each.kind == "table" else f"{each.subject} {each.text}".strip() for each in compared]
+    rows = [
+        each.subject if each.kind in ("table", "scene") else f"{each.subject} {each.text}".strip() for each in compared
+    ]
     cast = (each.name for each in plot.treatment.cast if each.name[0].isupper())  # Who is named counts as nearness.
     ignored = " ".join([*leads, *cast, "ask say tell what who where why how here there"])
     scores = likeness(moment.text, rows, context.models.embedder, ignoring=ignored)
@@ -97,7 +101,9 @@ def _from_prep(context: Context, plot: Plot, moment: Moment) -> Iterator[Source]
     number, said = plot.current_number(view), stems(moment.text)
 
     def nearness(person: str) -> float:
-        return _NEAR["listener" if person == moment.listener else "named" if stems(person) & said else "far"]
+        if person == moment.target:
+            return _NEAR["listener" if moment.listener else "target"]
+        return _NEAR["named" if stems(person) & said else "far"]
 
     for secret in plot.untold(view):
         if secret.holder:
@@ -107,7 +113,7 @@ def _from_prep(context: Context, plot: Plot, moment: Moment) -> Iterator[Source]
             here = "spoken of" if moment.listener else "searched for" if moment.kind in ("search", "steal") else "here"
             where = "anywhere" if secret.scene == ANYWHERE else here if secret.scene == number else "elsewhere"
             label = f"Clue at {treatment.scenes[secret.scene - 1].place}" if where == "elsewhere" else "Clue"
-            subject = secret.where if stems(secret.name) <= stems(secret.fact) else f"{secret.name}. {secret.where}"
+            subject = ". ".join(each for each in (secret.name, secret.where) if stems(each) - stems(secret.fact))
             yield Source("clue", label, secret.fact, subject, score=_NEAR[where], secret=secret)
     for member in treatment.cast:
         near, label = nearness(member.name), f"Notes on {member.name}"
@@ -120,7 +126,9 @@ def _from_prep(context: Context, plot: Plot, moment: Moment) -> Iterator[Source]
         if at != number:
             going = "heading" if moment.kind == "leave" or stems(plan.place) <= said else "elsewhere"
             about = shortened(plot.fill(plan.opening, view) or " ".join(plan.notes), _LONGEST)
-            yield Source("scene", "Scene", f"{plan.place}. {about}".strip(), plan.where, score=_NEAR[going])
+            yield Source(
+                "scene", "Scene", f"{plan.place}. {about}".strip(), f"{plan.place} {plan.where}", score=_NEAR[going]
+            )
         for note in (*plan.notes, *(sentences(plot.fill(plan.opening, view)) if at == number else ())):
             yield Source("notes", f"Notes on {plan.place}", note, score=0.03 if at == number else _NEAR["elsewhere"])
     if twist := plot.next_twist(view):
@@ -159,7 +167,7 @@ def _recalled(context: Context, moment: Moment) -> Iterator[Source]:
                 yield Source("card", label, shortened(hit.text, _LONGEST), score=score)
         elif hit.source in sessions:
             for line in hit.text.splitlines():
-                if latest not in line and len(stems(line)) > 3:
+                if latest not in line and len(stems(line)) > 3 and stems(line) & said:
                     yield Source("earlier", "Said earlier", shortened(line, _LONGEST), score=_NEAR["said"])
         else:
             for sentence in (each for line in hit.text.splitlines() for each in sentences(line)):

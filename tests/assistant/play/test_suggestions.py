@@ -121,7 +121,7 @@ def test_players_who_leave_the_plot_are_given_none_of_it(directing):
 def test_a_small_model_is_given_one_source_at_a_time_and_each_answer_comes_as_it_is_written(directing, scripted):
     models, model = scripted(small=True)
     story = directing(models)
-    slip = ' frowns. "I left the wheel for twenty minutes, to sleep off a drink."'
+    slip = 'I left the wheel for twenty minutes, to sleep off a drink." She frowns.'
     model.will(
         "write", 'I left the wheel for twenty minutes, to sleep off a drink."', ' says, "Save my licence first."', slip
     )
@@ -132,7 +132,7 @@ def test_a_small_model_is_given_one_source_at_a_time_and_each_answer_comes_as_it
     assert second.sources[0].text == "keep her licence" and not (second.reveals or third.reveals)
     prompts = ["\n".join(message["content"] for message in each) for each in model.asked["write"]]
     assert ["sleep off" in each for each in prompts] == [True, False, True]
-    assert third.text == "Captain Orla Dunne frowns." and not any("sand" in each for each in prompts)
+    assert third.text == "She frowns." and not any("sand" in each for each in prompts)
 
 
 def test_a_capable_model_writes_the_three_at_once_and_says_what_each_draws_on(directing, scripted):

@@ -22,7 +22,7 @@ export function prepPanel(table) {
 
   /** @param {PrepSecret} secret */
   const askToReveal = ({ id, fact }) => formDialog("Tell the players",
-    labelled("In these words", h("textarea", { name: "words", rows: 4, required: true, value: fact }), "They go into the script and onto a card."),
+    labelled("In these words", h("textarea", { name: "words", rows: 4, required: true, value: fact[0].toUpperCase() + fact.slice(1) }), "They go into the script and onto a card."),
     "Reveal", (/** @type {{ words: string }} */ { words }) => table.send("/prep/reveal", { clue: id, words }));
 
   /** @param {PrepSecret[]} listed */
