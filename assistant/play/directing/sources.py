@@ -23,7 +23,7 @@ BEARS = 0.36  # the least score of a source that bears on the moment
 _NEAR = {
     "searched for": 0.2, "here": 0.13, "spoken of": 0.06, "anywhere": 0.02, "elsewhere": -0.17, "heading": 0.05,
     "listener": 0.13, "target": 0.06, "named": -0.03, "far": -0.25,
-    "clock": 0.14, "table": 0.13, "recalled": -0.12, "said": -0.17,
+    "noted here": 0.06, "clock": 0.14, "table": 0.13, "recalled": -0.12, "said": -0.17,
 }  # fmt: skip
 _HITS = 8
 _MOST_COMPARED = 120  # by meaning. Of more, those that share words with the moment or are at hand
@@ -130,7 +130,9 @@ def _from_prep(context: Context, plot: Plot, moment: Moment) -> Iterator[Source]
                 "scene", "Scene", f"{plan.place}. {about}".strip(), f"{plan.place} {plan.where}", score=_NEAR[going]
             )
         for note in (*plan.notes, *(sentences(plot.fill(plan.opening, view)) if at == number else ())):
-            yield Source("notes", f"Notes on {plan.place}", note, score=0.03 if at == number else _NEAR["elsewhere"])
+            yield Source(
+                "notes", f"Notes on {plan.place}", note, score=_NEAR["noted here" if at == number else "elsewhere"]
+            )
     if twist := plot.next_twist(view):
         yield Source("twist", "Twist", plot.fill(twist[1].beat, view), twist[1].name, mark=twist[0])
     for clock in clocks(context):
