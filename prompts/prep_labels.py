@@ -1,9 +1,11 @@
 """The labels that Directors put in their notes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from prompts.packaged import read_toml
+
+_LONGEST = 200
 
 
 @cache
@@ -19,15 +21,21 @@ def wording(kind: str) -> re.Pattern[str]:
     return re.compile(rf"\b{labels('wording')[kind]}(?!(?<=\w)\w)", re.I)
 
 
+def is_wording(kind: str, text: str) -> bool:
+    return wording(kind).fullmatch(text) is not None
+
+
+@lru_cache(maxsize=4096)
 def field_of(label: str) -> str:
     """The kind of field that a label names, if any."""
-    bare = re.sub(r"\s*\(.*\)|^\W+|\W+$", "", label)
+    bare = re.sub(r"\s*\(.*\)|^\W+|\W+$", "", label[:_LONGEST])
     return next((kind for kind, pattern in labels("fields").items() if re.fullmatch(pattern, bare, re.I)), "")
 
 
+@lru_cache(maxsize=4096)
 def section_of(label: str) -> str:
     """The kind of section that a heading names, if any."""
-    bare = re.sub(r"\s*\(.*\)|^[\W\d_]+|\W+$", "", label)
+    bare = re.sub(r"\s*\(.*\)|^[\W\d_]+|\W+$", "", label[:_LONGEST])
     sections = labels("sections")
     for kind, pattern in sections.items():
         if re.fullmatch(rf"(?:the )?{pattern}", bare, re.I):

@@ -10,7 +10,7 @@ from assistant.limits import Limits
 from assistant.models.failures import ModelError, Stopped
 from assistant.narrator.plot import Plot
 from assistant.play.prep.leads import item_in, pronoun_in
-from assistant.play.prep.steps import Steps
+from assistant.play.prep.steps import Steps, joined
 from assistant.play.scenes import played_plans, players_heading
 from assistant.progress import Progress, Step
 from assistant.text import capitalised
@@ -58,17 +58,18 @@ def plan_ahead(context: Context, stop: threading.Event) -> Iterator[Happening]:
 
 def with_secret(steps: Steps, member: CastMember) -> CastMember:
     want = steps.write(start("want", name=member.name), 7)
-    secret = f"{member.name} {steps.write(start('secret', name=member.name), 9)}."
+    secret = f"{joined(member.name, steps.write(start('secret', name=member.name), 9))}."
     pronoun = pronoun_in(want, secret)
     return member.model_copy(update={"want": want, "says": (secret,), "told_freely": 0, "pronoun": pronoun})
 
 
 def hidden_clue(steps: Steps, about: str) -> dict[str, Any]:
     """A scene's `finds`, and the thing that holds the clue as one of its `props`, so that it can be looked at."""
-    thing = item_in(steps.write(start("clue_name"), 3).lower())
-    begun = start("clue", Thing=f"The {thing.lower()}", name=about)
-    fact = f"{begun} {steps.write(begun, 9)}."
-    return {"finds": (Clue(name=thing, fact=fact, where="search, look around"),), "props": (f"the {thing.lower()}",)}
+    name = item_in(steps.write(start("clue_name"), 3))
+    thing = name if name.split()[0].endswith(("'s", "’s")) else f"the {name[0].lower()}{name[1:]}"
+    begun = start("clue", thing=thing[0].upper() + thing[1:], name=about)
+    fact = f"{joined(begun, steps.write(begun, 9))}."
+    return {"finds": (Clue(name=name, fact=fact, where="search, look around"),), "props": (thing,)}
 
 
 def _as_kept(line: str) -> str:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from assistant.limits import Limits
 from assistant.models.failures import ModelError
 from assistant.play.prep.drafts import one_line
-from assistant.play.prep.steps import Steps
+from assistant.play.prep.steps import Steps, joined
 from assistant.play.prep.whole_story import HookedLead
 from assistant.progress import Progress, Step
 from assistant.text import capitalised
@@ -73,7 +73,7 @@ def _in_steps(steps: Steps, sentence: str, name: str, progress: Progress) -> Lea
         flaw=capitalised(said["flaw"]),
         traits=traits_in(said["skills"]),
         gear=(item_in(said["gear"]),),
-        hook=f"{name} {said['hook']}.",
+        hook=f"{joined(name, said['hook'])}.",
     )
 
 
@@ -84,7 +84,9 @@ def traits_in(skills: str) -> dict[str, str]:
 
 
 def item_in(carried: str) -> str:
-    return capitalised(re.sub(r"^(an?|the|her|his|their) ", "", carried))[:_LONGEST_TRAIT]
+    """The thing itself, without what is said of it."""
+    thing = re.split(r"(?<=\w), (?=\w+ (?:\w+ ){2}|\w+ (?:by|with|in|on|from)\b)| (?:that|which) ", carried)[0]
+    return capitalised(re.sub(r"(?i)^(an?|the|her|his|their) ", "", thing))[:100]
 
 
 def pronoun_in(*texts: str) -> str:

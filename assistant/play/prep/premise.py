@@ -228,7 +228,8 @@ class PremiseDraft(Draft):
                 self.progress(Step("Hiding the secrets", 0, len(cast) + 1))
                 if not self._given_lead:
                     gear = (item_in(steps.write(start("gear", lead=texts["lead"]), 3)),)
-                fights = steps.name(start("fighting")).casefold().startswith("weapon")
+                way = steps.write(start("fighting", name=cast[-1].name), 1) if cast else ""
+                fights = way.casefold().startswith("violence")
                 for at, member in reversed(list(enumerate(cast))):
                     peaceful = not (fights and member.rank == "villain")
                     cast[at] = with_secret(steps, member).model_copy(update={"peaceful": peaceful})

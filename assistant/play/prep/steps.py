@@ -41,7 +41,7 @@ class Steps:
 
     def add(self, start: str, end: str) -> None:
         """A line that is settled already."""
-        self._lines.append(f"{start} {end}")
+        self._lines.append(joined(start, end))
 
     def write(self, start: str, most: int, *, unlike: Sequence[str] = ()) -> str:
         """The end of a line, which stops at the first clause after about `most` words."""
@@ -54,7 +54,9 @@ class Steps:
         for temperature in _TEMPERATURES[bool(unlike and not is_name) :]:
             end = self._end_of(start, most, temperature, is_name=is_name)
             is_new = not any(end.casefold() in each.casefold() for each in unlike)
-            if any(map(str.isalpha, end)) and is_new and self._limits.allow(end):
+            # "The stern, tall keeper" gives no name, but "the dragon" will do when nothing else comes.
+            unnamed = is_name and end.rpartition(" ")[2].islower() and temperature != _TEMPERATURES[-1]
+            if any(map(str.isalpha, end)) and is_new and not unnamed and self._limits.allow(end):
                 self.add(start, end)
                 return end
         raise ModelError("The model wrote nothing that could be used: try again, or write that part yourself.")
@@ -73,6 +75,10 @@ class Steps:
                     text = text[:end]
                     break
         return _tidied(_NICKNAME.sub("", text) if is_name else text)
+
+
+def joined(start: str, end: str) -> str:
+    return start + end if end.startswith(("'s", "’s")) else f"{start} {end}"
 
 
 def _end(text: str, most: int, *, is_name: bool) -> int | None:

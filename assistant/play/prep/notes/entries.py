@@ -4,29 +4,34 @@ import re
 from collections.abc import Iterator
 
 from assistant.play.prep.notes.found import Person, Scene
+from assistant.play.prep.notes.outline import numbered_scene
 from assistant.text import sentences
 from memory.secret_labels import secret_starts
-from prompts.prep_labels import field_of, labels, section_of, wording
+from prompts.prep_labels import field_of, is_wording, labels, section_of, wording
 
 _ANY_LABEL = "|".join([*labels("fields").values(), labels("sections")["cast"]]).replace("|if .*", "")
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.;,!?|/)\"”–—-])\s+|\s*[(\[]|\s+(?=(?-i:[A-Z])))({_ANY_LABEL})(?: \([^()]{{1,40}}\))?\s*(?::|=| [-–—] )\s*",
+    rf"(?:^|(?<=[.;,!?|/)·•\"”–—-])\s+|\s*[(\[]|\s+(?=(?-i:[A-Z])))({_ANY_LABEL})"
+    r"(?: \([^()]{1,40}\))?\s*(?::|=| [-–—] )\s*",
     re.I,
 )
+_OTHER_LABEL = re.compile(r"\w+:\s")
 _PRONOUNS = re.compile(r"\(?\b(she|he|they) ?/ ?(?:her|him|them|they)\b\)?,?", re.I)
-_SMALL_WORDS = r"(?:of|the|de|del|la|le|van|von|der|al|el|bin|ibn|di|da|du|and|&|in|mac|ap)"
-_LONGEST_NAME_WORDS = 6
 
 
 def fields(text: str) -> Iterator[tuple[str, str]]:
     """Each labelled part with the kind of its label. What comes before the first has none."""
-    pieces = _LABEL.split(text)
+    return ((kind_of(label), words) for label, words in _labelled(text))
+
+
+def _labelled(text: str) -> Iterator[tuple[str, str]]:
+    pieces = _LABEL.split(re.sub(r"^[🔍🔎]\s*(?!clue)", "Clue: ", text, flags=re.I))
     for label, words in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        words = words.strip(" ,;|/-–—")
+        words = words.strip(" ,;|/·•-–—")
         if words.count(")") > words.count("(") or words.count("]") > words.count("["):
             words = re.sub(r"[)\]]", "", words, count=1)
         if re.search(r"\w", words):
-            yield kind_of(label), words
+            yield label, words
 
 
 def kind_of(label: str) -> str:
@@ -34,30 +39,12 @@ def kind_of(label: str) -> str:
     return "cast" if section == "cast" else field_of(label) or ("clue" if section == "clues" else "")
 
 
-def is_name(text: str, *, loosely: bool = False) -> bool:
-    """`loosely` lets in a name without capitals, such as "the night porter"."""
-    parts = text.split()
-    if not 0 < len(parts) <= _LONGEST_NAME_WORDS or field_of(text) or not re.search(r"[^\W\d_]", text) or "?" in text:
-        return False
-    if loosely and len(parts) <= 4:
-        return True
-    return not text.islower() and all(not each.islower() or re.fullmatch(_SMALL_WORDS, each) for each in parts)
-
-
-def name_and_rest(label: str, rest: str) -> tuple[str, str]:
-    """ "Pim, the coat-check boy" is a name and a description."""
-    name, _, more = label.partition(", ")
-    name = re.sub(r"^[^\w\"“']+", "", name).strip()
-    if found := re.match(r"\(([^()]*)\)[\s:,.–—-]*(.*)", rest):
-        rest = ", ".join(filter(None, found.groups()))
-    return name.title() if name.isupper() and len(name) > 4 else name, ", ".join(filter(None, (more, rest)))
-
-
 def describe(person: Person, text: str, kind: str = "") -> None:
     """`kind` is that of the label which the text stands under."""
     if pronouns := _PRONOUNS.search(text):
         person.pronoun, text = pronouns[1], _PRONOUNS.sub("", text)
-    for own, words in fields(text):
+    for label, words in _labelled(text):
+        own = kind_of(label)
         match own or kind:
             case "want":
                 first, *others = sentences(words)
@@ -72,9 +59,10 @@ def describe(person: Person, text: str, kind: str = "") -> None:
             case "pronoun":
                 person.pronoun = words
             case "about" | "cast" | "":
-                _sort_sentences(person, words, first_is_public=bool(own or kind) or not (person.about or person.notes))
+                undescribed = len(" ".join(person.about).split()) < 2 and not person.notes
+                _sort_sentences(person, words, first_is_public=bool(own or kind) or undescribed)
             case _:
-                person.notes.append(text if own and text.casefold().startswith(own) else words)
+                person.notes.append(f"{label}: {words}" if label else words)
 
 
 def _sort_sentences(person: Person, text: str, *, first_is_public: bool) -> None:
@@ -94,9 +82,10 @@ def _sort_sentences(person: Person, text: str, *, first_is_public: bool) -> None
             want = wording("want").search(sentence)
         if want:
             person.wants.append(_wanted(sentence, want))
-            sentence = sentence[: _clause_start(sentence, want.start())].rstrip(" ,;")
+            sentence = sentence[: _clause_start(sentence, want.start())].rstrip(" ,;-")
         if len(sentence) > 1:
-            public = at == 0 and first_is_public and not wording("villain").search(sentence)
+            unsure = wording("villain").search(sentence) or _OTHER_LABEL.search(sentence)
+            public = at == 0 and first_is_public and not unsure
             (person.about if public else person.notes).append(sentence)
 
 
@@ -106,7 +95,7 @@ def _wanted(sentence: str, want: re.Match[str]) -> str:
 
 
 def _clause_start(sentence: str, at: int) -> int:
-    return max((each.start() for each in re.finditer(r"[,;(]| [-–—] | (?:but|and|who) ", sentence[:at])), default=0)
+    return max((each.start() for each in re.finditer(r"[,;(]| [-–—]+ | (?:but|and|who) ", sentence[:at])), default=0)
 
 
 def set_out(scene: Scene, text: str, kind: str = "") -> None:
@@ -117,16 +106,15 @@ def set_out(scene: Scene, text: str, kind: str = "") -> None:
                 scene.goal, *others = sentences(words)
                 scene.notes += others
             case "clue" | "secret":
-                scene.clues += [each.strip() for each in words.split("; ")] if "clues" in text.casefold() else [words]
+                several = re.search(r"\bclues\b", text, re.I)
+                scene.clues += [each for part in sentences(words) for each in part.split("; ")] if several else [words]
             case "opening":
                 scene.opening.append(words.strip('"“”'))
             case "twist":
                 scene.twists.append(words)
             case "cast":
                 scene.cast.append(words)
-            case "place" if re.fullmatch(
-                rf"{labels('wording')['scene']} \w+|{labels('wording')['named_scene']}", scene.place, re.I
-            ):
+            case "place" if numbered_scene(scene.place) == "" or is_wording("named_scene", scene.place):
                 scene.place = words.rstrip(".")[:500]
             case "place":
                 scene.notes.append(words)

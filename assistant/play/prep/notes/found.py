@@ -9,6 +9,8 @@ from prompts.lexicon import words
 from prompts.prep_labels import wording
 from prompts.treatment import CastMember, Clock, Clue, Lead, RandomTable, ScenePlan, Treatment, Twist
 
+EDGES = " .,:;-–—=\"“”'|"  # punctuation that is no part of a name
+
 _LONGEST, _LONGEST_FACT, _LONGEST_NAME = 2000, 500, 100
 _NAME_WORDS = 6
 
@@ -47,6 +49,7 @@ class Scene:
     twists: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     cast: list[str] = field(default_factory=list)  # as it was listed
+    present: list[str] = field(default_factory=list)  # the people whose entries are within it
 
 
 @dataclass
@@ -84,6 +87,10 @@ class Found:
         if (scene := next((each for each in self.scenes if each.place.casefold() == place.casefold()), None)) is None:
             self.scenes.append(scene := Scene(place))
         return scene
+
+    def scene_named(self, text: str) -> Scene | None:
+        said = stems(text)
+        return next((each for each in self.scenes if stems(each.place) and stems(each.place) <= said), None)
 
     def treatment(self) -> Treatment:
         cast = [each for each in self.people if not each.is_lead]
@@ -159,6 +166,7 @@ def _first_words(text: str) -> str:
 def _scene(scene: Scene, cast: list[Person]) -> ScenePlan:
     """Whoever a scene lists is in it, or else whoever it names outside its clues."""
     said = " ".join(scene.cast or [scene.place, scene.goal, *scene.opening, *scene.notes, *scene.twists])
+    said = " ".join([said, *scene.present])
     named = set(re.findall(r"[^\W_]+", said))
     named = {word.casefold() for word in named if not word.islower() or scene.cast}
     here = []

@@ -20,7 +20,7 @@ _BULLET = re.compile(r"(?:[-*+–—]\s+|[•◦▪‣·●○■→]\s*(?![●�
 _NUMBER = re.compile(r"\(?(\d{1,3})(?: ?[-–] ?(\d{1,3}))?(?:[.):]\s+|\s*[-–—=]\s+|\s{2,})(?=\S)")
 _BOLD = re.compile(r"(\*\*|__)(.+?)\1")
 _CALLOUT = re.compile(r"\[!([^\]|]*)[^\]]*\][+-]?\s*(.*)")
-_LABEL_END = re.compile(r":(?!\d)|\s[-–—=|]+\s|[–—](?!\d)|\s\(|\s->|\s→")
+_LABEL_END = re.compile(r":(?!\d)|\s[-–—=|·/]+\s|[–—](?!\d)|\s\(|\s->|\s→")
 _SCENE = re.compile(rf"\W*{labels('wording')['scene']} ?#?(?:\d+\w?|[ivx]+|[a-h]|one|two|three|four|five|six)\b", re.I)
 _WRAPPED_AT = 55  # a row that is shorter than this was ended on purpose
 
@@ -35,6 +35,7 @@ class Node:
     bold: str = ""  # the words in bold that it begins with
     faces: int = 0  # for a numbered item, how many numbers it has: three for "4-6"
     secret: bool = False
+    ticked: bool = False
     callout: bool = False
     holds: str = ""  # the kind of section that it is one entry of, if its front matter says
     rows: list[list[str]] = field(default_factory=list)  # of a table, with the header first
@@ -46,7 +47,7 @@ class Node:
         at = len(self.bold) if self.bold else end.start() if end else len(self.text)
         if self.bold and end and end.start() < at:
             at = end.start()
-        return self.text[:at].strip(" .:,"), self.text[at:].lstrip(" .:,-–—=|>→")
+        return self.text[:at].strip(" .:,"), self.text[at:].lstrip(" .:,-–—=|>→·/")
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -136,6 +137,7 @@ class _Tree:
         text = text[number.end() :] if number else text
         bold = _BOLD.match(text)
         node = Node(inline_text(text), bold=inline_text(bold[2]) if bold else "", secret=secret)
+        node.ticked = bool(marker and "[x]" in marker[0].casefold())
         node.faces = max(int(number[2] or number[1]) - int(number[1]) + 1, 1) if number else 0
         if not node.text:
             return None

@@ -8,10 +8,11 @@ from pydantic import BaseModel
 
 from assistant.models.budget import estimate
 from assistant.models.failures import ModelError
-from assistant.play.prep.notes.counters import clock_in, table_in
+from assistant.play.prep.notes.clocks import clock_in
 from assistant.play.prep.notes.entries import describe
 from assistant.play.prep.notes.found import Found, Person, clipped
 from assistant.play.prep.notes.outline import Node
+from assistant.play.prep.notes.random_tables import table_in
 from assistant.progress import Progress, Step
 from assistant.text import capitalised, sentences, stems
 from prompts.lexicon import words

@@ -15,7 +15,7 @@ from assistant.progress import Progress
 from assistant.recordings.readers import notes_in, notes_text, read_file
 from assistant.recordings.readers.lore import inline_text
 from assistant.recordings.readers.vault_markup import read_note
-from prompts.prep_labels import field_of, kind_of_entry, section_of
+from prompts.prep_labels import field_of, kind_of_entry, section_of, wording
 from prompts.treatment import Treatment
 from rules_core.errors import CuecardError
 
@@ -93,7 +93,7 @@ def _page(name: str, text: str, folders: tuple[str, ...]) -> Node:
 def _is_title(first: Node) -> bool:
     short = len(first.text.split()) < 12 and not first.text.endswith(".") and first.kind == "text"
     label = first.parts()[0]
-    if first.callout or field_of(label) or (short and first.parts()[1] and not first.text.istitle()):
+    if first.callout or field_of(label) or (short and wording("want").search(first.text)):
         return False
     return (
         (first.kind == "heading" or short)
