@@ -42,6 +42,9 @@ def section_of(label: str) -> str:
             return kind
     if len(bare.split()) > 6:
         return ""
+    first, *others = bare.split() or [""]
+    if 0 < len(others) < 3 and first.casefold() in ("clues", "clocks", "npcs", "scenes", "locations", "tables"):
+        return section_of(first)
     # Among other words only a plural counts, so that "The Boiler Room" is no list of rooms.
     found = (
         (match.start(), kind)

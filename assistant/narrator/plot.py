@@ -75,6 +75,8 @@ class Plot:
     def open_want(self, character: CharacterView) -> str:
         """What a character wants, unless saying so would hint at one of the treatment's secrets."""
         treatment, member = self.treatment, self.member(character)
+        if treatment.from_notes:  # Nobody wrote it to be read by a player.
+            return ""
         secrets = [clue.fact for scene in treatment.scenes for clue in scene.finds]
         secrets += [clue.fact for clue in treatment.clues]
         secrets += [said for each in treatment.cast for said in each.says]
@@ -123,8 +125,19 @@ class Plot:
         return [each for each in self.untold(view) if each.holder in here or each.scene in places]
 
     def _details(self) -> list[Secret]:
-        """When Cuecard directs from notes, a search can bring out what they say of a scene that has no clues."""
-        return [
+        """When Cuecard directs from notes, play can bring out what people want, and what is in a scene with no clues."""
+        wants = [
+            Secret(
+                f"want/{at}",
+                each.name,
+                "person",
+                f"What {each.name} wants: {each.want}."[:LONGEST_NAME],
+                holder=each.name,
+            )
+            for at, each in enumerate(self.treatment.cast if self._directs and self.treatment.from_notes else (), 1)
+            if each.want
+        ]
+        return wants + [
             Secret(f"note/{number}.{at}", scene.place, "place", note, scene=number, where=note)
             for number, scene in enumerate(self.treatment.scenes if self._directs else (), 1)
             for at, note in enumerate(() if scene.finds else scene.notes, 1)

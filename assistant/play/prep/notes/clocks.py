@@ -11,9 +11,11 @@ from prompts.treatment import Clock
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNT = rf"(\d{{1,2}}|{'|'.join(_NUMBERS)})"
 _CLOCK = re.compile(r"\b(?:progress |doom )?(?:clock|countdown|timer|track(?:er)?|grim portents)\b", re.I)
-_BOXES = re.compile(r"(?:(?:\[[ xX✓_]?\]|\([ xX]\)|[☐☑☒□■▢▣◻◼⬜⬛○●◯◉⚪⚫▯▮░█◇◆])\ufe0f? ?){3,}")
-_FILLED_BOX = re.compile(r"[xX✓☑☒■▣◼⬛●◉⚫▮█◆]")
-_FRACTION = re.compile(rf"\b{_COUNT}(?: ?/ ?| of | out of ){_COUNT}\b(?!/)", re.I)
+_BOXES = re.compile(
+    r"(?:(?:\[[ xX✓_]?\]|\([ xX]\)|[☐☑☒□■▢▣◻◼⬜⬛○●◯◉⚪⚫▯▮░█◇◆▰▱🔴🟥🟩🟦🔲🔳])\ufe0f? ?){3,}|(?<=\[)[#xX=|_.oO-]{4,}(?=\])"
+)
+_FILLED_BOX = re.compile(r"[xX#=|✓☑☒■▣◼⬛●◉⚫▮█◆▰🔴🟥🟩🟦]")
+_FRACTION = re.compile(rf"\b(?<!er ){_COUNT}(?: ?/ ?| of | out of ){_COUNT}\b(?!/)", re.I)
 _SEGMENTS = labels("wording")["segments"]
 _SIZE = re.compile(rf"\b{_COUNT}[ -]?{_SEGMENTS}\b|\b(?:{_SEGMENTS}|size|length|max)\s*[:=]\s*{_COUNT}\b", re.I)
 _BARE_SIZE = re.compile(
@@ -58,6 +60,11 @@ def clock_in(node: Node, *, expected: bool, heading: str) -> Clock | None:
 def _is_list_of_clocks(node: Node) -> bool:
     """A heading such as "Countdown" may stand over one clock's steps, or over clocks with names of their own."""
     sized = [each for each in node.children if _progress(each.text, sure=False)[0]]
+    if any(
+        each.rows and re.search(rf"{_CLOCK.pattern}|size|segments", " ".join(each.rows[0]), re.I)
+        for each in node.children
+    ):
+        return True
     if section_of(node.text) != "clocks":
         return False
     plural = re.search(r"clocks|downs|timers|tracks|trackers", node.text, re.I)
@@ -76,7 +83,7 @@ def _progress(text: str, *, sure: bool) -> tuple[int, int]:
     if boxes := _BOXES.search(text):
         marks = re.findall(r"\[.?\]|\(.\)|[^\s\ufe0f]", boxes[0])
         return len(marks), sum(bool(_FILLED_BOX.search(each)) for each in marks)
-    if fraction := _FRACTION.search(text):
+    if (fraction := _FRACTION.search(text)) and _value(fraction[1]) <= _value(fraction[2]):
         return _value(fraction[2]), _value(fraction[1])
     found = _SIZE.search(text) or (sure and _BARE_SIZE.search(text))
     return (_number(found), 0) if found else (0, 0)

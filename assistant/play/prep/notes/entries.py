@@ -15,6 +15,11 @@ _LABEL = re.compile(
     r"(?: \([^()]{1,40}\))?\s*(?::|=| [-–—] )\s*",
     re.I,
 )
+_SIGNS = {"🔍": "Clue", "🔎": "Clue", "🎯": "Wants", "🤫": "Secret", "🔒": "Secret"}
+_BARE_LABEL = re.compile(
+    rf"([{''.join(_SIGNS)}])\s*(?:(?i:clue|wants?|secret)\b)?:?|\[((?i:clue|secret|wants?))\]:?"
+    r"|\b(SECRET|CLUE|WANTS)\b(?= [a-z\"]| [A-Z][a-z])"
+)
 _OTHER_LABEL = re.compile(r"\w+:\s")
 _PRONOUNS = re.compile(r"\(?\b(she|he|they) ?/ ?(?:her|him|them|they)\b\)?,?", re.I)
 
@@ -25,13 +30,17 @@ def fields(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _labelled(text: str) -> Iterator[tuple[str, str]]:
-    pieces = _LABEL.split(re.sub(r"^[🔍🔎]\s*(?!clue)", "Clue: ", text, flags=re.I))
+    pieces = _LABEL.split(_BARE_LABEL.sub(_spelt_out, text))
     for label, words in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         words = words.strip(" ,;|/·•-–—")
         if words.count(")") > words.count("(") or words.count("]") > words.count("["):
             words = re.sub(r"[)\]]", "", words, count=1)
         if re.search(r"\w", words):
             yield label, words
+
+
+def _spelt_out(label: re.Match[str]) -> str:
+    return f" {_SIGNS.get(label[1]) or (label[2] or label[3]).title()}: "
 
 
 def kind_of(label: str) -> str:
@@ -52,7 +61,7 @@ def describe(person: Person, text: str, kind: str = "") -> None:
                 person.wants.append(re.sub(r"(?i)^to ", "", want).rstrip("."))
                 person.secrets += hidden
                 _sort_sentences(person, " ".join(others), first_is_public=False)
-            case "secret":
+            case "secret" | "twist":
                 person.secrets.append(words)
             case "knows" | "clue":
                 person.knows.append(words)
@@ -70,6 +79,8 @@ def _sort_sentences(person: Person, text: str, *, first_is_public: bool) -> None
     for at, sentence in enumerate(sentences(text)):
         secret = wording("secret").search(sentence)
         start = _clause_start(sentence, secret.start()) if secret else secret_starts(sentence)
+        if secret and len(sentence[secret.end() :].split()) < 3 and not wording("want").search(sentence):
+            start = 0  # "He stole it, and has told nobody."
         want = wording("want").search(sentence)
         if want and start is not None and start <= want.start() and secret and secret.end() + 1 >= want.start():
             person.wants.append(_wanted(sentence, want))  # "What she actually wants is…"

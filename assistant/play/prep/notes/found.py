@@ -43,6 +43,8 @@ class Person:
 @dataclass
 class Scene:
     place: str
+    group: str = ""  # the heading that it was listed under
+    paragraphs: list[str] = field(default_factory=list)  # all that it says
     goal: str = ""
     opening: list[str] = field(default_factory=list)
     clues: list[str] = field(default_factory=list)
@@ -82,10 +84,14 @@ class Found:
             person.name = name
         return person
 
-    def scene(self, place: str) -> Scene:
+    def scene(self, place: str, group: str = "") -> Scene:
+        """A place in one list, such as "Bell Tower", is the scene "Climbing the Bell Tower" of another."""
         place = clipped(place, _LONGEST_FACT)
+        fuller = [each for each in self.scenes if each.group != group and place.casefold() in each.place.casefold()]
+        if len(fuller) == 1 and len(stems(place)) > 1:
+            return fuller[0]
         if (scene := next((each for each in self.scenes if each.place.casefold() == place.casefold()), None)) is None:
-            self.scenes.append(scene := Scene(place))
+            self.scenes.append(scene := Scene(place, group))
         return scene
 
     def scene_named(self, text: str) -> Scene | None:

@@ -33,6 +33,9 @@ def _entry(head: list[str], kinds: list[str], row: list[str], section: str) -> N
         )
     if section not in ("cast", "leads", "scenes", "clocks"):
         return Node("; ".join(filter(None, row)))
-    labelled = [f"{name}: {cell}" if kind or section == "clocks" else cell for name, kind, cell in cells[1:]]
+    labelled = [
+        f"{'Clues' if kind == 'clue' else name}: {cell}" if kind or section == "clocks" else cell
+        for name, kind, cell in cells[1:]
+    ]
     name, more = Node(row[0]).parts() if section != "scenes" else (row[0], "")
     return Node(name, "heading", holds=section, children=[Node(each, "item") for each in (more, *labelled) if each])

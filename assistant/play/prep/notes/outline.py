@@ -22,6 +22,7 @@ _BOLD = re.compile(r"(\*\*|__)(.+?)\1")
 _CALLOUT = re.compile(r"\[!([^\]|]*)[^\]]*\][+-]?\s*(.*)")
 _LABEL_END = re.compile(r":(?!\d)|\s[-–—=|·/]+\s|[–—](?!\d)|\s\(|\s->|\s→")
 _SCENE = re.compile(rf"\W*{labels('wording')['scene']} ?#?(?:\d+\w?|[ivx]+|[a-h]|one|two|three|four|five|six)\b", re.I)
+_DIE_AT_END = re.compile(r"\(\d?d\d+[^()]*\):?$", re.I)
 _WRAPPED_AT = 55  # a row that is shorter than this was ended on purpose
 
 # A node holds the nodes of a higher rank that follow it. Markdown's own headings are 1 to 6.
@@ -62,6 +63,8 @@ def numbered_scene(text: str) -> str | None:
 
 def outline(markdown: str) -> list[Node]:
     tree = _Tree()
+    if re.search(r"^\*\* \w[^*\n]*$", markdown, re.M):  # Org's headings
+        markdown = re.sub(r"^\*{1,6}(?= )", lambda stars: "#" * len(stars[0]), markdown, flags=re.M)
     rows = list(_rows(markdown))
     for at, (row, secret) in enumerate(rows):
         tree.add(row, secret, [each.strip() for each, _ in rows[at + 1 : at + 3]])
@@ -178,6 +181,8 @@ class _Tree:
         if section_of(name) and (not rest or rest.endswith(")") or capitals) and (apart or colon or capitals):
             within = not apart and not capitals and any(_TITLE <= rank < _LABEL for rank, _ in self._open)
             return _LABEL if within else _SECTION
+        if apart and not rest.strip(":").rpartition(")")[2] and _DIE_AT_END.search(text):
+            return _TITLE if capitals or stands_out else _BOLD_TITLE
         if capitals or stands_out or (numbered_scene(text) is not None and apart):
             return _TITLE
         if node.bold == text:
@@ -197,7 +202,9 @@ class _Tree:
             if is_secret_callout(text):
                 title = "Secret:" if field_of(title) or len(title.split()) < 4 else f"Secret: {title}"
             elif field_of(kind) in ("clue", "opening", "want") or section_of(kind) in ("clocks", "cast"):
-                title = f"{kind}: {title * ((not field_of(title) and len(title.split()) > 3) or not field_of(kind))}"
+                # Over some words of its own, a short title only names them.
+                named = field_of(kind) and len(title.split()) < 5 and below and re.match(r">\s*[^\[\s]", below[0])
+                title = f"{kind}: {'' if named else title}"
             self._callout = Node(title.strip(), "heading", secret=secret, callout=True)
             self._place(self._callout, _LABEL + 1)
         elif self._callout and text:

@@ -10,13 +10,14 @@ from assistant.models.budget import estimate
 from assistant.models.failures import ModelError
 from assistant.play.prep.notes.clocks import clock_in
 from assistant.play.prep.notes.entries import describe
-from assistant.play.prep.notes.found import Found, Person, clipped
+from assistant.play.prep.notes.found import Found, Person, Scene, clipped
 from assistant.play.prep.notes.outline import Node
 from assistant.play.prep.notes.random_tables import table_in
 from assistant.progress import Progress, Step
 from assistant.text import capitalised, sentences, stems
+from memory.secret_labels import secret_starts
 from prompts.lexicon import words
-from prompts.prep_labels import wording
+from prompts.prep_labels import field_of, wording
 from prompts.template import template
 from prompts.treatment import Clock, RandomTable
 
@@ -79,7 +80,10 @@ def read_prose(found: Found, chat: "Chat | None", progress: Progress) -> None:
     if chat:
         _read_with_model(found, chat, progress)
     for paragraph in paragraphs:
-        _read_wording(found, paragraph)
+        _read_wording(found, paragraph, None)
+    for scene in list(found.scenes):
+        for paragraph in scene.paragraphs:
+            _read_wording(found, paragraph, scene)
 
 
 def needs_model(found: Found, *, capable: bool) -> bool:
@@ -93,10 +97,11 @@ def _unlabelled(found: Found, capable: bool) -> list[str]:
     return [*found.rest, *(f"Scene, {each.place}: {' '.join(each.notes)}" for each in scenes)]
 
 
-def _read_wording(found: Found, paragraph: str) -> None:
+def _read_wording(found: Found, paragraph: str, within: Scene | None) -> None:
+    """`within` a scene, whose place and clues are known already, it looks only for people."""
     subject = ""
     for sentence in sentences(paragraph):
-        if place := wording("place").search(sentence):
+        if not within and (place := wording("place").search(sentence)):
             name = re.match(
                 r"(?:the |an? )?(?:(?!(?:and|where|which|to|with|for|when|in|at|on|is|but)\b)[\w'’-]+ ?){1,4}",
                 sentence[place.end() :].lstrip(),
@@ -113,18 +118,24 @@ def _read_wording(found: Found, paragraph: str) -> None:
             default=None,
         )
         before = sentence[: cue.start() if cue else len(sentence) // 2]
-        named = _first_name(found, before)
+        named = "" if field_of(Node(sentence).parts()[0]) else _first_name(found, before)
         if not named and cue and not _PRONOUN.search(sentence[: cue.end() + 12]):
             named = _first_name(found, sentence[cue.end() :][:30]) if not before.strip() else ""
             subject = ""
         subject = named or (subject if _PRONOUN.search(sentence) else "")
         if wording("clue").search(sentence):
-            if not _is_held(sentence, [*found.clues, *(clue for each in found.scenes for clue in each.clues)]):
+            if not within and not _is_held(
+                sentence, [*found.clues, *(clue for each in found.scenes for clue in each.clues)]
+            ):
                 here = found.scenes[-1] if found.scenes and _is_about(found.scenes[-1].place, found.rest) else None
                 (here.clues if here else found.clues).append(sentence)
-        elif cue and subject:
+        elif subject and (cue or secret_starts(sentence) == 0):
             describe(said := Person(subject, notes=[""]), sentence)
-            _add(found.person(subject), said.wants, said.secrets)
+            if said.wants or found.known(subject) or not within:
+                _add(found.person(subject), said.wants, said.secrets)
+                if within:
+                    within.clues = [each for each in within.clues if each not in said.secrets]
+                    within.notes = [each for each in within.notes if each != sentence or not said.secrets]
 
 
 def _is_about(place: str, paragraphs: list[str]) -> bool:
@@ -141,7 +152,7 @@ def _first_name(found: Found, text: str) -> str:
             parts = parts[1:]
         is_place = re.search(r"\b(in|at|to|from|of|near|into|under|on)( the)? $", text[: run.start()], re.I)
         if parts and not is_place and not re.match(r"['’]s [A-Z]", text[run.end() :]):
-            name = " ".join(parts)
+            name = " ".join(parts).title() if run[0].isupper() and len(parts) > 1 else " ".join(parts)
             # Any word has a capital at the start of a sentence.
             if (
                 found.known(name)

@@ -56,7 +56,14 @@ def read_notes(path: Path, models: Models, chat: "Callable[[], Chat | None]", pr
         else:
             read_outline([page], found)
     read_prose(found, chat() if models.chosen and needs_model(found, capable=models.capable) else None, progress)
-    return Notes(found.treatment(), files, found.rest)
+    # A lead's entry is shown to the players, so it holds none of this.
+    private = [
+        f"{each.name}: {said}"
+        for each in found.people
+        if each.is_lead
+        for said in (*each.knows, *each.secrets, *each.notes)
+    ]
+    return Notes(found.treatment(), files, [*found.rest, *private])
 
 
 def _in_counting_order(file: Path) -> str:

@@ -11,7 +11,9 @@ _SMALL_WORDS = r"(?:of|the|de|del|la|le|van|von|der|al|el|bin|ibn|di|da|du|and|&
 _NAME_END = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs|\bSgt|\bRev)(?<!\bProf|\bCapt)\.(?: |$)|, ")
 _LEADING_NAME = re.compile(rf"([A-Z][\w'’.-]*(?: (?:{_SMALL_WORDS} )?\"?[A-Z][\w'’\"-]*)*),? (.+)")
 _ROOM_NUMBER = re.compile(r"^[A-Z]?\d+[a-z]?[.):]\s+")
-_LONGEST_NAME, _LONGEST_PLAIN_NAME, _LONGEST_PLACE = 6, 4, 8  # in words
+_SLUG = re.compile(r"(?:\d+\.? )?(?:INT|EXT)[./ ]+(?:EXT\.? )?(.+?)(?: [-–—]+ [A-Z ]+\b|$)\W*(.*)")
+_ROOM_IN_CAPITALS = re.compile(r"([A-Z][A-Z'’ -]{3,})[.:] (.*)")
+_LONGEST_NAME, _LONGEST_PLAIN_NAME, _LONGEST_PLACE, _LONGEST_ENTRY = 6, 4, 8, 35  # in words
 
 
 def is_name(text: str, *, loosely: bool = False) -> bool:
@@ -69,6 +71,20 @@ def _entries(node: Node) -> int:
     )
 
 
+def section_by_entries(node: Node) -> str:
+    """The kind of list that a heading in unknown words stands over, if most of its entries show it."""
+    entries = [each for each in node.children if not (field_of(each.parts()[0]) or section_of(each.parts()[0]))]
+    people = places = 0
+    for each in entries:
+        name, about = name_of(each, listed=True)
+        kinds = labels_under(each, about or each.text)
+        places += "clue" in kinds and each.kind != "text"
+        short = each.kind != "text" or each.bold or len(each.text.split()) < _LONGEST_ENTRY
+        people += bool(name and short and "clue" not in kinds and ("want" in kinds or wording("want").search(about)))
+    least = max(len(entries) / 2, 2)
+    return "cast" if people >= least else "scenes" if places >= least else ""
+
+
 def subheadings(node: Node) -> list[Node]:
     """The headings right under a node that name something, and are not just labels."""
     headings = (each for each in node.children if each.kind == "heading" and each.children and not each.callout)
@@ -79,6 +95,8 @@ def titled_scene(node: Node, *, within_entry: bool) -> tuple[str, str] | None:
     """The place and the rest of a node that calls itself a scene, as "Scene 2: The mill" does."""
     label, rest = node.parts()
     is_heading = node.kind == "heading"
+    if slug := _SLUG.match(node.text):
+        return slug[1], slug[2]
     title = numbered_scene(node.text)
     if title is None and rest and is_wording("scene", label) and (is_heading or not within_entry):
         title = rest
@@ -99,6 +117,8 @@ def listed_scene(node: Node) -> tuple[str, str] | None:
         return Node(rest).parts()
     if node.kind == "quote" or node.callout or (not node.holds and (kind_of(label) or section_of(node.text))):
         return None
+    if room := _ROOM_IN_CAPITALS.match(node.text):
+        return room[1], room[2]
     if node.kind == "heading":
         return _ROOM_NUMBER.sub("", node.text), ""
     short = len(node.text.split()) <= _LONGEST_PLACE and not node.text.endswith(".")
@@ -109,6 +129,8 @@ def listed_scene(node: Node) -> tuple[str, str] | None:
 
 def unlisted_scene(node: Node) -> tuple[str, str] | None:
     """A heading that is numbered like a room, or that has clues or text to read aloud right under it."""
+    if node.faces and (room := _ROOM_IN_CAPITALS.match(node.text)):
+        return room[1], room[2]
     if not node.children or node.callout or section_of(node.parts()[0]) or kind_of(node.parts()[0]):
         return None
     if any(section_of(each.text) == "scenes" or numbered_scene(each.text) is not None for each in node.children):

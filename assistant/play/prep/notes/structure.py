@@ -104,6 +104,7 @@ class _Reader:
                 field="secret" if secret else "note" if place.person and label and not node.callout else place.field,
                 section="" if place.section == "public" else place.section,
             )
+            place = place if place.in_entry else replace(place, section=place.section or signs.section_by_entries(node))
             if node.kind == "heading" and not node.children:
                 self._keep(replace(node, kind="text"), place)
         self.read(node.children, place)
@@ -123,7 +124,10 @@ class _Reader:
             self.read([replace(each, children=[]) for each in unused], replace(place, section="", heading=""))
             return True
         tables = [each for each in node.children if not each.rows and table_in(each, expected=False, heading="")]
-        apart = [each for each in node.children if each in tables or (each.callout and "clock" in each.text.casefold())]
+        sized = clock_in(replace(node, children=[]), expected=place.section == "clocks", heading="")
+        apart = [
+            each for each in node.children if each in tables or (sized and clock_in(each, expected=False, heading=""))
+        ]
         own = replace(node, children=[each for each in node.children if each not in apart])
         if not node.rows and (clock := clock_in(own, expected=place.section == "clocks", heading=place.heading)):
             self._found.clocks.append(clock)
@@ -149,7 +153,8 @@ class _Reader:
             return place
         title, *more = sentences(found[0]) or ["Scene"]
         title = title.strip(" .:") or "Scene"
-        inside = _Place(heading=title, scene=self._found.scene(title.capitalize() if title.isupper() else title))
+        scene = self._found.scene(title.capitalize() if title.isupper() else title, place.heading)
+        inside = _Place(heading=title, scene=scene)
         if text := " ".join([*more, found[1]]).strip():
             self._keep(Node(text), inside)
         self.read(node.children, inside)
@@ -175,6 +180,8 @@ class _Reader:
             return False
         if place.person and (not is_heading or section not in ("clocks", "tables")):
             return False
+        if place.in_entry and field_of(label) == "place":
+            return False
         if place.scene and (section == "other" or (section == "cast" and not node.children)):
             return False
         # In a list of people, "The Night Staff: they want…" is one of them.
@@ -182,7 +189,7 @@ class _Reader:
         if place.section in ("cast", "scenes") and not exact and (not is_heading or self._is_entry(node)):
             return False
         inside = replace(place, section=section, heading=label, person=None, field="")
-        if rest and not is_heading and not re.fullmatch(r"\(.*\):?", rest):
+        if rest and not (is_heading and node.children) and not re.fullmatch(r"\(.*\):?", rest):
             self.read(_listed(rest, section), inside)
         self.read(node.children, inside)
         return True
@@ -240,6 +247,7 @@ class _Reader:
         elif place.scene and place.section == "cast":
             place.scene.cast.append(text)
         elif place.scene:
+            place.scene.paragraphs.append(text)
             aloud = node.kind == "quote" and not kind and secret_starts(text) is None
             set_out(place.scene, text, "opening" if aloud else kind)
         elif place.section == "public" and not (place.secret or _tells_a_secret(text)):
