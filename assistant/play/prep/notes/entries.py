@@ -102,7 +102,7 @@ def _sort_sentences(person: Person, text: str, *, first_is_public: bool) -> None
 
 def _wanted(sentence: str, want: re.Match[str]) -> str:
     whole = want[0].casefold().startswith(("will", "would"))
-    return re.sub(r"^\W*(is )?(to |for )?", "", sentence[want.start() if whole else want.end() :]).rstrip(".")
+    return re.sub(r"^[\s:,-]*(is )?(to |for )?", "", sentence[want.start() if whole else want.end() :]).rstrip(".")
 
 
 def _clause_start(sentence: str, at: int) -> int:

@@ -32,7 +32,10 @@ export function reviewDraft(source, { directs = false, begin }) {
 
   /** @param {Part} part */
   function row(part) {
-    const onchange = attempt(() => ask(() => server.post(`${path}/edit`, { part: part.key, text: words.value })));
+    const onchange = attempt(() => {
+      const text = words.value;
+      return ask(() => server.post(`${path}/edit`, { part: part.key, text }));
+    });
     const onkeydown = (/** @type {KeyboardEvent} */ event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
