@@ -43,7 +43,7 @@ Role = Literal[
 # the others take its place.
 Purpose = Literal[
     "", "setup", "enrol", "scene", "opening", "describe", "outcome", "cut", "wrap", "twist", "invent", "establish",
-    "card", "prep", "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
+    "options", "card", "prep", "heal", "recover", "aid", "prepare", "overcome", "move", "cover",
 ]  # fmt: skip
 
 

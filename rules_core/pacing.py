@@ -8,6 +8,8 @@ WAIT, PRESS, ATTACK = range(3)
 
 FEAT = "feat"  # the latest description is a risky feat
 LEAVING = "leaving"  # the players have set off for another place
+FLEEING = "fleeing"  # and they did so in the middle of a fight
+THREATENING = "threatening"  # the latest description is a threat
 LEARNT = "learnt"  # how many of this scene's secrets have been told
 UNTOLD = "untold"  # how many are left
 

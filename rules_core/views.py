@@ -46,6 +46,7 @@ class SceneView(Frozen):
     place: str
     ending: str = ""
     round: int = 0
+    situation: str = ""  # in a sentence, if this is a special kind of scene
 
 
 class View(Frozen):

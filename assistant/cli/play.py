@@ -110,6 +110,9 @@ class PlayLoop:
         self._screen.say("")
         if decision.purpose == "describe" and version != self._announced:
             self._screen.say(status_line(view), "dim")
+        for each in self._story.actions(decision.seat) if decision.purpose == "enrol" else ():
+            if each.purpose == "options":
+                self._screen.say(f"/{each.move} changes the game's options, until a lead is chosen.", "dim")
         for tip in tips.due(self._seat, decision):
             self._screen.say(f"  Tip  {tip.term}. {tip.text} (/rules {tip.rule})", "blue")
         people = {seat.id: seat.name for seat in view.seats if not seat.assistant}

@@ -14,14 +14,14 @@ from assistant.text import capitalised
 from prompts.phrases import phrase
 from rules_core.audience import DIRECTOR
 from rules_core.decisions import Choice, Command, Decision
-from rules_core.pacing import ATTACK, FEAT, LEAVING, PRESS, RESPONSE, WAIT, companion_mark
+from rules_core.pacing import ATTACK, FEAT, FLEEING, LEAVING, PRESS, RESPONSE, THREATENING, WAIT, companion_mark
 from rules_core.views import CharacterView, View
 
 _FIGHT = "fight"  # marks: whether blows have been struck since the last truce,
 _TENSION = "tension"  # how far the opposition has been ignored or provoked,
 WARNING = "warning"  # and whether the coming outcome warns the player
 
-CALM = {_FIGHT: 0, _TENSION: 0, WARNING: 0, RESPONSE: WAIT}
+CALM = {FLEEING: 0, _FIGHT: 0, _TENSION: 0, WARNING: 0, RESPONSE: WAIT}
 _WARNS_AT, _ATTACKS_AT, _PRESSES_AT = 3, 4, 6
 
 
@@ -54,6 +54,8 @@ def marks_after_reading(plot: Plot, view: View, reading: Reading) -> dict[str, i
         _TENSION: 0 if response == PRESS else tension,
         WARNING: int(warns and response == WAIT and not reading.response),
         LEAVING: int(reading.kind == "leave"),
+        FLEEING: int(reading.kind == "leave" and bool(fight and foes)),
+        THREATENING: int(reading.kind == "threaten"),
         FEAT: int(reading.kind == "feat" or (reading.kind in (*REQUESTS, "steal") and reading.target is None)),
     }
 

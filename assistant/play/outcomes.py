@@ -35,7 +35,7 @@ def outcome_brief(context: Context, view: View, acts: Sequence[Act]) -> Brief:
     brief = Brief("outcome", view, request_for(view, acts), plain=for_a_player(view, acts), acts=tuple(acts))
     plot, act = Plot(context), brief.players_act
     involved = {who for each in acts for who in (each.result.actor, *each.result.targets)}
-    directions: list[str] = []
+    directions = [view.scene.situation] if view.scene and view.scene.situation else []
     if act and plot.marks.get(WARNING):
         directions += [phrase("directions", "warn", foe=capitalised(each.name)) for each in hostile(plot, view)[:1]]
     beaten = [

@@ -19,7 +19,18 @@ from prompts.treatment import CastMember, ScenePlan, Treatment
 from rules_core.audience import DIRECTOR, EVERYONE
 from rules_core.decisions import Command
 from rules_core.frozen import LONGEST_NAME
-from rules_core.pacing import CRUCIAL, FEAT, FINALE, LEARNT, LEAVING, ORDINARY, UNTOLD, WEIGHT, companion_mark
+from rules_core.pacing import (
+    CRUCIAL,
+    FEAT,
+    FINALE,
+    LEARNT,
+    LEAVING,
+    ORDINARY,
+    THREATENING,
+    UNTOLD,
+    WEIGHT,
+    companion_mark,
+)
 from rules_core.views import Outline, View
 
 HEADWAY = "headway"  # a mark: what the leads have won in this scene
@@ -132,7 +143,9 @@ def opening(context: Context, view: View) -> tuple[Brief, dict[str, int]]:
     """It hands over one of the last scene's clues if they were all missed."""
     assert view.scene is not None
     plot = Plot(context)
-    marks = CALM | dict.fromkeys((HEADWAY, LEARNT, LEAVING, FEAT), 0) | {UNTOLD: len(plot.untold_here(view))}
+    marks = (
+        CALM | dict.fromkeys((HEADWAY, LEARNT, LEAVING, FEAT, THREATENING), 0) | {UNTOLD: len(plot.untold_here(view))}
+    )
     if plot.current_number(view) == EPILOGUE and (endings := plot.treatment.epilogue):
         given = plot.fill(endings.won if plot.marks.get(HEADWAY, 0) >= ENOUGH_TO_WIN else endings.lost, view)
         direction = phrase("jobs", "epilogue", deeds=" / ".join(_deeds(context)) or "nothing of note")

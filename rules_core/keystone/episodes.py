@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules_core.decisions import Decision, Number, choose, yes_or_no
+from rules_core.decisions import Decision, Field, Number, choose, yes_or_no
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.keystone.state import Keystone, Options
@@ -26,27 +26,33 @@ class AgreeOptions(Move[Keystone]):
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         if state.options is None:
-            players = len(state.writers)
-            label = "Fewest Keystones from the Director in an Episode"
-            solo = Number(
-                name="starting_dice",
-                label="Starting Fiction Dice (house rule)",
-                low=0,
-                high=SOLO_DICE,
-                default=SOLO_DICE,
-            )
-            yield self.ask(
-                DIRECTOR,
-                "Agree the table's options",
-                yes_or_no(
-                    "variant", "Increased difficulty: a shortfall fails, and 1s and 10s swing a raised Threshold"
-                ),
-                Number(name="minimum", label=label, low=players, high=HIGHEST_MINIMUM, default=players),
-                *([solo] if state.solo else []),
-            )
+            usual = Options(minimum=len(state.writers), starting_dice=SOLO_DICE)
+            yield self.ask(DIRECTOR, "Agree the table's options", *_option_fields(state, usual))
 
     def make(self, play: Play[Keystone], answer: Answer) -> None:
         play.emit(OptionsAgreed(options=Options.model_validate(answer.values)))
+
+
+class ChangeOptions(AgreeOptions):
+    """The assistant takes the defaults at once, so its players may change them until there is an Actor."""
+
+    purpose = "options"
+
+    def offer(self, state: Keystone) -> Iterator[Decision]:
+        if state.solo and state.options and not state.actors:
+            for seat in state.writers:
+                yield self.ask(seat, "Change the game's options", *_option_fields(state, state.options))
+
+
+def _option_fields(state: Keystone, usual: Options) -> list[Field]:
+    variant = "Increased difficulty: a shortfall fails, and 1s and 10s swing a raised Threshold"
+    minimum, dice = "Fewest Keystones from the Director in an Episode", "Starting Fiction Dice (house rule)"
+    fewest = len(state.writers)
+    return [
+        yes_or_no("variant", variant, usual.variant),
+        Number(name="minimum", label=minimum, low=fewest, high=HIGHEST_MINIMUM, default=max(usual.minimum, fewest)),
+        *[Number(name="starting_dice", label=dice, low=0, high=SOLO_DICE, default=usual.starting_dice)] * state.solo,
+    ]
 
 
 class EpisodeEnded(Event):

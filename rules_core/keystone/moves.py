@@ -49,6 +49,8 @@ ACTIONS: tuple[Move[Keystone], ...] = (
     scenes.SendOff(), scenes.Cut(), episodes.EndEpisode(), episodes.EndSeries(), episodes.EndStory(),
     subplots.CloseSubplot(), declarations.Declare(directed=True), corrections.Correct(), corrections.CorrectPools(),
     keystones.FixOpening(), keystones.FixDevelopment(),
+    # When the assistant directs.
+    episodes.ChangeOptions(),
     # Recovery.
     recovery.HealCrippling(), recovery.HealCritical(), recovery.Rescue(), recovery.RescueFoe(), recovery.LetDie(),
     recovery.Repair(), recovery.ClearAggravating(), recovery.TakeCognitiveWound(), actors.Succeed(), actors.Bequeath(),

@@ -70,6 +70,12 @@ TIPS = {
     "confirm_cut": Tip(
         "The cut", "Cutting ends the Scene, and heals Scratches and one Crippling wound. Say no to play on.", "cut"
     ),
+    "untreated": Tip(
+        "Critical wounds",
+        "Two that are left untreated at the cut become Mortal. Healing them now costs Stress, which makes later rolls "
+        "harder.",
+        "recovery",
+    ),
     "next_scene": Tip(
         "Between Scenes",
         "Now is the time to heal and learn. Ending the Episode also heals a Critical wound. Rolling the credits ends "

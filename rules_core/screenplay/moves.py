@@ -25,6 +25,7 @@ from rules_core.screenplay import (
     scenes,
     sessions,
     shifts,
+    solo_scenes,
     stamina,
     support,
     triggers,
@@ -66,6 +67,8 @@ ACTIONS: tuple[Move[ScreenPlay], ...] = (
     chases.StartChase(), chases.EndChase(), cutaways.StartCutaways(), sessions.Rest(), scenes.Cut(),
     sessions.EndSession(), sessions.EndStory(), corrections.Correct(), corrections.CorrectPools(),
     initiatives.DenyInitiative(),
+    # When the assistant directs.
+    formats.ChangeFormats(), solo_scenes.ChangeScene(),
     # Sheets.
     milestones.BuySlot(), milestones.BuyStamina(), milestones.Comeback(), resources.Slot(), resources.Acquire(),
     motivations.CloseMotivation(), motivations.AddMotivation(), growth.Promote(), creation.CreateLead(),

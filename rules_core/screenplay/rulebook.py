@@ -421,6 +421,14 @@ RULES = {
         ruling="Not while a roll is being settled. When Cuecard directs, the Writers may correct too.",
         house=True,
     ),
+    "kinds_of_scene": Rule(
+        title="Kinds of scene in solo play",
+        text="A scene with only peaceful people is a dialogue, until a blow is struck. Threatening a lone person who "
+        "holds a secret begins an interrogation, if they are peaceful or on half their Stamina. Running from a fight "
+        "begins a chase, at Close range. If one Writer leaves and the others play on, that is a cutaway. A Writer may "
+        "ask for any of these between descriptions.",
+        house=True,
+    ),
     "solo": Rule(
         title="Solo play",
         text="When Cuecard directs, it only proposes a cut, and the Writers say who met the goal. A goal pays only "

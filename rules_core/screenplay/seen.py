@@ -26,13 +26,28 @@ def view(state: ScreenPlay, seat: str) -> View:
         scenes_played=state.scene_number - (scene is not None),
         scene=scene
         and SceneView(
-            number=state.scene_number, goal=scene.goal, place=scene.place, ending=scene.ending, round=scene.round
+            number=state.scene_number,
+            goal=scene.goal,
+            place=scene.place,
+            ending=scene.ending,
+            round=scene.round,
+            situation=_situation(state),
         ),
         characters=tuple(_character(state, character, seat) for character in state.cast.values()),
         pools=(*milestones, Meter(label="Challenges", value=state.challenges)),
         notes={label: note for label, note in _notes(state, seat).items() if note},
         ended=state.ended,
     )
+
+
+def _situation(state: ScreenPlay) -> str:
+    scene = state.here
+    if scene.chase and all(sides(state)):
+        quarry, pursuers = (" and ".join(map(state.name, side)) for side in sides(state))
+        return f"This is a chase: {quarry} running from {pursuers}."
+    if scene.cutaway:
+        return f"The others are elsewhere. Only these are here: {', '.join(map(state.name, scene.cutaway.cast))}."
+    return "This is an interrogation." * (scene.kind == "interrogation")
 
 
 def _notes(state: ScreenPlay, seat: str) -> dict[str, str]:

@@ -13,6 +13,7 @@ from rules_core.screenplay.pressure import STAMINA_KEPT, in_conversation, press
 from rules_core.screenplay.scenes import Cut, at_rest, looks_won, opponents, standing
 from rules_core.screenplay.shifts import gains
 from rules_core.screenplay.solo_chases import chase_move, end_chase
+from rules_core.screenplay.solo_scenes import called_for, marks_after_leaving
 from rules_core.screenplay.state import Character, ScreenPlay
 from rules_core.screenplay.turns import Pass
 from rules_core.table import DIRECTOR
@@ -24,10 +25,12 @@ LONG_INTERROGATION = 10
 
 def advise(state: ScreenPlay, pending: Sequence[Decision], dice: Dice) -> Command | None:
     pressing = pending and pending[0].move in ("describe", "call_roll", "outcome") and not _leaving(state)
-    if command := (pressing and press(state)) or end_chase(state):
+    if command := called_for(state) or (pressing and press(state)) or end_chase(state):
         return command
     if _should_cut(state):
-        return Command(seat=DIRECTOR, move=Cut.name, marks={LEAVING: 0} if state.marks.get(LEAVING) else {})
+        return Command(
+            seat=DIRECTOR, move=Cut.name, marks=marks_after_leaving(state) if state.marks.get(LEAVING) else {}
+        )
     decision = next((each for each in pending if each.seat == DIRECTOR), None)
     if decision is None:
         return None

@@ -125,6 +125,16 @@ TIPS = {
         "For 1 Stamina, the target of a roll strikes straight back without using their turn.",
         "retaliate",
     ),
+    "scene_kind_changed": Tip(
+        "Kinds of scene",
+        "In a dialogue, talk is free. In an interrogation, bring them to 0 Stamina and they answer one demand.",
+        "kinds_of_scene",
+    ),
+    "declare_potential": Tip(
+        "Forced roll",
+        "The Director has paid to make this risky. Pick what you rely on: a bigger die is safer.",
+        "forced_rolls",
+    ),
     "chase_began": Tip(
         "Chase",
         "Describe running to widen or close the gap. The quarry escapes by staying out of reach for a whole round.",

@@ -100,6 +100,8 @@ export function cueCard(table, { withSuggestions = true } = {}) {
       action: box ? "Send" : undefined,
       extra: [
         purpose === "enrol" && !table.players && button("plain", "Describe my own", () => leadDialog(table)),
+        purpose === "enrol" && !table.story.directed && !table.story.view.characters.length && button("plain", "Game options",
+          attempt(() => moveDialog(table, (each) => each.seat === seat && each.purpose === "options"))),
         purpose === "enrol" && button("plain", "Make my own", attempt(() => moveDialog(table, (each) =>
           each.seat === seat && each.purpose === "enrol" && each.fields.length > 1))),
         decision.may_suggest && withSuggestions && !table.players && button("plain", "Suggest three", suggest),

@@ -4,6 +4,7 @@ import { server, upload } from "./api.js";
 import { attempt, formDialog } from "./dialogs.js";
 import { button, commas, counted, h, iconButton, labelled, radios, region, ticked } from "./dom.js";
 import { progressOf } from "./models.js";
+import { addFolderDialog, hasFolder } from "./notes.js";
 import { sessionPaper } from "./session.js";
 import { address } from "./table.js";
 
@@ -39,7 +40,8 @@ export function recordingsScreen(table, wanted) {
       ondragleave: () => drop.classList.remove("over"),
       ondrop(event) {
         drop.classList.remove("over");
-        if (event.dataTransfer.files.length) addDialog(table, [...event.dataTransfer.files]);
+        if (hasFolder(event.dataTransfer)) attempt(() => addFolderDialog(table, event.dataTransfer))();
+        else if (event.dataTransfer.files.length) addDialog(table, [...event.dataTransfer.files]);
       },
     }, h("div.panels", drop, chooser, queue, list), paper, h("aside.cork", { "aria-label": "People and cards", tabindex: 0 }, side)),
     update() {
