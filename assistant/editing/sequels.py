@@ -104,8 +104,8 @@ def _joined(old: Treatment, new: Treatment, scenes_before: int) -> Treatment:
         cast.append(changes or member.model_dump() | {"rank": "rival" if member.rank == "villain" else member.rank})
     cast += [member.model_dump() for member in new.cast if old.member(member.name) is None]
     names = {lead.name for lead in new.leads}
-    leads = [*new.leads, *(lead for lead in old.leads if lead.name not in names)]
-    kept = {"clocks": old.clocks, "tables": old.tables, "scenes_before": scenes_before}
+    leads = [*new.leads, *(_lead_named(old, lead.name) for lead in old.leads if lead.name not in names)]
+    kept = {"clocks": old.clocks, "tables": old.tables, "from_notes": old.from_notes, "scenes_before": scenes_before}
     return Treatment.model_validate(new.model_dump() | {"cast": cast, "leads": leads} | kept)
 
 

@@ -87,7 +87,7 @@ def _with_next_scene(
     progress(Step("Planning the next scene", 0, 2))
     earlier = [each.place for each in plan.scenes]
     place = steps.write(start("last_place" if last else "place", number=number), 4, unlike=earlier * (not heading))
-    goal = steps.write(start("goal", lead=lead.name), 8)
+    goal = steps.write(start("next_goal", lead=lead.name), 8)
     living = [each for each in plan.cast if each.name not in gone]
     villain = [each for each in living if each.rank == "villain"][-1:]
     # The opposition is met in the second scene and faced in the last. Between them there is somebody new.

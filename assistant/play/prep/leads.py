@@ -63,7 +63,7 @@ def _in_steps(steps: Steps, sentence: str, name: str, progress: Progress) -> Lea
     lengths, said = {"drive": 8, "flaw": 4, "skills": 12, "gear": 3, "hook": 12}, dict[str, str]()
     for step, most in lengths.items():
         progress(Step("Writing your lead", len(said), len(lengths)))
-        said[step] = steps.write(start(step, lead=name), most)
+        said[step] = steps.write(start("want" if step == "drive" else step, lead=name, name=name), most)
     progress(Step("Writing your lead", len(said), len(lengths)))
     return Lead(
         name=name[:100],

@@ -139,7 +139,7 @@ class PremiseDraft(Draft):
         return Steps(chat, self._request(), Limits(self._base))
 
     def _start(self, key: str) -> str:
-        return start(key, lead=self._texts.get("lead", ""), number=1)
+        return start(key, lead=self._texts.get("lead", ""), number=1, premise=self._base.premise)
 
     def _add_part(self, steps: Steps, key: str) -> None:
         text = self._texts[key]

@@ -24,7 +24,7 @@ _ABBREVIATIONS = "".join(
 _SENTENCE_END = re.compile(rf"{_ABBREVIATIONS}[.!?](?=\D)|\n|;")
 # A comma between two adjectives ends nothing.
 _CLAUSE_END = re.compile(
-    r", (?:\w+ing|which|who|where|with|and|but|known|an?|the|as|so|for|to|in|on|often)\W"
+    r", (?:\w+ing|\w+ed|which|who|where|with|and|but|known|an?|the|as|so|for|to|in|on|often)\W"
     r"| (?:while|despite|but) | [-–—] |—| \("
 )
 _NAME_END = re.compile(r"[,(:]| [-–—] | (?:is|was|who|and|a|an) ")

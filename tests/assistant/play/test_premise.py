@@ -33,6 +33,7 @@ ENDS = {
     "try to": "book the oven\n",
     "wants to": "win the ribbon for his mother\n",
     " is": "a proud, floury baker\n",
+    " is:": "a proud, floury baker\n",
     "like this:": "the village eats well.\n",
     "one sentence: Nell": "needs the prize to buy a boat.\n",
 }
