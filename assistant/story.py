@@ -39,7 +39,9 @@ from rules_core.table import Card
 from rules_core.views import View
 
 if TYPE_CHECKING:
-    from assistant.narrator.questions import Reply
+    from langchain_core.retrievers import BaseRetriever
+
+    from assistant.ask.reply import Reply
     from assistant.recordings.adding import Added
     from memory.search import Hit
 
@@ -381,23 +383,37 @@ class Story:
         language: str = "en",
         speakers: int | None = None,
         voices: Mapping[str, Path] | None = None,
+        wait: bool = True,
     ) -> "Added":
         """Remember a file as a session or as lore, and propose cards for what it introduces.
 
         A changed version of a file that the story has is merged into it, and `undo` takes the merge back.
         `more` are a session's later parts. A recording is heard with `names` and the story's own, and its speakers
         are told apart given their number, a sample of each of their `voices`, or voices that the story remembers.
+        A model can take a minute or two over a long session's cards. Unless it may `wait`, they are left for `index`.
         """
         options = TranscriptionOptions(names, language, speakers, voices or {})
-        return sources.add(self._context, [path, *more], options, notes=notes, secret=secret)
+        return sources.add(self._context, [path, *more], options, notes=notes, secret=secret, wait=wait)
+
+    def index(self) -> None:
+        """Finish what `add` left: cards, and the index, which is otherwise made in the background."""
+        sources.finish_adding(self._context)
 
     def recall(self, query: str, limit: int = 5, seat: str | None = None) -> "list[Hit]":
         """The passages and cards that best match a query, of those that a seat may see."""
-        return self._context.search.recall(query, self._context.seat_named(seat), limit)
+        from assistant.ask.searching import recall
+
+        return recall(self._context, query, self._context.seat_named(seat), limit)
+
+    def retriever(self, limit: int = 5, seat: str | None = None) -> "BaseRetriever":
+        """`recall` as a LangChain retriever. A document's content is a hit's text, and its metadata is the rest."""
+        from assistant.ask.searching import retriever
+
+        return retriever(self._context, self._context.seat_named(seat), limit)
 
     def ask(self, question: str, seat: str | None = None) -> "Reply":
-        """An answer with its evidence, or none if the story has not established it."""
-        from assistant.narrator.questions import ask
+        """An answer with its evidence. If none is found, the evidence is the nearest passages."""
+        from assistant.ask.questions import ask
 
         return ask(self._context, question, self._context.seat_named(seat))
 

@@ -1,87 +1,177 @@
-"""How often `ask` declines LoCoMo's unanswerable questions, and how often it wrongly declines the others."""
+"""Questions about sessions and played stories: whether the passages hold the answer, and the words are right.
+
+`run` saves each reply, `sheet` writes them out for a labeller, with the systems shuffled, and `score` reads the labels.
+The baseline is the first three hits of `recall`. All of a set's sessions are in one story, with guessed casts.
+"""
 
 import argparse
 import json
-from collections.abc import Callable, Iterator
+import os
+import tomllib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
-from statistics import mean
+from random import Random
 from tempfile import TemporaryDirectory
+from time import process_time
 from typing import Any
+from zlib import crc32
 
-import numpy as np
-
-from assistant import Models
-from assistant.context import Context
-from assistant.narrator.questions import ask
+from assistant import Models, Story
 from evals import RUNS
-from memory.story_file import NewLine, StoryFile
-from rules_core.errors import CuecardError
+from evals.memory_recall import Remembering
+from memory import passages, words
+from memory.search import Hit
 from rules_core.table import DIRECTOR
 
-TUNING_FILES = 2
+CASES = Path(__file__).parent / "cases"
+LABELS = Path(__file__).parent / "labels" / "asking.json"
+SETS = {"tuning": "crd3", "held_out": "crd3-unseen"}
+FIRST = 3  # passages
+AT_ONCE = 8  # questions, on a capable model
 
-Case = dict[str, Any]
+INSTRUCTIONS = """\
+Each question has its true answer, or none, and then replies from different systems. For each reply give two labels.
+"holds": true if a player who reads its passages learns the true answer, or the main part of it. False if there is none.
+"words": null if the reply has no "In words". Otherwise "right" if those words give the true answer or its main part,
+or rightly correct what the question assumes, and "wrong" if they are false, beside the point or make no sense.
+Write one JSON object: {"REPLY ID": {"holds": true, "words": null}, ...}
+"""
 
-
-def report(data: Path, every: int = 1) -> None:
-    """`data` holds locomo/. Every unanswerable question is asked, and one in `every` of the others."""
-    files = sorted((data / "locomo").glob("*.txt"))
-    if len(files) <= TUNING_FILES:
-        raise CuecardError(f"{data} needs a locomo folder with at least {TUNING_FILES + 1} conversations.")
-    with Models("builtin") as models:  # fetches the search models; `ask` never starts this chat model
-        by_file = [list(_ask_all(file, models, every)) for file in files]
-    RUNS.mkdir(exist_ok=True)
-    (RUNS / "asking.json").write_text(json.dumps(by_file, indent=1), encoding="utf-8")
-
-    tuning = [case for cases in by_file[:TUNING_FILES] for case in cases]
-    rest = [case for cases in by_file[TUNING_FILES:] for case in cases]
-    # The baseline may wrongly decline as many of the tuning questions as `ask` does.
-    answerable = [case for case in tuning if case["lines"]]
-    cut = np.quantile([case["likeness"] for case in answerable], mean(case["answer"] is None for case in answerable))
-    systems: dict[str, Callable[[Case], bool]] = {
-        "ask": lambda case: case["answer"] is None,
-        f"likeness < {cut:.2f}": lambda case: case["likeness"] < cut,
-    }
-    print("| Files | System | Unanswerable declined | Answerable declined | Answers that cite a right line |")
-    print("| --- | --- | --- | --- | --- |")
-    for name, cases in (("tuning", tuning), ("the rest", rest)):
-        for (system, declines), cited in zip(systems.items(), ("cited", "nearest"), strict=True):
-            shares = (
-                [declines(case) for case in cases if not case["lines"]],
-                [declines(case) for case in cases if case["lines"]],
-                [bool({*case[cited]} & {*case["lines"]}) for case in cases if case["lines"] and not declines(case)],
-            )
-            print(f"| {name} | {system} | " + " | ".join(f"{np.mean(each):.0%} of {len(each)}" for each in shares), "|")
+Json = dict[str, Any]
 
 
-def _ask_all(file: Path, models: Models, every: int) -> Iterator[Case]:
-    labels = json.loads(file.with_suffix(".labels.json").read_bytes())
-    questions = [(each["query"], each["lines"]) for each in labels["queries"][::every]]
-    questions += [(question, []) for question in labels["unanswerable"]]
-    lines = file.read_text(encoding="utf-8").splitlines()
-    if models.embedder is None or models.reranker is None:
-        raise CuecardError("This needs the embedder and the reranker: connect to the internet once and try again.")
-    likeness = models.embedder.embed([question for question, _ in questions]) @ models.embedder.embed(lines).T
-    with TemporaryDirectory() as folder, StoryFile.create(Path(folder) / "asked.cuecard", 0, {}) as story:
-        turns = (line.split(": ", 1) for line in lines)
-        story.add_source(file.stem, "session", file.stem, [NewLine(speaker, text) for speaker, text in turns])
-        context = Context(story, models)
-        for (question, right), alike in zip(questions, likeness, strict=True):
-            reply = ask(context, question, DIRECTOR)
-            yield {
-                "question": question,
-                "lines": right,
-                "answer": reply.answer,
-                "cited": [hit.first_line for hit in reply.evidence],
-                "likeness": float(alike.max()),
-                "nearest": [int(row) + 1 for row in np.argsort(-alike)[:3]],
+def cases(name: str) -> list[Json]:
+    return list(tomllib.loads((CASES / f"asking_{name}.toml").read_text(encoding="utf-8"))["questions"])
+
+
+def played_story(name: str, record: Json, models: Models) -> Story:
+    """The story's lead, and the lines of one scene as they were played. It has no cards."""
+    with Models("none") as plain, Story.create(name, plain, treatment=record["treatment"], seed=1) as story:
+        list(story.resume())
+        lead = next(each for each in story.ready_leads() if each.name == record["lead"])
+        story.play(story.pending()[0].answer(sheet=story.lead_sheet(lead)))
+        with story._file.database.write_transaction() as sql:
+            for speaker, text in record["lines"]:
+                seat = story.seat if speaker == lead.name else DIRECTOR
+                passages.add_lines(sql, words.lines_in(words.keep_line(sql, text, speaker, seat, 0)))
+    return Story.open(name, models)
+
+
+def run(data: Path, name: str, models: Models, every: float = 1) -> list[Json]:
+    asked = cases(name)
+    asked = [asked[int(at * every)] for at in range(round(len(asked) / every))]
+    played = json.loads((CASES / "asking_played.json").read_bytes())
+    assert models.embedder is not None
+    models.embedder = embedder = Remembering(models.embedder)
+    with ExitStack() as stack:
+        os.environ["CUECARD_HOME"] = stack.enter_context(TemporaryDirectory())
+        stack.enter_context(embedder.between_runs())
+        with Models("none") as plain, Story.open_or_start("sessions", plain) as story:
+            plain.embedder = None
+            for file in sorted((data / SETS[name]).glob("*.txt")):
+                story.add(file)
+        sessions = stack.enter_context(Story.open("sessions", models))
+        sessions.index()
+        names = {case["source"] for case in asked} & set(played)
+        stories = {each: stack.enter_context(played_story(each, played[each], models)) for each in names}
+
+        def reply_to(case: Json) -> Json:
+            story, began = stories.get(case["source"], sessions), process_time()
+            reply = story.ask(case["question"])
+            return case | {
+                "played": case["source"] in played,
+                "seconds": process_time() - began,
+                "found": reply.answer is not None,
+                "words": None if reply.quoted else reply.answer,
+                "passages": _cited(reply.evidence),
+                "recalled": _cited(story.recall(case["question"], FIRST)),
             }
-        context.close()
+
+        with ThreadPoolExecutor(AT_ONCE if models.capable else 1) as pool:
+            return list(pool.map(reply_to, asked))
+
+
+def _cited(hits: tuple[Hit, ...] | list[Hit]) -> list[Json]:
+    return [hit.model_dump(include={"source", "first_line", "last_line", "text"}) for hit in hits[:FIRST]]
+
+
+def replies(name: str) -> Iterator[tuple[str, Json]]:
+    """Each saved reply with its system. A reply's id is a checksum, so a label fits only the words that it was for."""
+    for file in sorted(RUNS.glob(f"asking-{name}-*.json")):
+        system = file.stem.rpartition("-")[2]
+        for row in json.loads(file.read_bytes()):
+            shown = {system: row}
+            if system == "builtin":
+                shown["recall"] = row | {"passages": row["recalled"], "words": None, "found": True}
+            for each, reply in shown.items():
+                read = json.dumps([reply["question"], reply["words"], [hit["text"] for hit in reply["passages"]]])
+                yield each, reply | {"id": f"{crc32(read.encode()):08x}"}
+
+
+def sheet(name: str) -> str:
+    """The replies that have no label yet."""
+    labelled = _labels()
+    by_question: dict[str, dict[str, Json]] = {}
+    for _, reply in replies(name):
+        if reply["id"] not in labelled and (reply["answer"] or reply["words"]):
+            by_question.setdefault(reply["question"], {})[reply["id"]] = reply
+    parts, rng = [INSTRUCTIONS], Random(1)
+    for question, found in by_question.items():
+        shuffled = rng.sample(list(found.values()), len(found))
+        parts.append(f"## {question}\nTrue answer: {shuffled[0]['answer'] or '(the story has none)'}")
+        for reply in shuffled:
+            rows = [f"In words: {reply['words']}"] * bool(reply["words"])
+            rows += [f"- {' / '.join(hit['text'].splitlines())}" for hit in reply["passages"]]
+            parts.append("\n".join([f"### {reply['id']}", *rows]))
+    return "\n\n".join(parts)
+
+
+def score(name: str) -> None:
+    labels = _labels()
+    columns = ("First three hold it", "Cite its line", "Right in words", "Wrong in words", "None, and says so")
+    print("| System | Questions |", " | ".join(columns), "|\n" + "| --- " * 7 + "|")
+    every = list(replies(name))
+    for system in dict.fromkeys(each for each, _ in every):
+        for part, wanted in {"all": (False, True), "sessions": (False,), "played": (True,)}.items():
+            rows = [reply for each, reply in every if each == system and reply["played"] in wanted]
+            known = [row for row in rows if row["answer"]]
+            judged = [row for row in rows if row["id"] in labels or not (row["answer"] or row["words"])]
+            words_of = {row["id"]: labels.get(row["id"], {}).get("words") for row in judged}
+            shares = (
+                [labels[row["id"]]["holds"] for row in known if row["id"] in labels],
+                [_cites(row) for row in known if not row["played"]],
+                [words_of[row["id"]] == "right" for row in known if row["id"] in labels],
+                [words_of[row["id"]] == "wrong" for row in judged],
+                [not row["found"] for row in rows if not row["answer"]],
+            )
+            print(f"| {system} | {part} |", " | ".join(f"{sum(each)} of {len(each)}" for each in shares), "|")
+
+
+def _cites(row: Json) -> bool:
+    hits = (hit for hit in row["passages"] if hit["source"] == row["source"])
+    return any(hit["first_line"] <= line <= hit["last_line"] for hit in hits for line in row["lines"])
+
+
+def _labels() -> Json:
+    return dict(json.loads(LABELS.read_bytes())) if LABELS.exists() else {}
 
 
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m evals asking", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds locomo/")
-    parser.add_argument("--every", type=int, default=1, help="ask one in this many of the answerable questions")
+    parser.add_argument("step", choices=("run", "sheet", "score"))
+    parser.add_argument("--cases", choices=SETS, default="held_out")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="holds crd3/ and crd3-unseen/")
+    parser.add_argument("--model", default="builtin", help="the built-in chat model is never started")
+    parser.add_argument("--every", type=float, default=1, help="ask one in this many")
     options = parser.parse_args(argv)
-    report(options.data, options.every)
+    if options.step == "sheet":
+        print(sheet(options.cases))
+        return
+    if options.step == "run":
+        with Models(options.model) as models:
+            rows = run(options.data, options.cases, models, options.every)
+            file = RUNS / f"asking-{options.cases}-{'capable' if models.capable else 'builtin'}.json"
+        file.write_text(json.dumps(rows, indent=1), encoding="utf-8")
+    score(options.cases)

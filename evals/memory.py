@@ -1,13 +1,13 @@
-"""The story's memory: recall beside plain Chroma, speed at scale, declining to answer, and facts from long ago."""
+"""The story's memory: recall beside plain Chroma, speed at scale, and facts from long ago."""
 
 import argparse
 from pathlib import Path
 
 from assistant import Models
-from evals import asking, memory_recall, memory_scale, planted
+from evals import memory_recall, memory_scale, planted
 from rules_core.errors import CuecardError
 
-PARTS = ("recall", "scale", "asking", "planted")
+PARTS = ("recall", "scale", "planted")
 
 
 def main(argv: list[str]) -> None:
@@ -26,7 +26,6 @@ def main(argv: list[str]) -> None:
             reports = {
                 "recall": lambda data: memory_recall.report(data, embedder),
                 "scale": lambda data: memory_scale.report(data, embedder),
-                "asking": asking.report,
                 "planted": planted.report,
             }
             for part in parts:

@@ -2,6 +2,7 @@
 
 A crd3 query scores 1 if a line read lies in its range; all sessions are in one story. A locomo query scores the share
 of its evidence that was read; each conversation is a story. Plain Chroma searches 60-word passages by vector alone.
+Who plays whom is guessed.
 """
 
 import json
@@ -16,6 +17,9 @@ from uuid import uuid4
 
 import numpy as np
 
+from assistant import Models
+from assistant.ask.casts import casts
+from assistant.context import Context
 from evals import RUNS
 from memory.search import Search
 from memory.story_file import NewLine, StoryFile
@@ -99,9 +103,10 @@ def run_story(files: Sequence[Path], embedder: Embeds) -> Iterator[Case]:
             story.add_source(name, "session", name, new_lines(lines))
         search.catch_up()
         ours, plain = (search, Search(story, None)), _PlainChroma(sources, embedder)
+        guessed = casts(Context(story, Models("none")), DIRECTOR)
         for file in files:
             for label in queries(file):
-                hits = (each.recall(label["query"], DIRECTOR, HITS) for each in ours)
+                hits = (each.recall(label["query"], DIRECTOR, HITS, casts=guessed) for each in ours)
                 found = [[(hit.source, hit.first_line, hit.last_line) for hit in each] for each in hits]
                 spans = dict(zip(SYSTEMS, [*found, plain.search(label["query"])], strict=True))
                 scores = {system: score(label, file.stem, read(each, sources)) for system, each in spans.items()}

@@ -1,38 +1,90 @@
 """Cards from a whole file at once: a recorded session, or notes."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from assistant.cards.attributes import attribute
+from assistant.cards import checking
+from assistant.cards.candidates import Candidate, Sighting, candidates, is_long, narrator_of
+from assistant.cards.checking import Entry
 from assistant.cards.known import KnownCards
+from assistant.cards.listing import listed
 from assistant.cards.mentions import key_of
-from assistant.cards.spotting import Spotted, proper_names, states_something
+from assistant.cards.spotting import proper_names, states_something
 from assistant.context import Context
-from assistant.text import sentences
+from assistant.progress import Step
+from assistant.text import sentences, stems
 from memory.secret_labels import is_label
 from memory.sources import Source
 from memory.words import Line
 from prompts.lexicon import words
+from rules_core.audience import EVERYONE
 from rules_core.decisions import Command
+from rules_core.errors import CuecardError
 from rules_core.frozen import LONGEST_NAME
 from rules_core.table import DIRECTOR
 
 CARDS_PENDING = "ungleaned"  # in a source's origin until its cards are proposed, so that a kill only delays them
-MOST_CARDS = 25  # from one session
-WORDS_PER_MENTION = 8000  # in a longer session, a name has to come up more often to earn a card
+MOST_CARDS = 35  # from one session
 LONGEST_HEADING = 60
 
-_Sighting = tuple[Line, str, Spotted]
+_MOST_CHECKED = 40  # names that a small model is asked about, at a few seconds each
 
 
-def proposals(context: Context, source: Source, numbers: Collection[int] | None = None) -> list[Command]:
-    """The cards and facts to propose from a source, or only from the lines with these numbers."""
-    lines = context.file.lines(source.name)
-    fresh = {line.id for line in lines if numbers is None or line.number in numbers}
-    glean = _from_notes if source.kind == "notes" else _from_session
-    return list(glean(_Known(context, source.name), lines, fresh)) if fresh else []
+class Proposals:
+    """What to propose from a source, or only from the lines with some numbers. Making one may take a model minutes.
+
+    `parts` are the likely characters of a session's speakers.
+    """
+
+    def __init__(
+        self, context: Context, source: Source, numbers: Collection[int] | None, parts: Mapping[str, str]
+    ) -> None:
+        self._context, self._source = context, source
+        self._lines = context.file.lines(source.name)
+        self._fresh = {line.id for line in self._lines if numbers is None or line.number in numbers}
+        self._entries = self._find(parts) if self._fresh and source.kind == "session" else []
+
+    def commands(self) -> list[Command]:
+        """For the story as it is now. A line that has been changed meanwhile gives nothing."""
+        known, lines = _Known(self._context, self._source.name), self._context.file.lines(self._source.name)
+        if self._source.kind == "notes":
+            return list(_from_notes(known, lines, self._fresh))
+        unchanged = {(line.id, line.text, line.audience) for line in self._lines}
+        kept = {line.id: line for line in lines if (line.id, line.text, line.audience) in unchanged}
+        return list(_from_session(known, kept, [each for each in self._entries if each.line in kept]))
+
+    def _find(self, parts: Mapping[str, str]) -> list[Entry]:
+        context = self._context
+        try:
+            if context.models.capable and (chat := context.chat):
+                fresh = [line for line in self._lines if line.id in self._fresh]
+                carded = [card.name for card in context.file.cards(EVERYONE)]
+                return listed(chat, fresh, carded, parts, context.models.progress)
+            return list(self._by_names(ask=True))
+        except CuecardError as error:
+            context.models.progress(Step(f"{error} The proposed cards are not checked by a model."))
+            return list(self._by_names(ask=False))
+
+    def _by_names(self, *, ask: bool) -> Iterator[Entry]:
+        models, known = self._context.models, _Known(self._context, self._source.name)
+        found = [each for each in candidates(self._lines) if any(at.line.id in self._fresh for at in each.sightings)]
+        narrator, talk = narrator_of(self._lines), checking.talk_classifier(models) if is_long(self._lines) else None
+        new: list[tuple[Candidate, Sighting]] = []
+        for candidate in found:
+            if len(new) == _MOST_CHECKED:
+                break
+            if known.known_cards.character_names.of(candidate.name) or (talk and not checking.in_game(candidate, talk)):
+                continue
+            fresh = [each for each in candidate.sightings if each.line.id in self._fresh]
+            best = checking.most_telling(fresh, narrator, talk)
+            if known.known_cards.card_names.of(candidate.name):
+                if states_something(best.sentence, best.spotted.end):
+                    yield checking.entry(candidate.name, candidate.kind, best)
+            elif known.may_propose(candidate.name):
+                new.append((candidate, best))
+        chat = self._context.chat if ask and new else None
+        yield from checking.checked(chat, new, models.progress)
 
 
 class _Known:
@@ -73,42 +125,38 @@ def _name_words(name: str) -> frozenset[str]:
     return frozenset(key_of(name)) - words("title") or frozenset(key_of(name))
 
 
-def _from_session(known: _Known, lines: Sequence[Line], fresh: set[int]) -> Iterator[Command]:
-    """Propose a card for each name that the table keeps coming back to, and a fact for those that have one."""
+def _from_session(known: _Known, lines: Mapping[int, Line], entries: Sequence[Entry]) -> Iterator[Command]:
+    """A card for each new name, and a fact for each that has one."""
     known_cards = known.known_cards
-    ordinary = Counter(word for line in lines for word in re.findall(r"[^\W\d_]+", line.text) if word.islower())
-    speakers = {key_of(line.speaker) for line in lines}
     seats = {key_of(seat.name): seat.id for seat in known_cards.seats.values()}
-    enough = min(1 + ordinary.total() // WORDS_PER_MENTION, 4)
     proposed = 0
-    for everywhere in sorted(_sightings(lines), key=len, reverse=True):
-        # A public card takes nothing from a secret line, not even a fuller name.
-        sightings = [each for each in everywhere if not each[0].secret] or everywhere
-        name = max((each.name for _, _, each in sightings), key=len)
-        common_word = all(ordinary[word] >= len(everywhere) for word in key_of(name))
-        if len(everywhere) < enough or common_word or key_of(name) in speakers or known_cards.character_names.of(name):
+    for name, kind, fact, cited, topic in entries:
+        line = lines[cited]
+        values: dict[str, Any] = {"fact": fact, "line": cited, "topic": topic, "proposed": "yes"}
+        if known_cards.character_names.of(name):
             continue
-        if not (unread := [each for each in sightings if each[0].id in fresh]):
-            continue
-        first = sightings[0][0]
-        line, sentence, spotted = max(unread, key=_telling)
-        values: dict[str, Any] = {"fact": _quoted(line, sentence), "line": line.id, "proposed": "yes"}
-        values["topic"] = said.topic if (said := attribute(sentence, spotted.end)) else "none"
         if card := known_cards.cards.get(known_cards.card_names.of(name) or ""):
-            has_it = any(fact.line == line.id or fact.text.endswith(sentence) for fact in card.facts)
-            if states_something(sentence, spotted.end) and not card.key and not has_it:
+            said = fact.removeprefix(f"{line.speaker}: ")
+            if not card.key and not any(each.line == cited or each.text.endswith(said) for each in card.facts):
                 yield Command(seat=DIRECTOR, move="add_fact", values={"card": card.id, **values})
-        elif any(each.id in known.struck_lines for each, _, _ in everywhere):
+        elif any(_has_name(lines[id_], name) for id_ in known.struck_lines if id_ and id_ in lines):
             continue
         elif proposed < MOST_CARDS and known.may_propose(name):
             proposed += 1
-            # A name is a person's only for want of other signs, so those count for more.
-            kinds = Counter(each.kind for _, _, each in sightings for _ in range(1 if each.kind == "person" else 3))
-            [(kind, _)] = kinds.most_common(1)
+            heard = (each for each in lines.values() if each.audience == line.audience and _has_name(each, name))
+            first = next(heard, line)
             seat = None if line.secret else seats.get(key_of(first.speaker))
             values |= {"name": name[:LONGEST_NAME], "kind": kind}
             values |= {} if seat else {"voice": first.speaker[:LONGEST_NAME]}
             yield Command(seat=seat or DIRECTOR, move="add_card", values=values)
+
+
+def _has_name(line: Line, name: str) -> bool:
+    """Any capitalised word of it will do, or else all of its words."""
+    own = [
+        word for word in name.split() if word[0].isupper() and word.casefold() not in words("title") | words("common")
+    ]
+    return any(word in line.text for word in own) if own else stems(name) <= stems(line.text)
 
 
 def _from_notes(known: _Known, lines: Sequence[Line], fresh: set[int]) -> Iterator[Command]:
@@ -129,29 +177,3 @@ def _from_notes(known: _Known, lines: Sequence[Line], fresh: set[int]) -> Iterat
                 "proposed": "yes",
             }
             yield Command(seat=DIRECTOR, move="add_card", values=values)
-
-
-def _sightings(lines: Sequence[Line]) -> list[list[_Sighting]]:
-    """Each name's appearances, in order. A bare first or last name goes with the one full name that has it."""
-    by_name: dict[tuple[str, ...], list[_Sighting]] = defaultdict(list)
-    for line in lines:
-        for sentence in sentences(line.text):
-            for spotted in proper_names(sentence):
-                by_name[key_of(spotted.name)].append((line, sentence, spotted))
-    fuller = defaultdict(list)
-    for key in by_name:
-        for word in key if len(key) > 1 and (len(by_name[key]) > 1 or len(lines) < 100) else ():
-            fuller[(word,)].append(key)
-    for short, full in fuller.items():
-        if short in by_name and len(full) == 1:
-            by_name[full[0]] = sorted(by_name[full[0]] + by_name.pop(short), key=lambda each: each[0].number)
-    return list(by_name.values())
-
-
-def _telling(sighting: _Sighting) -> tuple[bool, bool]:
-    _, sentence, spotted = sighting
-    return 6 <= len(sentence.split()) <= 40 and not sentence.endswith("?"), states_something(sentence, spotted.end)
-
-
-def _quoted(line: Line, sentence: str) -> str:
-    return ": ".join(filter(None, (line.speaker, sentence)))[:LONGEST_NAME]

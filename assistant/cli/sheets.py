@@ -1,7 +1,7 @@
 """Sheets, pools and cards, laid out for the terminal."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -11,7 +11,10 @@ from assistant.cli.screen import Screen
 from assistant.host.types import Card, CharacterView, Meter
 
 if TYPE_CHECKING:
+    from assistant.host.asking import Reply
     from assistant.host.types import Hit
+
+_PASSAGES_SHOWN = 3
 
 
 def meter(each: Meter) -> str:
@@ -64,10 +67,28 @@ def show_cards(screen: Screen, view: View, cards: Sequence[Card]) -> None:
 
 def show_hits(screen: Screen, hits: "Sequence[Hit]") -> None:
     for hit in hits:
-        lines = (
-            f"line {hit.first_line}" if hit.first_line == hit.last_line else f"lines {hit.first_line}-{hit.last_line}"
-        )
-        where = f"{hit.source}, {lines}" if hit.first_line else hit.source
-        screen.say(f"{hit.text}  [{where}{f'; owner: {hit.owner}' if hit.owner else ''}]")
+        screen.say(f"{hit.text}  {_citation(hit)}")
     if not hits:
         screen.say("Nothing in the story matches that.")
+
+
+def show_reply(screen: Screen, reply: "Reply") -> None:
+    if reply.answer is None:
+        screen.say("No answer was found." + " These are the nearest lines:" * bool(reply.evidence))
+    elif reply.quoted:
+        screen.say("What the story says that comes closest:")
+    else:
+        screen.say(reply.answer, "bold green")
+    for hit, marked in zip_longest(reply.evidence[:_PASSAGES_SHOWN], reply.marked[:_PASSAGES_SHOWN]):
+        passage = Text.assemble("\n", hit.text, "  ", (_citation(hit), "dim"))
+        if marked:
+            passage.highlight_words([marked], "bold")
+        screen.out.print(passage)
+    if reply.indexing:
+        screen.say("The story is still being indexed, so this went by keywords alone. /index finishes it.", "yellow")
+
+
+def _citation(hit: "Hit") -> str:
+    lines = f"line {hit.first_line}" if hit.first_line == hit.last_line else f"lines {hit.first_line}-{hit.last_line}"
+    where = f"{hit.source}, {lines}" if hit.first_line else hit.source
+    return f"[{where}{f'; owner: {hit.owner}' if hit.owner else ''}]"

@@ -4,12 +4,13 @@ import re
 
 from assistant import CuecardError
 from assistant.cli.commands import Commands
-from assistant.cli.sheets import show_cards, show_hits
+from assistant.cli.sheets import show_cards, show_hits, show_reply
 from assistant.cli.slash_moves import make_move
-from assistant.host import edits
+from assistant.host import asking, edits
 from assistant.host.types import CANNOT_BE_UNDONE, PLAY, STILL_HELD, Line
 
 _CITATION = re.compile(r"(?:(?P<source>.+?),? )??(?:line )?(?P<number>[0-9]{1,9})")
+_RANGE = re.compile(r"lines ([0-9]+)-[0-9]+$")
 
 
 class MemoryCommands(Commands):
@@ -35,19 +36,29 @@ class MemoryCommands(Commands):
         show_hits(self._screen, self._story.recall(rest))
 
     def ask(self, rest: str) -> None:
-        """QUESTION: what the story has established, with the evidence."""
+        """QUESTION: an answer from the story, with the lines that it rests on."""
         reply = self._story.ask(rest)
         if self._screen.as_json:
             evidence = [hit.model_dump() for hit in reply.evidence]
             self._screen.json({"type": "answer", "text": reply.answer, "quoted": reply.quoted, "evidence": evidence})
-        elif reply.answer is None:
-            self._screen.say("The story has not established that.")
         else:
-            if reply.quoted:
-                self._screen.say("What the story says that comes closest:", "dim")
-            if not reply.quoted or reply.evidence[0].text not in reply.answer:
-                self._screen.say(reply.answer, "bold")
-            show_hits(self._screen, reply.evidence)
+            show_reply(self._screen, reply)
+
+    def cite(self, rest: str) -> None:
+        """[[SOURCE] LINE]: read a cited line among those around it."""
+        cited = self._line(_RANGE.sub(r"\1", rest))
+        lines = asking.citation(self._seat, cited.source, cited.number, cited.number).lines
+        if self._screen.as_json:
+            self._screen.json({"type": "lines", "lines": [line.model_dump(mode="json") for line in lines]})
+            return
+        for line in lines:
+            said = ": ".join(filter(None, (line.speaker, line.text)))
+            self._screen.say(f"{line.number}  {said}", "bold" if line.id == cited.id else "")
+
+    def index(self, rest: str) -> None:
+        """finish indexing what was added, and proposing its cards."""
+        self._story.index()
+        self._screen.say("The index is up to date.")
 
     def edit(self, rest: str) -> None:
         """[[SOURCE] LINE]: reword the last line, or another. The dice stand."""

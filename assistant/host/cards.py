@@ -22,6 +22,7 @@ _MOST_HITS = 12
 _ON_THE_MAP = 40
 _MAPPED_SESSIONS = 3
 _MAPPED_LINES = 2000
+_CITED = {"source", "first_line", "last_line", "text"}
 _FILTERS: dict[str, Callable[[Card], bool]] = {
     "all": lambda card: True,
     "pinned": lambda card: card.pinned,
@@ -84,7 +85,7 @@ def search(seat: Seat, query: str, only: str, most: int) -> dict[str, Any]:
     return {
         "cards": [shown(seat.context, known_cards, card) for card in found[:most]],
         "count": len(found),
-        "lines": [hit.model_dump(include={"source", "first_line", "text"}) for hit in hits if not hit.card],
+        "lines": [hit.model_dump(include=_CITED) for hit in hits if not hit.card],
     }
 
 

@@ -63,8 +63,8 @@ def _convert(downloaded: Path, output: Path) -> None:
     from tokenizers.processors import RobertaProcessing
 
     tokenizer = ByteLevelBPETokenizer(str(downloaded / "vocab.json"), str(downloaded / "merges.txt"))
-    marks = ((mark, tokenizer.token_to_id(mark)) for mark in ("</s>", "<s>"))
-    tokenizer.post_processor = RobertaProcessing(*marks, add_prefix_space=False)
+    end, start = ((mark, tokenizer.token_to_id(mark)) for mark in ("</s>", "<s>"))
+    tokenizer.post_processor = RobertaProcessing(end, start, add_prefix_space=False)
     tokenizer.save(str(downloaded / "tokenizer.json"))
     weights = bert.convert_encoder(downloaded, output)
     np.savez(output / "head.npz", weight=weights["qa_outputs.weight"], bias=weights["qa_outputs.bias"])

@@ -130,7 +130,9 @@ class Prompt:
 
     def recall(self, action: str) -> "list[Hit]":
         """Passages that bear on an action, and that the prompt does not hold already."""
-        hits = self._context.search.recall(action, EVERYONE, 3 * self.budget.passages + 6, wait=False)
+        from assistant.narrator.retriever import for_narration
+
+        hits = for_narration(self._context, 3 * self.budget.passages + 6).hits(action)
         hits = [
             hit
             for hit in hits

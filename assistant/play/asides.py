@@ -69,7 +69,9 @@ def _options(context: Context, view: View, decision: Decision) -> str:
 
 
 def _reminder(context: Context, view: View, question: str) -> str:
-    hits = context.search.recall(question, EVERYONE, _MOST_HITS, wait=False)
+    from assistant.narrator.retriever import for_narration
+
+    hits = for_narration(context, _MOST_HITS).hits(question)
     people = [each.name for each in view.characters if each.present and each.seat == DIRECTOR]
     parts = [f"Here with you: {', '.join(people)}."] * bool(people) + [
         f"From the story: {' '.join(hit.text.split())[:300]}" for hit in hits

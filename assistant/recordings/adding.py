@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assistant.cards.from_sources import CARDS_PENDING, proposals
+from assistant.cards.from_sources import CARDS_PENDING
 from assistant.cards.known import KnownCards
 from assistant.context import Context
 from assistant.progress import Progress, Step
@@ -166,7 +166,6 @@ def _merge(context: Context, source: Source, lines: Sequence[NewLine], renames: 
     _again(file, source, secret)
     merged = merge(file, source, lines, renames)
     source = next(each for each in file.sources() if each.name == source.name)
-    file.apply_all(proposals(context, source, {*merged.added, *merged.changed}), file.version)
     return Added(source, new=True, replaced=True, merged=merged)
 
 

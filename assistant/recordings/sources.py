@@ -3,15 +3,17 @@
 Numpy and the audio libraries are imported only when they are needed, so that every command starts quickly.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assistant.cards.from_sources import CARDS_PENDING, proposals
+from assistant.cards.from_sources import CARDS_PENDING, Proposals
 from assistant.context import Context
+from assistant.recordings.cast import Cast, guess_cast
 from assistant.recordings.speech.options import TranscriptionOptions
 from assistant.story_files import media_folder
 from memory.sources import Source
+from rules_core.audience import EVERYONE
 from rules_core.errors import CuecardError
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def add(
-    context: Context, paths: Sequence[Path], options: TranscriptionOptions, *, notes: bool, secret: bool
+    context: Context, paths: Sequence[Path], options: TranscriptionOptions, *, notes: bool, secret: bool, wait: bool
 ) -> "Added":
     from assistant.recordings.adding import add_notes, add_session
 
@@ -29,19 +31,50 @@ def add(
         added = add_notes(context, paths[0], secret=secret)
     else:
         added = add_session(context, paths, options, secret=secret)
-    if CARDS_PENDING in added.source.origin:
-        propose_cards(context, next(each for each in context.file.sources() if each.name == added.source.name))
+    source = next(each for each in context.file.sources() if each.name == added.source.name)
+    if CARDS_PENDING in source.origin:
+        propose_cards(context, source, wait=wait)
+    elif added.merged:
+        proposals = _proposals(context, source, {*added.merged.added, *added.merged.changed})
+        with context.file.database.write_transaction():
+            context.file.apply_all(proposals.commands(), context.file.version)
+    context.index_in_background()
     return added
 
 
-def propose_cards(context: Context, source: Source) -> None:
-    file, commands = context.file, proposals(context, source)
+def finish_adding(context: Context) -> None:
+    """Do what `add` left for later, or was stopped in."""
+    context.search.catch_up()
+    propose_pending_cards(context)
+
+
+def propose_pending_cards(context: Context) -> None:
+    for source in context.file.sources():
+        if CARDS_PENDING in source.origin:
+            propose_cards(context, source)
+
+
+def propose_cards(context: Context, source: Source, *, wait: bool = True) -> None:
+    """Unless it may `wait`, cards that need a model are left for `propose_pending_cards`."""
+    file = context.file
+    later = not wait and source.kind == "session" and context.models.chosen is not None
+    proposals = None if later else _proposals(context, source, None)
     # Under the lock, because play may be going on, or another program adding the same file.
     with file.database.write_transaction():
-        if source.origin in (each.origin for each in file.sources() if each.name == source.name):
-            file.apply_all(commands, file.version)
-            origin = {key: kept for key, kept in source.origin.items() if key != CARDS_PENDING}
-            file.extend_source(source.name, [], origin)
+        now = next((each for each in file.sources() if (each.name, each.digest) == (source.name, source.digest)), None)
+        if now and (CARDS_PENDING in now.origin) == (CARDS_PENDING in source.origin):
+            origin = {key: kept for key, kept in now.origin.items() if key != CARDS_PENDING}
+            if proposals:
+                file.apply_all(proposals.commands(), file.version)
+            file.extend_source(source.name, [], origin | ({CARDS_PENDING: True} if later else {}))
+
+
+def _proposals(context: Context, source: Source, numbers: Collection[int] | None) -> Proposals:
+    parts = {}
+    if source.kind == "session" and context.models.capable:
+        cast = guess_cast(context.file.lines(source.name, seat=EVERYONE), Cast())
+        parts = {speaker: character for speaker, character in cast.plays if character}
+    return Proposals(context, source, numbers, parts)
 
 
 def remove(context: Context, name: str) -> None:

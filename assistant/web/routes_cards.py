@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query
 
-from assistant.host import cards, edits
+from assistant.host import asking, cards, edits
 from assistant.host.types import STILL_HELD
 from assistant.web.requests import TheSeat, Words
 
@@ -39,6 +39,11 @@ def edit_card(
 @router.post("/ask")
 def ask(seat: TheSeat, question: Words) -> Any:
     return seat.story.ask(question)
+
+
+@router.get("/citation")
+def citation(seat: TheSeat, source: str, first: int, last: int) -> asking.Citation:
+    return asking.citation(seat, source, first, last)
 
 
 @router.post("/lines/{line}")

@@ -192,7 +192,7 @@ def test_a_rename_says_how_to_change_the_parts_of_a_name(group, new, offers):
 
 
 def test_a_quotation_is_not_passed_off_as_an_answer(group):
-    label, quotation, *_ = group("ask", "Who keeps the key?").out.splitlines()
+    label, _, quotation = group("ask", "Who keeps the key?").out.partition("\n")
     assert label.startswith("What the story says") and "only key" in quotation
     assert group("ask", "Who keeps the key?", "--json").json[0]["quoted"]
 

@@ -1,5 +1,6 @@
 // Every card: searching them, asking the story, and the map.
 
+import { answerSlip, passage } from "./ask.js";
 import { indexCard, newCardDialog } from "./card.js";
 import { attempt, report, toast } from "./dialogs.js";
 import { button, counted, fill, h, icon, region, select } from "./dom.js";
@@ -17,7 +18,6 @@ export function cardsScreen(table) {
   const found = h("div.found");
   let [mapped, most, seen, asked, timer] = [false, A_PAGE, null, 0, 0];
 
-  const cited = (hit) => h("p", hit.text, " ", h("span.hint", hit.first_line ? `${hit.source}, line ${hit.first_line}` : hit.source));
   const draw = region(found, (data, asMap) => {
     if (!data.count && !data.lines?.length) {
       const why = query.value || only.value !== "all" ? "No card matches that." : "No cards yet. Whatever is named in play or in a recording is pinned up here.";
@@ -29,7 +29,7 @@ export function cardsScreen(table) {
         most += A_PAGE;
         load();
       }),
-      data.lines.length > 0 && h("section.slip", h("h2.label", "In the story"), data.lines.map(cited)),
+      data.lines.length > 0 && h("section.slip", h("h2.label", "In the story"), data.lines.map((hit) => passage(table, hit))),
     ];
   });
 
@@ -50,10 +50,10 @@ export function cardsScreen(table) {
   }
 
   const ask = attempt(async () => {
-    const reply = await table.api.post("/ask", { question: query.value });
-    fill(answer, h("section.slip",
-      h("h2.label", reply.answer === null ? "The story has not established that." : reply.quoted ? "What the story says that comes closest" : reply.answer),
-      reply.evidence.map(cited)));
+    const question = query.value;
+    fill(answer, h("section.slip", h("p.hint", "Looking through the story…")));
+    const reply = await table.api.post("/ask", { question }).finally(() => fill(answer));
+    if (question === query.value) fill(answer, answerSlip(table, reply));
   });
 
   show(false);
