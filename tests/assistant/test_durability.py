@@ -33,7 +33,7 @@ def test_two_programs_playing_one_story_lose_nothing_that_either_was_shown(start
 
 
 def test_cards_that_a_kill_kept_from_being_proposed_come_with_the_next_add(monkeypatch):
-    def killed(*_):
+    def killed(*_, **__):
         raise KeyboardInterrupt
 
     with Story.open_or_start("demo") as story:
