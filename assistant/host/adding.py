@@ -79,7 +79,9 @@ def add_files(
     story = Story.open_or_start(name, host.models)
     try:
         for paths in sessions:
-            added.append(story.add(*paths, notes=notes, secret=secret or paths[0] in hidden, **vars(options)))
+            added.append(
+                story.add(*paths, notes=notes, secret=secret or paths[0] in hidden, wait=False, **vars(options))
+            )
             if report:
                 report(added[-1], in_words(added[-1]))
             else:
