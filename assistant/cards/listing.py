@@ -1,7 +1,8 @@
 """Having a capable model read a whole session, and list what deserves a card."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
@@ -9,17 +10,19 @@ from pydantic import BaseModel
 
 from assistant.cards.candidates import is_long
 from assistant.cards.checking import Entry
-from assistant.cards.mentions import Names, key_of
+from assistant.cards.mentions import key_of
 from assistant.models.budget import estimate
 from assistant.progress import Progress, Step
 from assistant.text import stems
 from memory.words import Line, plain
 from prompts.template import template
+from rules_core.audience import Audience
 from rules_core.frozen import LONGEST_NAME
 
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
+_AT_ONCE = 3  # calls to a connected server
 _REPLY_TOKENS = 1200
 _RESERVED_TOKENS = 2200  # of the context: for instructions, the known names and the reply
 _MOST_TOKENS = 11_000
@@ -45,25 +48,31 @@ def listed(
 ) -> list[Entry]:
     """The weightiest first. `carded` are public cards' names, and `parts` are speakers' likely characters."""
     pieces = list(_pieces(lines, min(int(chat.context * 0.85) - _RESERVED_TOKENS, _MOST_TOKENS)))
-    speakers = {key_of(line.speaker) for line in lines}
-    entries: list[Entry] = []
-    for audience in dict.fromkeys(piece[0].audience for piece in pieces):
-        best: dict[str, tuple[int, Entry]] = {}
-        weights: Counter[str] = Counter()
-        for at, piece in enumerate(pieces):
-            if piece[0].audience != audience:
-                continue
-            progress(Step("Proposing cards", at, len(pieces)))
-            for weight, entry in _ask(chat, piece, carded, list(best), parts):
-                if key_of(entry.name) not in speakers:
-                    name = _earlier_name(entry.name, list(best))
-                    weights[name] += weight
-                    if weight > best.get(name, (0,))[0]:
-                        best[name] = weight, entry._replace(name=max(name, entry.name, key=len))
-        least = _LEAST_WEIGHT if is_long(lines) else 1
-        entries += [best[name][1] for name, weight in weights.most_common() if weight >= least]
-    progress(Step("Proposing cards", len(pieces), len(pieces)))
-    return entries
+    speakers, log = {key_of(line.speaker) for line in lines}, chat.on_exchange
+
+    def read(piece: list[Line]) -> list[tuple[int, Entry]]:
+        chat.on_exchange = log  # Each thread has its own.
+        return [each for each in _ask(chat, piece, carded, parts) if key_of(each[1].name) not in speakers]
+
+    found: dict[Audience, list[tuple[int, Entry]]] = defaultdict(list)
+    progress(Step("Proposing cards", 0, len(pieces)))
+    with ThreadPoolExecutor(1 if chat.is_local else _AT_ONCE) as pool:
+        for done, (piece, entries) in enumerate(zip(pieces, pool.map(read, pieces), strict=True), 1):
+            found[piece[0].audience] += entries
+            progress(Step("Proposing cards", done, len(pieces)))
+    return [each for entries in found.values() for each in _merged(entries, _LEAST_WEIGHT if is_long(lines) else 1)]
+
+
+def _merged(entries: Sequence[tuple[int, Entry]], least: int) -> list[Entry]:
+    """One for each name, with its fullest form and its weightiest fact."""
+    same: dict[str, list[tuple[int, Entry]]] = defaultdict(list)
+    for weight, entry in entries:
+        same[_earlier_name(entry, [group[0][1] for group in same.values()])].append((weight, entry))
+    merged = []
+    for group in same.values():
+        name = max((entry.name for _, entry in group), key=len)
+        merged.append((sum(weight for weight, _ in group), max(group, key=lambda each: each[0])[1]._replace(name=name)))
+    return [entry for weight, entry in sorted(merged, key=lambda each: -each[0]) if weight >= least]
 
 
 def _pieces(lines: Sequence[Line], room: int) -> Iterator[list[Line]]:
@@ -86,7 +95,7 @@ def _row(line: Line) -> str:
 
 
 def _ask(
-    chat: "Chat", piece: Sequence[Line], carded: Sequence[str], earlier: Sequence[str], parts: Mapping[str, str]
+    chat: "Chat", piece: Sequence[Line], carded: Sequence[str], parts: Mapping[str, str]
 ) -> Iterator[tuple[int, Entry]]:
     """An entry counts only if it cites one of these lines, and they have the words of its name."""
     rows = "\n".join(map(_row, piece))
@@ -94,7 +103,6 @@ def _ask(
     about = {
         "Probably playing": [f"{speaker} as {character}" for speaker, character in parts.items()],
         "Has a card already": [name for name in carded if stems(name) & said][-_MOST_NAMES_SHOWN:],
-        "Listed from earlier lines (list them again if they matter here)": earlier[-_MOST_NAMES_SHOWN:],
     }
     request = "\n".join([rows, "", *(f"{label}: {', '.join(names)}" for label, names in about.items() if names)])
     reply = chat.structured(
@@ -102,13 +110,18 @@ def _ask(
     )
     for each in reply.cards:
         name, fact = (" ".join(plain(text).split())[:LONGEST_NAME] for text in (each.name, each.fact))
-        is_said = stems(name) and (stems(name) <= said or name in (*carded, *earlier))
+        is_said = stems(name) and (stems(name) <= said or name in carded)
         if is_said and fact and each.line in by_number and len(name.split()) <= _LONGEST_NAME_WORDS:
             yield min(max(each.weight, 1), 3), Entry(name, each.kind, fact, by_number[each.line].id)
 
 
-def _earlier_name(name: str, earlier: Sequence[str]) -> str:
-    """The same name, give or take a title or a surname."""
-    known = Names({each: (each,) for each in earlier}, earlier).of(name)
-    mine = Names({name: (name,)}, [name])
-    return known or next((each for each in earlier if mine.of(each)), name)
+def _earlier_name(entry: Entry, earlier: Sequence[Entry]) -> str:
+    """The same name, give or take a title or a surname. "Odo's boat" is not Odo."""
+    mine = set(key_of(entry.name))
+    for other in earlier:
+        theirs = set(key_of(other.name))
+        if mine == theirs or (
+            other.kind == entry.kind and (mine < theirs or theirs < mine) and "s" not in mine ^ theirs
+        ):
+            return other.name
+    return entry.name

@@ -75,13 +75,13 @@ def test_cards_that_may_not_be_waited_for_come_later_and_no_secret_line_shapes_a
     story.add(session, wait=False)
     assert (story.cards(), wire.bodies) == ([], [])
     story.share_line(story.line(3, "night").id, shared=False)
-    wire.replies = [
-        lists(wire, ("Harrowmere", "place", "A town.", 1)),
-        lists(wire, ("brass key", "thing", "A key.", 3)),
+    wire.replies = [lists(wire, ("Harrowmere", "place", "A town.", 1), ("brass key", "thing", "A key.", 3))]
+    story.index()
+    story.index()
+    assert sorted(("miller" in str(body), "dusk" in str(body)) for body in wire.bodies) == [
+        (False, True),
+        (True, False),
     ]
-    story.index()
-    story.index()
-    assert ["miller" in str(body) for body in wire.bodies] == [False, True]
     assert (list(cards_of(story)), list(cards_of(story, EVERYONE))) == (["Harrowmere", "brass key"], ["Harrowmere"])
 
 
