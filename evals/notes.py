@@ -63,11 +63,12 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="python -m evals notes", description=__doc__)
     parser.add_argument("--model", default="none")
     parser.add_argument("--verbose", action="store_true", help="list what was missed, and what the key lacks")
+    parser.add_argument("--cases", default="notes", choices=("notes", "notes_seen"), help="notes_seen were tuned on")
     given = parser.parse_args(argv)
-    pages = tomllib.loads((CASES / "notes.toml").read_text(encoding="utf-8"))["pages"]
+    pages = tomllib.loads((CASES / f"{given.cases}.toml").read_text(encoding="utf-8"))["pages"]
     total, lost, extra, invented = Counter[str](), Counter[str](), 0, 0
     with Models(given.model) as models, ThreadPoolExecutor(8 if models.capable else 1) as pool:
-        paths = [CASES / "notes" / page["file"] for page in pages]
+        paths = [CASES / given.cases / page["file"] for page in pages]
         plans = pool.map(lambda path: Story.draft(models, treatment=str(path)).treatment(), paths)
         for page, path, plan in zip(pages, paths, plans, strict=True):
             missed, left = compare(page, plan)

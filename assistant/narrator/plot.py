@@ -125,7 +125,7 @@ class Plot:
         return [each for each in self.untold(view) if each.holder in here or each.scene in places]
 
     def _details(self) -> list[Secret]:
-        """When Cuecard directs from notes, play can bring out what people want, and what is in a scene with no clues."""
+        """When Cuecard directs from notes, play brings out what people want, and what is in a scene with no clues."""
         wants = [
             Secret(
                 f"want/{at}",

@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from itertools import pairwise
 
 import pytest
 
@@ -103,7 +104,7 @@ def test_a_small_model_builds_a_story_a_line_at_a_time(planner):
     assert all(member.peaceful for member in plan.cast)
     assert plan.scenes[0].finds[0].fact == "The receipt is evidence that Mr. Grumble has been paid."
     asked = [messages[-1]["content"] for messages in model.asked["prep"]]
-    assert all(later.startswith(earlier) for earlier, later in zip(asked, asked[1:], strict=False))
+    assert all(later.startswith(earlier) for earlier, later in pairwise(asked))
     assert [step.done for step in models.notices if step.label == "Building the story"] == list(range(13))
 
 

@@ -12,7 +12,8 @@ _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eigh
 _COUNT = rf"(\d{{1,2}}|{'|'.join(_NUMBERS)})"
 _CLOCK = re.compile(r"\b(?:progress |doom )?(?:clock|countdown|timer|track(?:er)?|grim portents)\b", re.I)
 _BOXES = re.compile(
-    r"(?:(?:\[[ xX✓_]?\]|\([ xX]\)|[☐☑☒□■▢▣◻◼⬜⬛○●◯◉⚪⚫▯▮░█◇◆▰▱🔴🟥🟩🟦🔲🔳])\ufe0f? ?){3,}|(?<=\[)[#xX=|_.oO-]{4,}(?=\])"
+    r"(?:(?:\[[ xX✓_]?\]|\([ xX]\)|[☐☑☒□■▢▣◻◼⬜⬛○●◯◉⚪⚫▯▮░█◇◆▰▱🔴🟥🟩🟦🔲🔳])\ufe0f? ?){3,}"
+    r"|(?<=\[)[#xX=|_.oO-]{4,}(?=\])"
 )
 _FILLED_BOX = re.compile(r"[xX#=|✓☑☒■▣◼⬛●◉⚫▮█◆▰🔴🟥🟩🟦]")
 _FRACTION = re.compile(rf"\b(?<!er ){_COUNT}(?: ?/ ?| of | out of ){_COUNT}\b(?!/)", re.I)

@@ -11,7 +11,7 @@ from typing import Literal
 from assistant.recordings.readers.lore import inline_text
 from assistant.recordings.readers.secret_markup import CLOSE, OPEN
 from memory.secret_labels import is_secret_callout
-from prompts.prep_labels import field_of, labels, section_of
+from prompts.prep_labels import field_of, kind_of_entry, labels, section_of
 
 _HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[A-Z]\w* ))(.*?)[\s#]*")
 _BANNER = re.compile(r"[=~*#-]{2,}\s+(.+?)\s+[=~*#-]{2,}|={2,}(.+?)={2,}|-{2,}(\w.+?)-{2,}|\[([A-Z][A-Z ]+)\]")
@@ -23,6 +23,9 @@ _CALLOUT = re.compile(r"\[!([^\]|]*)[^\]]*\][+-]?\s*(.*)")
 _LABEL_END = re.compile(r":(?!\d)|\s[-–—=|·/]+\s|[–—](?!\d)|\s\(|\s->|\s→")
 _SCENE = re.compile(rf"\W*{labels('wording')['scene']} ?#?(?:\d+\w?|[ivx]+|[a-h]|one|two|three|four|five|six)\b", re.I)
 _DIE_AT_END = re.compile(r"\(\d?d\d+[^()]*\):?$", re.I)
+_CHAT_MARK = re.compile(r"^\[?\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?\] <?[\w.]+[:>] ", re.M)
+_LETTER = re.compile(r"^( *)([A-Ha-h]|[IVX]+|[ivx]+)[.)] +", re.M)
+_TAG = re.compile(r"\s*[(\[](\w+)[)\]]$")
 _WRAPPED_AT = 55  # a row that is shorter than this was ended on purpose
 
 # A node holds the nodes of a higher rank that follow it. Markdown's own headings are 1 to 6.
@@ -65,10 +68,19 @@ def outline(markdown: str) -> list[Node]:
     tree = _Tree()
     if re.search(r"^\*\* \w[^*\n]*$", markdown, re.M):  # Org's headings
         markdown = re.sub(r"^\*{1,6}(?= )", lambda stars: "#" * len(stars[0]), markdown, flags=re.M)
-    rows = list(_rows(markdown))
+    rows = list(_rows(_without_row_marks(markdown)))
     for at, (row, secret) in enumerate(rows):
         tree.add(row, secret, [each.strip() for each, _ in rows[at + 1 : at + 3]])
     return tree.root.children
+
+
+def _without_row_marks(markdown: str) -> str:
+    """A chat's times and names, and an outline's letters. It takes several to be sure of either."""
+    if len(_CHAT_MARK.findall(markdown)) > 2:
+        markdown = _CHAT_MARK.sub("", markdown)
+    if len(_LETTER.findall(markdown)) > 2:
+        markdown = _LETTER.sub(lambda mark: "" if mark[2].isupper() and not mark[1] else f"{mark[1]}- ", markdown)
+    return markdown
 
 
 def _rows(markdown: str) -> Iterator[tuple[str, bool]]:
@@ -108,6 +120,12 @@ def _carries_on(before: str, row: str) -> bool:
     return before.rstrip()[-1] not in '.!?:)"”]*' and (text[0].islower() or len(before) < 125)
 
 
+def _take_tag(node: Node) -> None:
+    """As in "Pim (NPC)"."""
+    if (tag := _TAG.search(node.text)) and tag[1].casefold() in ("npc", "location", "scene", "clock"):
+        node.text, node.holds = node.text[: tag.start()], kind_of_entry(tag[1])
+
+
 class _Tree:
     def __init__(self) -> None:
         self.root = Node("", "heading")
@@ -131,7 +149,8 @@ class _Tree:
 
     def _add_text(self, text: str, indent: int, secret: bool, below: list[str]) -> None:
         if heading := _HEADING.fullmatch(text):
-            return self._place(Node(inline_text(heading[2]), "heading", secret=secret), len(heading[1]))
+            _take_tag(node := Node(inline_text(heading[2]), "heading", secret=secret))
+            return self._place(node, len(heading[1]))
         banner = _BANNER.fullmatch(text)
         text = next(filter(None, banner.groups())).strip() if banner else text
         marker = _BULLET.match(text)
@@ -144,6 +163,7 @@ class _Tree:
         node.faces = max(int(number[2] or number[1]) - int(number[1]) + 1, 1) if number else 0
         if not node.text:
             return None
+        _take_tag(node)
         underlined = bool(below and _RULE.fullmatch(below[0]) and len(text) < 70 and text[-1] != ".")
         stands_out = bool(banner) or underlined
         if not (marker or self._callout) and (rank := self._heading_rank(node, stands_out, below)):

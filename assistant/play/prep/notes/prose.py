@@ -128,7 +128,7 @@ def _read_wording(found: Found, paragraph: str, within: Scene | None) -> None:
                 sentence, [*found.clues, *(clue for each in found.scenes for clue in each.clues)]
             ):
                 here = found.scenes[-1] if found.scenes and _is_about(found.scenes[-1].place, found.rest) else None
-                (here.clues if here else found.clues).append(sentence)
+                (here.clues if here else found.clues).append(re.sub(r"(?i)^[\w ,]*\bclue\b[\w ,]*: ", "", sentence))
         elif subject and (cue or secret_starts(sentence) == 0):
             describe(said := Person(subject, notes=[""]), sentence)
             if said.wants or found.known(subject) or not within:

@@ -1,6 +1,7 @@
 """Tables to roll on, as Directors write them."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from assistant.play.prep.notes.found import EDGES, clipped
@@ -28,6 +29,8 @@ def table_in(node: Node, *, expected: bool, heading: str) -> RandomTable | None:
         return None
     label, name = node.parts()[0], _table_name(node.text) or heading
     die, titled = _DIE.search(node.text), expected or section_of(label) == "tables"
+    listed = next((each for each in node.children if each.text.casefold() in ("rows:", "results:", "entries:")), node)
+    node = replace(node, children=listed.children)
     inner = list(node.walk())[1:]
     grids = [each.rows for each in inner if each.rows]
     if any(each.kind == "heading" or (each.children and _DIE.search(each.text)) for each in inner) or len(grids) > 1:

@@ -77,7 +77,7 @@ def _page(name: str, text: str, folders: tuple[str, ...]) -> Node:
     nodes = outline(note.body)
     page = Node(name, "heading", children=nodes)
     if nodes and _is_title(nodes[0]):
-        page = Node(nodes[0].text, "heading", children=[*nodes[0].children, *nodes[1:]])
+        page = Node(re.sub(r"(?i)^title: ", "", nodes[0].text), "heading", children=[*nodes[0].children, *nodes[1:]])
     properties = {key.replace("_", " "): values for key, values in note.properties.items()}
     page.text = inline_text(next(iter(properties.get("name") or properties.get("title") or ()), "")) or page.text
     kinds = [each for key in ("type", "category", "kind", "tags", "tag") for each in properties.get(key, ())]

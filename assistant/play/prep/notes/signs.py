@@ -8,7 +8,9 @@ from prompts.lexicon import words
 from prompts.prep_labels import field_of, is_wording, section_of, wording
 
 _SMALL_WORDS = r"(?:of|the|de|del|la|le|van|von|der|al|el|bin|ibn|di|da|du|and|&|in|mac|ap)"
-_NAME_END = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs|\bSgt|\bRev)(?<!\bProf|\bCapt)\.(?: |$)|, ")
+_NAME_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs|\bSgt|\bRev|\bMRS|\bSGT)(?<!\bMR|\bMS|\bDR)(?<!\bProf|\bCapt)\.(?: |$)|, "
+)
 _LEADING_NAME = re.compile(rf"([A-Z][\w'’.-]*(?: (?:{_SMALL_WORDS} )?\"?[A-Z][\w'’\"-]*)*),? (.+)")
 _ROOM_NUMBER = re.compile(r"^[A-Z]?\d+[a-z]?[.):]\s+")
 _SLUG = re.compile(r"(?:\d+\.? )?(?:INT|EXT)[./ ]+(?:EXT\.? )?(.+?)(?: [-–—]+ [A-Z ]+\b|$)\W*(.*)")
@@ -131,6 +133,9 @@ def unlisted_scene(node: Node) -> tuple[str, str] | None:
     """A heading that is numbered like a room, or that has clues or text to read aloud right under it."""
     if node.faces and (room := _ROOM_IN_CAPITALS.match(node.text)):
         return room[1], room[2]
+    label, rest = node.parts()
+    if node.bold and rest and not kind_of(label) and {kind for kind, _ in fields(rest)} & {"clue", "want"} == {"clue"}:
+        return label, rest
     if not node.children or node.callout or section_of(node.parts()[0]) or kind_of(node.parts()[0]):
         return None
     if any(section_of(each.text) == "scenes" or numbered_scene(each.text) is not None for each in node.children):

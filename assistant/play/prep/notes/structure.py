@@ -15,6 +15,10 @@ from memory.secret_labels import is_secret_heading, secret_starts
 from prompts.prep_labels import field_of, is_wording, labels, section_of, wording
 
 _PEOPLE = ("cast", "leads")
+_QUESTION = re.compile(
+    r"(?:Q[:.] )?What (?:does|is) (?P<who>[^?]{1,60}) (?:(?P<want>want|after)|hiding|hide)\? ?(?P<rest>.*)"
+)
+_TIME = re.compile(r"\d\d?(?:[:.]\d\d)? ?(?:[ap]m)?", re.I)
 _LONGEST_LABEL = 8  # words
 _PARAGRAPH = 200  # characters
 
@@ -79,7 +83,7 @@ class _Reader:
         place = replace(place, secret=place.secret or node.secret, section=node.holds or place.section)
         if node.holds in _PEOPLE:
             place = replace(place, person=None, field="")
-        if self._read_counter(node, place):
+        if self._read_counter(node, place) or self._read_answer(node):
             return None
         if node.rows:
             self.read(entries_in(node.rows, "clues" if place.field == "clue" else place.section), place)
@@ -90,6 +94,19 @@ class _Reader:
                 return entry
             self._read_plainly(node, place)
         return None
+
+    def _read_answer(self, node: Node) -> bool:
+        """A question such as "What does Pim want?" labels its answer."""
+        asked = _QUESTION.match(node.text)
+        if not asked or not (asked["rest"] or node.children):
+            return False
+        named = signs.is_name(asked["who"])
+        if not (named or (asked["who"] in ("she", "he") and self._found.people)):
+            return False
+        person = self._found.person(asked["who"]) if named else self._found.people[-1]
+        inside = _Place(person=person, field="want" if asked["want"] else "secret")
+        self.read([Node(asked["rest"]), *node.children], inside)
+        return True
 
     def _read_plainly(self, node: Node, place: _Place) -> None:
         if node.kind != "heading":
@@ -151,11 +168,13 @@ class _Reader:
         if parts and not node.holds and not signs.labels_under(node) & {"clue", "opening"}:
             self.read(node.children, replace(place, section="scenes"))
             return place
+        if _TIME.fullmatch(found[0]) and found[1]:
+            found = Node(found[1]).parts()
         title, *more = sentences(found[0]) or ["Scene"]
         title = title.strip(" .:") or "Scene"
         scene = self._found.scene(title.capitalize() if title.isupper() else title, place.heading)
         inside = _Place(heading=title, scene=scene)
-        if text := " ".join([*more, found[1]]).strip():
+        if text := ": ".join(filter(None, (" ".join(more), found[1]))):
             self._keep(Node(text), inside)
         self.read(node.children, inside)
         return inside
@@ -180,7 +199,7 @@ class _Reader:
             return False
         if place.person and (not is_heading or section not in ("clocks", "tables")):
             return False
-        if place.in_entry and field_of(label) == "place":
+        if place.in_entry and field_of(label) in ("place", "note"):
             return False
         if place.scene and (section == "other" or (section == "cast" and not node.children)):
             return False
@@ -272,6 +291,7 @@ class _Reader:
 
 def _listed(text: str, section: str) -> list[Node]:
     """The entries that follow a section's label on the same row."""
+    text = text[1:-1].replace(", ", "; ") if text[0] + text[-1] == "[]" else text
     items = [
         Node(each, "item") for each in re.split(r"; " if section == "clues" else r"[,;] (?![^()]*\))(?:and )?", text)
     ]
