@@ -10,7 +10,7 @@ _LONGEST = 200
 
 @cache
 def labels(group: str) -> dict[str, str]:
-    """A pattern for each kind in a group: sections, fields or wording."""
+    """A pattern for each kind in a group: sections, fields, wording or columns."""
     return {
         kind: f"(?:{pattern})".replace("'", "['’]") for kind, pattern in read_toml("prep_labels.toml")[group].items()
     }

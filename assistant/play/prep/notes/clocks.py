@@ -38,7 +38,8 @@ def clock_in(node: Node, *, expected: bool, heading: str) -> Clock | None:
     own, label = node.text, node.parts()[0]
     sure = expected or bool(_CLOCK.search(label) or re.search(rf"[(\[][^)]*{_CLOCK.pattern}", own, re.I))
     is_prose = node.kind != "heading" and len(sentences(own)) > 1
-    if not sure and (is_prose or not (_CLOCK.search(own) or _BOXES.search(own))):
+    ticks = _FRACTION.search(own) and re.search(r"(?i)\b(tick|segment)", own)
+    if not sure and (is_prose or not (_CLOCK.search(own) or _BOXES.search(own) or ticks)):
         return None
     below = [each.text for each in node.walk()][1:]
     size, filled = _progress(own, sure=sure)
@@ -62,7 +63,7 @@ def _is_list_of_clocks(node: Node) -> bool:
     """A heading such as "Countdown" may stand over one clock's steps, or over clocks with names of their own."""
     sized = [each for each in node.children if _progress(each.text, sure=False)[0]]
     if any(
-        each.rows and re.search(rf"{_CLOCK.pattern}|size|segments", " ".join(each.rows[0]), re.I)
+        each.rows and re.search(rf"{_CLOCK.pattern}|size|segments|boxes", " ".join(each.rows[0]), re.I)
         for each in node.children
     ):
         return True

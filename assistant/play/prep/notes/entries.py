@@ -68,10 +68,10 @@ def describe(person: Person, text: str, kind: str = "") -> None:
             case "pronoun":
                 person.pronoun = words
             case "about" | "cast" | "":
-                undescribed = len(" ".join(person.about).split()) < 2 and not person.notes
+                undescribed = not any(map(str.isalpha, "".join([*person.about, *person.notes])))
                 _sort_sentences(person, words, first_is_public=bool(own or kind) or undescribed)
             case _:
-                person.notes.append(f"{label}: {words}" if label else words)
+                person.notes.append(words if label in ("", "Note") else f"{label}: {words}")
 
 
 def _sort_sentences(person: Person, text: str, *, first_is_public: bool) -> None:

@@ -1,18 +1,22 @@
 """What has been found in the notes so far, and the treatment that it comes to."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from assistant.text import capitalised, stems
 from prompts.lexicon import words
 from prompts.prep_labels import wording
 from prompts.treatment import CastMember, Clock, Clue, Lead, RandomTable, ScenePlan, Treatment, Twist
+from rules_core.errors import CuecardError
 
 EDGES = " .,:;-–—=\"“”'|"  # punctuation that is no part of a name
 
 _LONGEST, _LONGEST_FACT, _LONGEST_NAME = 2000, 500, 100
 _NAME_WORDS = 6
+_MOST = 250  # people, and scenes
 
 
 def clipped(text: str, longest: int = _LONGEST) -> str:
@@ -21,9 +25,10 @@ def clipped(text: str, longest: int = _LONGEST) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1].rsplit(' ', 1)[0]}…"
 
 
-def name_words(name: str) -> set[str]:
+@lru_cache(maxsize=2048)
+def name_words(name: str) -> frozenset[str]:
     """The words that tell one name from another."""
-    every = set(re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", name.casefold())))
+    every = frozenset(re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", name.casefold())))
     return every - words("title") - words("small") or every
 
 
@@ -78,6 +83,7 @@ class Found:
     def person(self, name: str) -> Person:
         name = clipped(name, _LONGEST_NAME)
         if (person := self.known(name)) is None:
+            _check_room(self.people, "people")
             shorter = [each for each in self.people if each.name in name.split()]
             self.people += [] if shorter else [Person(name)]
             person = shorter[0] if shorter else self.people[-1]
@@ -91,6 +97,7 @@ class Found:
         if len(fuller) == 1 and len(stems(place)) > 1:
             return fuller[0]
         if (scene := next((each for each in self.scenes if each.place.casefold() == place.casefold()), None)) is None:
+            _check_room(self.scenes, "scenes")
             self.scenes.append(scene := Scene(place, group))
         return scene
 
@@ -110,6 +117,13 @@ class Found:
             clocks=tuple(self.clocks),
             tables=tuple(self.tables),
             from_notes=True,
+        )
+
+
+def _check_room(held: list[Person] | list[Scene], what: str) -> None:
+    if len(held) >= _MOST:
+        raise CuecardError(
+            f"The notes have over {_MOST} {what}. Start from this story's prep alone, and add the rest as notes later."
         )
 
 
@@ -175,11 +189,13 @@ def _scene(scene: Scene, cast: list[Person]) -> ScenePlan:
     said = " ".join([said, *scene.present])
     named = set(re.findall(r"[^\W_]+", said))
     named = {word.casefold() for word in named if not word.islower() or scene.cast}
-    here = []
-    for person in cast:
-        others = {word for each in cast if each is not person for word in name_words(each.name)}
-        if (name_words(person.name) - others) & named or re.search(rf"\b{re.escape(person.name)}\b", said, re.I):
-            here.append(person.name)
+    uses = Counter(word for each in cast for word in name_words(each.name))
+    here = [
+        each.name
+        for each in cast
+        if any(uses[word] == 1 for word in name_words(each.name) & named)
+        or (each.name.casefold() in said.casefold() and re.search(rf"\b{re.escape(each.name)}\b", said, re.I))
+    ]
     return ScenePlan(
         place=scene.place,
         goal=clipped(capitalised(scene.goal).rstrip("."), _LONGEST_FACT),

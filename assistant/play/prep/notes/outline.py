@@ -26,6 +26,7 @@ _DIE_AT_END = re.compile(r"\(\d?d\d+[^()]*\):?$", re.I)
 _CHAT_MARK = re.compile(r"^\[?\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?\] <?[\w.]+[:>] ", re.M)
 _LETTER = re.compile(r"^( *)([A-Ha-h]|[IVX]+|[ivx]+)[.)] +", re.M)
 _TAG = re.compile(r"\s*[(\[](\w+)[)\]]$")
+_FULL_ROW = 0.75  # of the width of the page
 _WRAPPED_AT = 55  # a row that is shorter than this was ended on purpose
 
 # A node holds the nodes of a higher rank that follow it. Markdown's own headings are 1 to 6.
@@ -86,8 +87,16 @@ def _without_row_marks(markdown: str) -> str:
 def _rows(markdown: str) -> Iterator[tuple[str, bool]]:
     """Each row, unwrapped, and whether markup hides it. What is hidden within a row gets a label."""
     rows: list[str] = []
+    # A table may have been set in columns, to save room.
+    in_columns = re.compile(r"^ *\d\d?[.)]? \S.*?\S {2,}\d\d?[.)]? \S.*", re.M)
+    markdown = in_columns.sub(lambda row: re.sub(r"(?<=\S) {2,}(?=\d\d?[.)]? \S)", "\n", row[0].strip()), markdown)
+    widths = sorted(len(row) for row in markdown.split("\n") if len(row) >= _WRAPPED_AT and "|" not in row)
+    widest, last_width = widths[len(widths) * 4 // 5] if widths else 0, 0
     for row in markdown.split("\n"):
-        if rows and _carries_on(rows[-1], row):
+        # Where other rows run much longer, this one was not wrapped.
+        filled = last_width >= _FULL_ROW * widest or row[:1] in " >"
+        last_width = len(row)
+        if rows and filled and _carries_on(rows[-1], row):
             rows[-1] = f"{rows[-1].rstrip()} {row.strip().lstrip('> ')}"
         else:
             rows.append(row.rstrip())
@@ -115,7 +124,12 @@ def _carries_on(before: str, row: str) -> bool:
         return False
     if _BULLET.match(text) or _NUMBER.match(text) or _BOLD.match(text) or re.match(r"[^.:]{1,30}:\s", text):
         return False
-    if text.isupper() or _RULE.fullmatch(text) or re.match(r"[\w'’. ]{1,30}\s[-–—(]", text):
+    if (
+        text.isupper()
+        or (re.match(r"\d\d? ", text) and re.match(r" *\d\d? ", before))
+        or _RULE.fullmatch(text)
+        or re.match(r"[\w'’. ]{1,30}\s[-–—(]", text)
+    ):
         return False
     return before.rstrip()[-1] not in '.!?:)"”]*' and (text[0].islower() or len(before) < 125)
 
@@ -138,7 +152,11 @@ class _Tree:
         text, indent = row.strip(), min(len(row) - len(row.lstrip()), 40)
         if not text.startswith(">"):
             self._end_callout()
-        if not text or _RULE.fullmatch(text) or text.startswith(("```", "~~~")):
+        if text.startswith("```") and (holds := kind_of_entry(text.strip("`"))):
+            # A plugin's block for one clock or person, whose first row names it.
+            name = re.sub(r"(?i)^name: *", "", inline_text(below[0] if below else ""))
+            self._place(Node(name, "heading", holds=holds), _LABEL)
+        elif not text or _RULE.fullmatch(text) or text.startswith(("```", "~~~")):
             self._end_paragraph()
         elif text.startswith(">"):
             self._add_quoted(text.lstrip("> "), secret, below)
@@ -257,7 +275,9 @@ class _Tree:
         assert self._last
         if not re.fullmatch(r"[\s|:-]*", text):
             cells = re.split(r"(?<!\\)\|(?![^\[]*\]\])", text.removeprefix("|").removesuffix("|"))
-            self._last.rows.append([inline_text(cell.strip().replace("\\|", "|")) for cell in cells])
+            self._last.rows.append(
+                [inline_text(re.sub(r"<br ?/?>", "; ", cell).strip().replace("\\|", "|")) for cell in cells]
+            )
 
     def _place(self, node: Node, rank: float) -> None:
         if self._callout and node is not self._callout:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
@@ -34,6 +35,8 @@ _MOST_PASSAGES = {False: 4, True: 12}
 _QUOTED = 85  # of 100: how like a stretch of the page the model's words must be
 _REWORDED = 0.6  # or else the share of them that one sentence must have
 _SAME = 0.6
+
+_stems = lru_cache(maxsize=4096)(stems)
 
 
 class _Person(BaseModel):
@@ -154,11 +157,7 @@ def _first_name(found: Found, text: str) -> str:
         if parts and not is_place and not re.match(r"['’]s [A-Z]", text[run.end() :]):
             name = " ".join(parts).title() if run[0].isupper() and len(parts) > 1 else " ".join(parts)
             # Any word has a capital at the start of a sentence.
-            if (
-                found.known(name)
-                or len(parts) > 1
-                or not re.search(rf"\b{re.escape(name.lower())}\b", " ".join(found.rest))
-            ):
+            if found.known(name) or len(parts) > 1 or not any(f" {name.lower()} " in each for each in found.rest):
                 return name
     return ""
 
@@ -169,8 +168,8 @@ def _add(person: Person, wants: list[str], secrets: list[str]) -> None:
 
 
 def _is_held(text: str, held: list[str]) -> bool:
-    mine = stems(text)
-    return any(len(mine & stems(each)) >= _SAME * min(len(mine), len(stems(each))) for each in held)
+    mine = _stems(text)
+    return any(len(mine & _stems(each)) >= _SAME * min(len(mine), len(_stems(each))) for each in held)
 
 
 def _read_with_model(found: Found, chat: "Chat", progress: Progress) -> None:

@@ -52,7 +52,8 @@ def table_in(node: Node, *, expected: bool, heading: str) -> RandomTable | None:
 def _from_plain_rows(rows: list[str], name: str, die: str) -> RandomTable | None:
     if len(rows) == 1 and (inline := _inline_rows(f"{die}: {rows[0]}")):
         return _table(name, inline[1])
-    counted = [row.partition(" ")[2] for row in rows if _COUNTED.match(row)]
+    numbered = sorted((int(row.split()[0]), row.partition(" ")[2]) for row in rows if _COUNTED.match(row))
+    counted = [text for _, text in numbered]
     return _table(name, [(row, 1) for row in (counted if len(counted) > 1 else rows)])
 
 

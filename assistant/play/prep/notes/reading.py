@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
 MOST_FILES = 500
-MOST_CHARACTERS = 500_000
+MOST_CHARACTERS = 300_000
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,10 @@ def name_of(node: Node, *, listed: bool) -> tuple[str, str]:
     if aside := re.match(r"\(([^()]*)\)[\s:,.–—/-]*(.*)", rest):
         rest = ", ".join(filter(None, aside.groups()))
     name = re.sub(r"^[^\w\"“']+|[^\w\"”'.]+$", "", _ROOM_NUMBER.sub("", label))
-    if is_name(name, loosely=listed and (bool(rest) or node.kind != "text") and (not end or node.kind != "text")):
+    if is_name(
+        name,
+        loosely=listed and (bool(rest) or node.kind != "text") and (not end or node.kind != "text" or name.islower()),
+    ):
         return name.title() if name.isupper() and len(name) > 3 else name, rest
     found = _LEADING_NAME.match(node.text) if listed and node.kind != "heading" else None
     if found and is_name(found[1]) and (node.kind == "item" or " " in found[1] or re.match(r"is |wants ", found[2])):

@@ -259,7 +259,9 @@ class _Reader:
         kind = "secret" if node.secret and place.field != "clue" else place.field
         if not text:
             return
-        if place.section == "clues" or (rest and not place.in_entry and field_of(label) == "clue"):
+        if rest and wording("anywhere").search(label) and not place.person:
+            self._found.clues += rest.split("; ")
+        elif place.section == "clues" or (rest and not place.in_entry and field_of(label) == "clue"):
             self._keep_clue(node, place)
         elif place.person:
             describe(place.person, text, kind or ("note" if node.kind == "quote" else ""))
