@@ -149,7 +149,7 @@ def long_answers(
             found = _REPLY_LINE.fullmatch(line.replace("*", "").strip())
             if found and len(found[2].split()) > 3 and not found[2].endswith(":"):
                 cited = [(by_id[id_], mark) for id_, mark in re.findall(r"(s\d+)(!?)", found[1] or "") if id_ in by_id]
-                used = tuple(dict.fromkeys(each for each, _ in cited))
+                used = tuple(dict.fromkeys(each for each, _ in cited if each.kind != "about"))
                 yield Answer(limits.keep(found[2].strip()), used, tuple({each: 0 for each, mark in cited if mark}))
 
 
