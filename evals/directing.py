@@ -16,7 +16,7 @@ from evals import RUNS
 
 Json = dict[str, Any]
 
-CASES = Path(__file__).parent / "cases" / "directing"
+CASES = Path(__file__).parent / "cases"
 _DRIVER = Path(__file__).with_name("directing_driver.py")
 _QUESTIONS = {
     "fits": "A suggestion fits",
