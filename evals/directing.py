@@ -61,7 +61,7 @@ def run(options: argparse.Namespace) -> None:
 
 def write_sheets(options: argparse.Namespace) -> None:
     """A sheet for each page, of the moments that both runs have. Sources are left out, since they give a run away."""
-    (moments, leads, _), rng = load(options.cases), Random(options.seed)
+    moments, leads, _ = load(options.cases)
     sheets, runs = RUNS / "sheets" / options.folder.name, {"this": options.run, "baseline": options.baseline}
     key: Json = {}
     texts: dict[str, list[str]] = {}
@@ -74,6 +74,7 @@ def write_sheets(options: argparse.Namespace) -> None:
         if not all((folder / name).exists() for folder in runs.values()):
             lines.append("(Not to be labelled.)")
             continue
+        rng = Random(f"{options.seed}/{name}")  # so that a moment keeps its order when more are added
         order = dict(zip("AB", rng.sample(list(runs), 2), strict=True))
         saved = {system: json.loads((folder / name).read_text())["suggestions"] for system, folder in runs.items()}
         key[moment["number"]] = {
