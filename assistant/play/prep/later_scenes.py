@@ -1,5 +1,6 @@
 """Planning a story's next scene during play, from where the players have got to."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -59,7 +60,8 @@ def plan_ahead(context: Context, stop: threading.Event) -> Iterator[Happening]:
 def with_secret(steps: Steps, member: CastMember) -> CastMember:
     want = steps.write(start("want", name=member.name), 7)
     secret = f"{joined(member.name, steps.write(start('secret', name=member.name), 9))}."
-    pronoun = pronoun_in(want, secret)
+    # After somebody else's name, "her" may be theirs.
+    pronoun = pronoun_in(*(re.split(r"\b[A-Z]", each)[0] for each in (want, secret.removeprefix(member.name))))
     return member.model_copy(update={"want": want, "says": (secret,), "told_freely": 0, "pronoun": pronoun})
 
 

@@ -79,7 +79,7 @@ def _in_steps(steps: Steps, sentence: str, name: str, progress: Progress) -> Lea
 
 def traits_in(skills: str) -> dict[str, str]:
     listed = (each.strip(" .") for each in re.split(r"[,;/]|\d[.)]", skills))
-    names = [re.sub(r"^and ", "", each)[:_LONGEST_TRAIT] for each in listed if any(map(str.isalpha, each))]
+    names = [re.sub(r"^(and )?(an? )?", "", each)[:_LONGEST_TRAIT] for each in listed if any(map(str.isalpha, each))]
     return {capwords(name): name.lower() for name in names[:3]}
 
 
