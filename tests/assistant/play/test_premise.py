@@ -1,5 +1,6 @@
 from contextlib import ExitStack
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
@@ -267,3 +268,26 @@ def test_a_sequel_needs_a_story_that_was_played_and_a_free_name(start_story):
         new.sequel("two")
     with pytest.raises(CuecardError, match="already a story"):
         start_story().sequel("new")
+
+
+def test_a_capable_model_drafts_a_lead_in_one_call_under_the_name_that_was_given(planner):
+    models, model = planner(capable=True)
+    model.will("json", whole()["lead"] | {"hook": "Nell's boat lies on the Reach."})
+    with Story.create("x", models) as story:
+        lead = story.draft_lead("Nell, a diver")
+    assert (lead.name, lead.pitch, lead.traits) == ("Nell", "Nell, a diver", {"Maps": "finding"})
+
+
+def test_a_sequel_follows_an_open_thread_from_a_story_that_was_ended(start_story, cuecard, monkeypatch):
+    thread = "Ida owes Sable a favour."
+    found = SimpleNamespace(threads=[SimpleNamespace(text=thread)])
+    monkeypatch.setattr("assistant.editing.sequels.established", lambda *_: found)
+    story = start_story()
+    while (decision := story.pending()[0]).prompt != "Between scenes" or not story.view().scenes_played:
+        list(story.describe(decision, "I leave.") if decision.purpose == "describe" else story.delegate(decision))
+    list(story.play(decision.answer(next="end")))
+    assert story.view().ended
+    assert cuecard("play", "two", "--sequel-to", "demo", "--auto").status == 0
+    with Story.open("two") as sequel:
+        assert thread in sequel.treatment.premise and thread in sequel.view().scene.goal
+        assert [fact.text for card in sequel.cards() if card.name == "Still open" for fact in card.facts] == [thread]
