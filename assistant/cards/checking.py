@@ -26,9 +26,11 @@ _AROUND = 200  # characters to each side of a name, that show what kind of talk 
 _MOST_CHATTER = 0.4
 _NOT_STORY = ("chatter", "rules", "small", "musing")  # kinds of table talk
 _ASIDE_COST = 4
+_LEAST_CAST = 0.15  # the share of a spell's sightings in which it is cast
 _WORDS_SHOWN = 14  # to the model, on each side of the name
 _LONGEST_FACT = 45  # words
 
+_CAST_BEFORE = re.compile(r"\bcast(?:s|ing)? (?:an? )?$")
 _DESCRIBED_AFTER = re.compile(r", (?:the|an?|who|which) | (?:is|was) (?:the|an?) ")
 _DESCRIBED_BEFORE = re.compile(
     r"\b(?:named|called|known as|name is|I am|(?:[Tt]he|[Aa]n?) (?:[\w-]+ ){0,2}[\w-]+(?:,| of)) (?:the )?$"
@@ -57,6 +59,15 @@ def in_game(candidate: Candidate, talk: "Classifier") -> bool:
     return bool(chances[:, talk.kinds.index("chatter")].mean() <= _MOST_CHATTER)
 
 
+def is_spell(candidate: Candidate) -> bool:
+    """A small model takes many spells for things."""
+    cast = sum(
+        bool(_CAST_BEFORE.search(sentence[: spotted.start]) or sentence.startswith(" spell", spotted.end))
+        for _, sentence, spotted in candidate.sightings
+    )
+    return cast >= _LEAST_CAST * len(candidate.sightings)
+
+
 def most_telling(sightings: Sequence[Sighting], narrator: str, talk: "Classifier | None") -> Sighting:
     """The sentence that is likeliest to say who or what a name is."""
     first = next((each for each in sightings if each.line.speaker == narrator), None)
@@ -77,7 +88,8 @@ def most_telling(sightings: Sequence[Sighting], narrator: str, talk: "Classifier
 
 
 def checked(chat: "Chat | None", found: Sequence[tuple[Candidate, Sighting]], progress: Progress) -> Iterator[Entry]:
-    """With no model, every name is kept, and its kind goes by the words around it."""
+    """With no model, a name's kind goes by the words around it."""
+    found = [each for each in found if not is_spell(each[0])]
     for at, (candidate, sighting) in enumerate(found, 1):
         kind = kind_by_model(chat, candidate.name, sighting) if chat else candidate.kind
         if chat:

@@ -13,7 +13,7 @@ from assistant.cards.checking import Entry
 from assistant.cards.mentions import key_of
 from assistant.models.budget import estimate
 from assistant.progress import Progress, Step
-from assistant.text import stems
+from assistant.text import sentences, stems
 from memory.words import Line, plain
 from prompts.template import template
 from rules_core.audience import Audience
@@ -28,14 +28,15 @@ _RESERVED_TOKENS = 2200  # of the context: for instructions, the known names and
 _MOST_TOKENS = 11_000
 _LONGEST_NAME_WORDS = 8
 _MOST_NAMES_SHOWN = 60
+_OWN_WORDS = 0.6  # the share of a fact's words that its line must have
 _LEAST_WEIGHT = 2  # in a long session
 
 
 class _Listed(BaseModel):
     name: str
     kind: Literal["person", "place", "thing"]
-    fact: str
     line: int
+    fact: str
     weight: int
 
 
@@ -112,7 +113,20 @@ def _ask(
         name, fact = (" ".join(plain(text).split())[:LONGEST_NAME] for text in (each.name, each.fact))
         is_said = stems(name) and (stems(name) <= said or name in carded)
         if is_said and fact and each.line in by_number and len(name.split()) <= _LONGEST_NAME_WORDS:
-            yield min(max(each.weight, 1), 3), Entry(name, each.kind, fact, by_number[each.line].id)
+            line = by_number[each.line]
+            fact = _from_line(fact, line, " ".join([name, *parts.values()]))
+            yield min(max(each.weight, 1), 3), Entry(name, each.kind, fact, line.id)
+
+
+def _from_line(fact: str, line: Line, names: str) -> str:
+    """A fact falls or is hidden only with its own line. So one that goes beyond it gives way to a quotation."""
+    own = stems(f"{line.text} {names}")
+    named = stems(" ".join(word for word in fact.split()[1:] if word[0].isupper()))
+    if named <= own and len(stems(fact) & own) >= _OWN_WORDS * len(stems(fact)):
+        return fact
+    said = sentences(line.text, split_quotations=True)
+    closest = max(said, key=lambda each: len(stems(each) & stems(fact)), default="")
+    return ": ".join(filter(None, (line.speaker, closest)))[:LONGEST_NAME]
 
 
 def _earlier_name(entry: Entry, earlier: Sequence[Entry]) -> str:

@@ -10,7 +10,7 @@ from rules_core.audience import DIRECTOR, EVERYONE
 
 ROWS = [
     "GM: You reach Harrowmere at dusk. The gate is kept by Bo the Breaker, a tall woman.",
-    "Ann: I cast Frost Lance at the lock.",
+    "Ann: I cast Knock, and then use Frost Lance on the lock.",
     "GM: The old miller hands you a brass key.",
 ]
 
@@ -63,12 +63,19 @@ def test_a_small_model_sorts_the_names_and_the_facts_are_the_tables_words(sessio
 
 
 def test_a_capable_model_lists_the_cards_but_only_what_the_lines_name(story, wire, session):
-    key = ("the brass key", "thing", "The miller gave it to the party.", 3)
+    key = ("the brass key", "thing", "The old miller handed over the key.", 3)
     wire.replies = [lists(wire, key, ("Zorblat", "person", "A king.", 1), ("Harrowmere", "place", "A town.", 99))]
     story.add(session)
     assert cards_of(story) == {"the brass key": ("thing", key[2])}
     story.strike_line(story.line(3, "night").id)
     assert story.cards() == []
+
+
+@pytest.mark.parametrize("fact", ["It opens the gate of Harrowmere.", "The miller's brass key, from Harrowmere."])
+def test_a_fact_that_goes_beyond_its_line_gives_way_to_a_quotation(story, wire, session, fact):
+    wire.replies = [lists(wire, ("brass key", "thing", fact, 3))]
+    story.add(session)
+    assert cards_of(story) == {"brass key": ("thing", ROWS[2])}
 
 
 def test_cards_that_may_not_be_waited_for_come_later_and_no_secret_line_shapes_a_public_one(story, wire, session):
