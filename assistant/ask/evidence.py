@@ -55,7 +55,8 @@ class Evidence:
             scores = reranker.score(question, readings)
         else:
             scores = overlaps(question, readings)
-        scored = [passage.scored(score) for passage, score in zip(found, scores, strict=True)]
+        named = (each._replace(hit=self.transcript.recast(each.hit)) for each in found)
+        scored = [passage.scored(score) for passage, score in zip(named, scores, strict=True)]
         return sorted(scored, key=lambda each: -each.hit.score)
 
     def _search(self, query: str, limit: int) -> list[Hit]:

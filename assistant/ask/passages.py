@@ -79,6 +79,15 @@ class Transcript:
         found = self._file.line_at(source, number)
         return found if found and found.visible_to(self._seat) else None
 
+    def recast(self, hit: Hit) -> Hit:
+        """A card's fact that quotes a player, with their character's name."""
+        said = self.line(hit.source, hit.first_line) if hit.card else None
+        if said is None or not said.speaker:
+            return hit
+        label = f"{hit.card}: {said.speaker}: "
+        named = f"{hit.card}: {self.name(hit.source, said.speaker)}: "
+        return hit.but(text=named + hit.text.removeprefix(label)) if hit.text.startswith(label) else hit
+
     def sentences(self, line: Line) -> list[Sentence]:
         """Leaves out what a card says is no longer so."""
         speaker, outdated = self.name(line.source, line.speaker), self._outdated[line.id]

@@ -127,6 +127,11 @@ def test_a_secret_card_source_or_line_answers_only_for_the_director(story):
         assert secret not in " ".join(hit.text for hit in story.ask(question, "Player").evidence)
 
 
+def test_a_card_that_quotes_a_player_names_their_character(story):
+    add_card(story, name="The Attic", fact="Ben: My attic is damp.", line=story.line(3, "night-1").id)
+    assert story.ask("Is the attic damp?").answer == "The Attic: Hobbes: My attic is damp."
+
+
 def test_a_recaps_sentence_answers_and_cites_its_lines(story, monkeypatch):
     told = Established([Cited("Wren hid the loot in the orchard.", "night-1", (1,))], [])
     monkeypatch.setattr("assistant.ask.evidence.established", lambda *_: told)
