@@ -1,4 +1,4 @@
-"""What is kept for recaps: who plays whom, people's revisions, drafts, and a model's opinions of sentences."""
+"""What is kept for recaps: who plays whom, people's marks and revisions, drafts, and what a model has said so far."""
 
 import json
 import re
@@ -11,10 +11,12 @@ from memory import struck_names, words
 from memory.words import Line
 from rules_core.audience import DIRECTOR
 
-Kind = Literal["cast", "revisions", "opinions", "draft", "players' draft"]
+Kind = Literal["cast", "proposed cast", "marks", "revisions", "opinions", "replies", "draft", "players' draft"]
 
 DRAFTS: tuple[Kind, ...] = ("draft", "players' draft")
 SELECTED = ("narration", "quote", "told")  # the forms of sentence that have only their own lines' words
+_SENTENCE_LISTS = ("digest", "threads", "runners_up")  # of a draft, beside its scenes
+_NOT_PROSE = ("form", "fact", "section", "key", "model", "seat")
 
 
 def read(sql: Connection, source: str, kind: Kind) -> Any | None:
@@ -24,6 +26,12 @@ def read(sql: Connection, source: str, kind: Kind) -> Any | None:
 
 def write(sql: Connection, source: str, kind: Kind, value: Any) -> None:
     sql.execute("REPLACE INTO recaps VALUES (?, ?, ?)", (source, kind, json.dumps(words.rewrite(value, words.plain))))
+
+
+def unfinished(sql: Connection) -> list[str]:
+    query = """SELECT DISTINCT source FROM recaps WHERE kind LIKE '%draft'
+        AND json_extract(value, '$.unfinished') AND json_extract(value, '$.paused') IS NULL"""
+    return [source for (source,) in sql.execute(query)]
 
 
 def checksums(lines: Iterable[Line]) -> list[list[int]]:
@@ -38,15 +46,32 @@ def without_names(scene: dict[str, Any], number: int, is_struck: Callable[[str],
     return scene | names | {"title": title[:1].upper() + title[1:] or f"Scene {number}"}
 
 
-def rename(sql: Connection, change: Callable[[str], str]) -> None:
+def drafted_lines(sql: Connection) -> dict[int, int]:
+    """The checksum of each line, by its id, in the sessions that have a draft."""
+    sources = sql.execute("SELECT DISTINCT source FROM recaps WHERE kind LIKE '%draft'").fetchall()
+    return {id_: crc for (name,) in sources for id_, crc in checksums(words.read_lines(sql, name, None, DIRECTOR))}
+
+
+def rename(sql: Connection, change: Callable[[str], str], before: dict[int, int]) -> None:
+    """Call it after the lines have changed, with `drafted_lines` from before. Drafts stay readable until remade."""
+
     def walk(part: Any) -> Any:
         if isinstance(part, dict):
-            return {key: item if key in ("form", "fact") else walk(item) for key, item in part.items()}
+            return {key: item if key in _NOT_PROSE else walk(item) for key, item in part.items()}
         return [walk(item) for item in part] if isinstance(part, list) else words.rewrite(part, change)
 
-    sql.execute("DELETE FROM recaps WHERE kind LIKE '%draft'")
-    for source, kind, value in sql.execute("SELECT source, kind, value FROM recaps").fetchall():
-        write(sql, source, kind, walk(json.loads(value)))
+    after = drafted_lines(sql)
+    for source, kind, value in sql.execute(
+        "SELECT source, kind, value FROM recaps WHERE kind != 'opinions'"
+    ).fetchall():
+        renamed = walk(saved := json.loads(value))
+        if kind in DRAFTS and "lines" not in saved:
+            sql.execute("DELETE FROM recaps WHERE source = ? AND kind = ?", (source, kind))
+            continue
+        if kind in DRAFTS:
+            renamed["lines"] = [[id_, after[id_] if before.get(id_) == crc else crc] for id_, crc in saved["lines"]]
+        if renamed != saved:
+            write(sql, source, kind, renamed | {"key": ""} if kind in DRAFTS else renamed)
 
 
 def erase(sql: Connection, quotes: Callable[[str], bool]) -> None:
@@ -64,6 +89,18 @@ def erase(sql: Connection, quotes: Callable[[str], bool]) -> None:
             write(sql, source, kind, [each for each in json.loads(value) if _revision_stands(sql, each, repeats)])
         elif kind in DRAFTS:
             write(sql, source, kind, _pruned(sql, source, json.loads(value), repeats, is_struck_name))
+    forget_replies(sql)
+
+
+def forget_replies(sql: Connection) -> None:
+    """All of them: a model's paraphrase of struck words cannot be recognised. A proposed cast goes with its lines."""
+    sql.execute("DELETE FROM recaps WHERE kind = 'replies'")
+    is_struck_name = struck_names.finder(sql)
+    for source, value in sql.execute("SELECT source, value FROM recaps WHERE kind = 'proposed cast'").fetchall():
+        proposal = json.loads(value)
+        names = [name for _, name in proposal["cast"]["plays"]]
+        if any(map(is_struck_name, names)) or not all(words.is_live(sql, line) for line in proposal["line_ids"]):
+            sql.execute("DELETE FROM recaps WHERE source = ? AND kind = 'proposed cast'", (source,))
 
 
 def _revision_stands(sql: Connection, revision: dict[str, Any], repeats: Callable[[str], bool]) -> bool:
@@ -71,7 +108,9 @@ def _revision_stands(sql: Connection, revision: dict[str, Any], repeats: Callabl
     if revision["struck"]:
         return any(live)
     if sentence["form"] == "edited":
-        return not repeats(sentence["text"])
+        # A draft that was kept as it stood is the model's paraphrase of its lines.
+        read = revision.get("read_ids", ()) if revision.get("as_drafted") else ()
+        return not repeats(sentence["text"]) and all(words.is_live(sql, line) for line in read)
     if sentence["form"] in SELECTED and repeats(sentence["text"]):
         sentence["text"] = ""  # It is worded from its lines whenever it is shown.
     return all(live) and not any(map(repeats, [sentence["text"], *revision.get("said", ())]))
@@ -100,14 +139,22 @@ def _pruned(
     def stands(sentence: dict[str, Any]) -> bool:
         return numbers.issuperset(sentence["lines"]) and not repeats(sentence["text"])
 
+    def standing(sentences: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [each if draft_stands(each) else each | {"draft": None} for each in sentences if stands(each)]
+
+    def draft_stands(sentence: dict[str, Any]) -> bool:
+        text = sentence.get("draft")
+        return not text or (numbers.issuperset(sentence["draft_lines"]) and not repeats(text))
+
     # A model's title is in its own words. It stays unless a sentence of its scene has gone.
     written_titles = [
         scene["title"]
         for scene in draft["scenes"]
-        if all(map(stands, scene["summary"])) and any(each["form"] == "written" for each in scene["summary"])
+        if all(map(stands, scene["summary"]))
+        and (scene.get("titled_by_model") or any(each["form"] == "written" for each in scene["summary"]))
     ]
     scenes = [
-        without_names(scene, number, is_struck) | {"summary": list(filter(stands, scene["summary"]))}
+        without_names(scene, number, is_struck) | {"summary": standing(scene["summary"])}
         for number, scene in enumerate(draft["scenes"], 1)
     ]
     if "lines" in draft:
@@ -115,4 +162,5 @@ def _pruned(
         struck = [id_ for id_, _ in draft["lines"] if id_ not in ids]
         secret = draft.get("secret") or bool(words.audience_of_lines(sql, struck))
         draft = draft | {"lines": [each for each in draft["lines"] if each[0] in ids], "secret": secret}
-    return draft | {"scenes": scenes}
+    closes = [each for each in draft.get("closes", ()) if numbers.issuperset(each["lines"])]
+    return draft | {"scenes": scenes, "closes": closes} | {key: standing(draft.get(key, [])) for key in _SENTENCE_LISTS}

@@ -22,6 +22,7 @@ def rewrite(sql: Connection, change: Callable[[str], str]) -> tuple[int, set[int
         count += (changed := change(text)) != text
         return changed
 
+    drafted = recaps.drafted_lines(sql)
     names = set()
     for name, text in sql.execute("SELECT id, text FROM names").fetchall():
         if (changed := counted(text)) != text:
@@ -36,7 +37,7 @@ def rewrite(sql: Connection, change: Callable[[str], str]) -> tuple[int, set[int
         if said != (speaker, text) or words.names_in(speaker) & names:
             lines.add(line)
     treatment_copy.rewrite(sql, counted)
-    recaps.rename(sql, change)
+    recaps.rename(sql, change, drafted)
     for row, logged in sql.execute("SELECT id, exchange FROM exchanges").fetchall():
         exchange = json.loads(logged)
         if (renamed := words.rewrite(exchange, change, keys=False)) != exchange:

@@ -93,6 +93,7 @@ def erase(sql: Connection, state: Table, erasure: Erasure, *, in_backup: bool = 
         quotes = _erase_copies(sql, texts, of_a_source=bool(erasure.sources))
         if in_backup:  # Pruning a draft reads every line, which is too slow to do in each backup.
             sql.execute("DELETE FROM recaps WHERE kind LIKE '%draft'")
+            recaps.forget_replies(sql)
         if not in_backup or _touches_a_revision(sql, lines, quotes):
             recaps.erase(sql, quotes)
     return replace(erasure, lines=lines, names=names, texts=texts)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from assistant.export.contents import Contents, Part
 from assistant.recap.shapes import Recap
+from memory.words import PLAY
 from rules_core.table import Card, Fact
 from rules_core.views import CharacterView
 
@@ -32,6 +33,7 @@ def bullets(items: Iterable[str]) -> str:
 
 def markdown(contents: Contents) -> str:
     blocks = [f"# {escaped(contents.title)}", escaped(contents.premise), byline(contents)]
+    blocks += story_so_far_blocks(contents, "##", escaped)
     several = len(contents.parts) > 1
     for part in contents.parts:
         which = f": {escaped(part.title)}" if several else ""
@@ -56,12 +58,26 @@ def byline(contents: Contents) -> str:
 
 
 def recap_blocks(recap: Recap, level: str, write: Write) -> Iterator[str]:
+    # The digest of a short session would only repeat its scenes.
+    if recap.digest and recap.digest != tuple(each for scene in recap.scenes for each in scene.summary):
+        yield from (f"{level} In short", bullets(write(each.text) for each in recap.digest))
     for number, scene in enumerate(recap.scenes, 1):
         yield f"{level} {number}. {escaped(scene.title)}"
         for label, names in (("With", scene.present), ("New", scene.introduced)):
             if names:
                 yield f"*{label}:* {', '.join(map(write, names))}"
         yield bullets(write(each.text) for each in scene.summary)
+    if recap.threads:
+        yield from (f"{level} Open threads", bullets(write(each.text) for each in recap.threads))
+
+
+def story_so_far_blocks(contents: Contents, level: str, write: Write) -> Iterator[str]:
+    """Only a story of several recorded sessions needs one."""
+    sessions = [part.source for part in contents.parts if part.source != PLAY]
+    if len(sessions) > 1 and len(chapters := contents.recap(sessions[-1]).story_so_far) > 1:
+        yield f"{level} The story so far"
+        for each in chapters:
+            yield from (f"**{escaped(each.source)}**", bullets(write(told.text) for told in each.summary))
 
 
 def script_blocks(part: Part, level: str) -> Iterator[str]:

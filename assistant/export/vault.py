@@ -17,6 +17,7 @@ from assistant.export.markdown import (
     recap_blocks,
     script_blocks,
     sheet_blocks,
+    story_so_far_blocks,
 )
 from rules_core.table import Card, Fact
 
@@ -68,6 +69,7 @@ class Vault:
     def _home(self) -> Iterator[str]:
         contents = self._contents
         yield from (f"# {escaped(contents.title)}", self._linked(contents.premise), byline(contents))
+        yield from story_so_far_blocks(contents, "##", self._linked)
         lists = {"Recaps": [*self._recaps.values()], "Characters": [*self._sheets.values()]}
         for kind, heading in {"person": "People", "place": "Places", "thing": "Things", "fact": "Facts"}.items():
             lists[heading] = [self._cards[card.id] for card in contents.cards if card.kind == kind]

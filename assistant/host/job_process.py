@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from functools import partial
 from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 from typing import Literal
@@ -12,6 +13,8 @@ from pydantic import BaseModel
 
 from assistant.models.loaded import Models
 from assistant.progress import Step
+from assistant.recap.sessions import draft_recaps
+from assistant.recap.shapes import Recap
 from assistant.recordings.report import doubts, in_words
 from assistant.recordings.sources import sound_files
 from assistant.story import Story
@@ -35,7 +38,7 @@ class JobRequest(BaseModel):
 
 
 def run(story_name: str, request: JobRequest, specs: tuple[str | None, str], report: Connection) -> None:
-    """Sends each `Step`, the name of each session that is ready, and each error."""
+    """Sends each `Step`, the name of a session whenever it has a new recap, and each error."""
     _lower_priority()
     try:
         with Models(*specs, report.send) as models, Story.open(story_name, models) as story:
@@ -43,10 +46,16 @@ def run(story_name: str, request: JobRequest, specs: tuple[str | None, str], rep
                 _add(story, request, models, report) if request.batch else _tell_voices_apart(story, request)
             ):
                 models.progress(Step("Choosing the scenes", 0, 1))
-                story.draft_recaps(session)
+                draft_recaps(story._context, session, partial(_announce, report, session))
                 report.send(session)
+            models.progress(Step("Indexing", 0, 1))
+            story.index()
     except CuecardError as error:
         report.send(error.with_message(error.message))
+
+
+def _announce(report: Connection, session: str, _: Recap) -> None:
+    report.send(session)
 
 
 def _add(story: Story, request: JobRequest, models: Models, report: Connection) -> list[str]:
@@ -56,15 +65,13 @@ def _add(story: Story, request: JobRequest, models: Models, report: Connection) 
     sessions = []
     for group in groups:
         try:
-            added = story.add(*group, notes=request.holds == "notes", **given)
+            added = story.add(*group, notes=request.holds == "notes", wait=False, **given)
         except CuecardError as error:
             report.send(error.with_message(error.message))  # The other files are still added.
             continue
         for notice in (in_words(added), *doubts(added.gaps, [])):
             models.progress(Step(notice))
         sessions += [added.source.name] * (added.source.kind == "session")
-    models.progress(Step("Indexing", 0, 1))
-    story._context.search.catch_up()
     return list(dict.fromkeys(sessions))
 
 

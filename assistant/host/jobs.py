@@ -26,6 +26,7 @@ from assistant.host.problems import Wording
 from assistant.models.loaded import Models
 from assistant.private_files import make_private_folder
 from assistant.progress import Step
+from assistant.recap.drafts import leave_unfinished, unfinished_sessions
 from assistant.recordings.sources import sound_files
 from assistant.story_files import media_folder
 from rules_core.errors import CuecardError
@@ -121,6 +122,8 @@ class Jobs:
         for order in sorted(media_folder(story.file.path).glob(f"*/{_REQUEST_FILE}")):
             with suppress(OSError, ValidationError):
                 self.start(story, JobRequest.model_validate_json(order.read_bytes()))
+        for session in unfinished_sessions(story.file):
+            self.start(story, JobRequest(session=session))
 
     def start(self, story: Context, request: JobRequest) -> None:
         with self._changing:
@@ -141,6 +144,9 @@ class Jobs:
             _delete_unneeded_files(job)
         elif was == "running":
             job.over.wait()
+            with suppress(CuecardError):
+                for session in job.sessions:
+                    leave_unfinished(job.story.file, session)
 
     def close(self) -> None:
         """What is unfinished carries on when its story is next opened."""
@@ -207,7 +213,7 @@ def _record_report(job: Job, report: Step | str | CuecardError) -> None:
         message = report.message.replace(f"{media_folder(job.story.file.path) / job.request.batch}{os.sep}", "")
         job.errors = [*job.errors, report.with_message(message)]
     elif isinstance(report, str):
-        job.sessions = [*job.sessions, report]
+        job.sessions = list(dict.fromkeys([*job.sessions, report]))
     elif report.total is None:
         job.notices = [*job.notices, report.label][-_MOST_NOTICES:]
     else:

@@ -18,6 +18,13 @@ def record(seat: Seat, take: str, at: int, sound: bytes, *, pausing: bool) -> No
     microphone.record(take, at, sound, pausing=pausing)
 
 
+def mark(seat: Seat) -> None:
+    """Make a moment of what has just been said."""
+    if (microphone := seat.open.microphone) is None:
+        raise CuecardError("Nothing is being listened to. Start listening, or pin the line in its session's recap.")
+    microphone.session.mark()
+
+
 def end(seat: Seat) -> str:
     """Write down the rest, and start the recap. Returns the session's name."""
     story = seat.open

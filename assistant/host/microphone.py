@@ -83,7 +83,7 @@ class Microphone:
         finally:
             self._ending = False
         if said:
-            propose_cards(self._context, self._context.source(self.session.name))
+            propose_cards(self._context, self._context.source(self.session.name), wait=False)
         return said
 
     def close(self) -> None:

@@ -2,14 +2,30 @@
 
 from assistant.host.job_process import JobRequest
 from assistant.host.seats import Seat
+from assistant.recap import sessions
+from assistant.recap.making import FirstVersion
 from assistant.recap.pins import quotation_of
-from assistant.recap.shapes import Sentence
+from assistant.recap.shapes import Recap, Sentence
 from assistant.recordings.cast import Cast
 
 
 def start(seat: Seat, source: str, speakers: int | None = None) -> None:
     """In the background. Given the number of `speakers`, their voices are told apart first."""
     seat.open.jobs.start(seat.context, JobRequest(session=source, speakers=speakers))
+
+
+def make(seat: Seat, source: str | None, on_first_version: FirstVersion, *, players: bool) -> Recap:
+    """Waits for the model. `on_first_version` is given a recap to show meanwhile."""
+    return sessions.recap(seat.context, source, players=players, on_first_version=on_first_version)
+
+
+def digest_messages(seat: Seat, source: str | None) -> list[str]:
+    """The players' digest and open threads, in pieces that a chat program will take."""
+    return sessions.digest_messages(seat.context, source)
+
+
+def propose_cast(seat: Seat, source: str | None, *, players: bool) -> Cast:
+    return sessions.propose_cast(seat.context, source, players=players)
 
 
 def revise(seat: Seat, source: str, sentence: Sentence, text: str | None = None, *, strike: bool = False) -> None:

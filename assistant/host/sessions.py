@@ -10,6 +10,7 @@ from assistant.cards.known import KnownCards
 from assistant.host import cards, uploads
 from assistant.host.seats import Seat
 from assistant.private_files import make_private_folder
+from assistant.recap.sessions import recap_at_hand
 from assistant.recordings import sources
 from assistant.story_files import media_folder
 from memory.words import PLAY
@@ -29,7 +30,8 @@ def overview(seat: Seat, source: str, *, players: bool) -> dict[str, Any]:
         card for card in known_cards.cards.values() if any(fact.proposed and fact.line in ids for fact in card.facts)
     ]
     return {
-        "recap": story.saved_recap(source, players=players) if said and (recorded or source == PLAY) else None,
+        "recap": recap_at_hand(context, source, players=players) if recorded or source == PLAY else None,
+        "capable": context.models.capable,
         "last_line": said[-1].number if said else 0,
         "speakers": [each._asdict() for each in story.speakers(source)] if recorded else [],
         "unlabelled": recorded and any(not line.speaker for line in said),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from assistant.recap.quoting import words_of
 from assistant.recap.shapes import Scene, Sentence
 from assistant.text import sentences, stems
 from memory.words import Line
@@ -28,8 +29,10 @@ class Log:
         return scene.but(summary=tuple(map(self._corrected, scene.summary))) if self.covers_it else scene
 
     def _corrected(self, sentence: Sentence) -> Sentence:
-        text = self._match(sentence.text)
-        return sentence.but(text=text, form="logged") if text and sentence.form == "narration" else sentence
+        if sentence.form not in ("quote", "narration"):
+            return sentence
+        text = " ".join(filter(None, map(self._match, sentences(words_of(sentence)))))
+        return sentence.but(text=text, form="logged", draft=None) if text else sentence
 
     def _match(self, text: str) -> str | None:
         found = stems(text)

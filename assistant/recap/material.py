@@ -1,12 +1,14 @@
 """All that a recap is made from, as one seat may see it."""
 
+from copy import copy
 from functools import cached_property
 
 from assistant.recap.logged import Log
-from assistant.recap.played import facts_by_line, played_scenes
-from assistant.recap.saved_cast import known_cast
-from assistant.recap.shapes import Scene
+from assistant.recap.played import facts_by_line, played_draft
+from assistant.recap.saved_cast import known_cast, proposed_cast
+from assistant.recap.shapes import Draft
 from assistant.recordings.cast import Cast, guess_cast
+from memory import recaps
 from memory.story_file import StoryFile
 from memory.words import PLAY
 from rules_core.audience import DIRECTOR, can_see
@@ -30,7 +32,32 @@ class Material:
 
     @cached_property
     def cast(self) -> Cast:
-        return Cast() if self.source == PLAY else guess_cast(self.lines, self.confirmed_cast)
+        if self.source == PLAY:
+            return Cast()
+        return guess_cast(self.lines, self.confirmed_cast, proposed_cast(self.file, self.source, self.lines))
+
+    @cached_property
+    def marks(self) -> list[float]:
+        """The seconds into the recording at which somebody said to mark a moment."""
+        with self.file.database.read_transaction() as sql:
+            return list(recaps.read(sql, self.source, "marks") or ())
+
+    @cached_property
+    def earlier_sessions(self) -> list["Material"]:
+        seen = [each.name for each in self.file.sources() if each.kind == "session" and each.name in self._sources]
+        before = seen[: seen.index(self.source)] if self.source in seen else []
+        return [Material(self.file, name, self.seat) for name in before]
+
+    def recast(self) -> "Material":
+        """The same lines, with the cast worked out again."""
+        fresh = copy(self)
+        vars(fresh).pop("cast", None)
+        return fresh
+
+    def is_unchanged(self) -> bool:
+        """Whether the story still has all of these lines, as they were read."""
+        now = {line.id: line.text for line in self.file.lines(self.source)}
+        return all(now.get(line.id) == line.text for line in self.lines)
 
     @cached_property
     def earlier(self) -> str:
@@ -56,13 +83,13 @@ class Material:
         return {(card.id, fact.number) for card in self.cards for fact in card.facts}
 
     @cached_property
-    def played(self) -> list[Scene]:
+    def played(self) -> Draft:
         """The scenes of play, from the log. Every seat's sentences are numbered alike, so that revisions fit them."""
         facts = {
             line: [fact.text if (card.id, fact.number) in self.visible_facts else "" for card, fact in held]
             for line, held in facts_by_line(self.file.cards(DIRECTOR)).items()
         }
-        return played_scenes(self.file.script(seat=self.seat), self.lines, self.cards, facts)
+        return played_draft(self.file.script(seat=self.seat), self.lines, self.cards, facts)
 
     @cached_property
     def _sources(self) -> list[str]:

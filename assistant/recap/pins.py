@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
 
 from assistant.recap.material import Material
-from assistant.recap.shapes import Scene, Sentence
-from assistant.recap.telling import tell
-from assistant.recordings.sayings import Saying, sayings_of
+from assistant.recap.quoting import quote
+from assistant.recap.shapes import Draft, Sentence
+from assistant.recordings.sayings import sayings_of
 from memory.words import PLAY, Line
 
 WHOLE_LINE = -2  # the `part` of a sentence that quotes all of its line
+_NEARBY = 45  # lines, which hold the whole turn and whoever it answers
 
 
 def quotation_of(line: Line) -> Sentence:
@@ -23,7 +23,7 @@ def as_said(material: Material, lines: Sequence[Line]) -> tuple[str, ...]:
 
 
 class Pins:
-    def __init__(self, material: Material, draft: Sequence[Scene]) -> None:
+    def __init__(self, material: Material, draft: Draft) -> None:
         self._material, self._draft = material, draft
 
     def follow(self, sentence: Sentence, lines: Sequence[Line], said: Sequence[str]) -> Sentence | None:
@@ -33,20 +33,22 @@ class Pins:
         if sentence.form == "written":
             if not said or tuple(said) == as_said(self._material, lines):
                 return sentence
-            fresh = [each for scene in self._draft for each in scene.summary if each.form == "written"]
+            written = (*self._draft.sentences, *self._draft.digest, *self._draft.threads)
+            fresh = [each for each in written if each.form == "written" and each.section == sentence.section]
         elif self._material.source == PLAY:
-            return _nearest(sentence, [each for scene in self._material.played for each in scene.summary])
+            return _nearest(sentence, [*self._material.played.sentences, *self._material.played.threads])
         else:
             fresh = []
-        return _nearest(sentence, fresh) or _nearest(sentence, self._told(sentence.lines))
+        return _nearest(sentence, fresh) or _nearest(sentence, self._quotations(sentence))
 
-    def _told(self, numbers: Sequence[int]) -> list[Sentence]:
-        cited = (at for at, each in enumerate(self._sayings) if any(line.number in numbers for line in each.lines))
-        return [tell(at, self._sayings, self._material.cast) for at in cited]
-
-    @cached_property
-    def _sayings(self) -> list[Saying]:
-        return sayings_of(self._material.lines)
+    def _quotations(self, sentence: Sentence) -> list[Sentence]:
+        """Every passage of its lines that is as long as it."""
+        first, last = min(sentence.lines) - _NEARBY, max(sentence.lines) + _NEARBY
+        sayings = sayings_of([line for line in self._material.lines if first <= line.number <= last])
+        cited = [at for at, each in enumerate(sayings) if any(line.number in sentence.lines for line in each.lines)]
+        ends = {sayings[at].turn: at + 1 for at in cited}
+        spans = (range(at, min(at + sentence.size, ends[sayings[at].turn])) for at in cited)
+        return [quote(span, sayings, self._material.cast) for span in spans]
 
 
 def _nearest(sentence: Sentence, choices: Sequence[Sentence]) -> Sentence | None:

@@ -3,13 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from assistant.recap.shapes import Scene, Sentence
-from assistant.text import sentences
+from assistant.recap.shapes import Draft, Scene, Sentence
+from assistant.text import sentences, stems
 from memory.story_file import Entry
 from memory.words import Line
 from rules_core.events import staging
 from rules_core.results import FATES
-from rules_core.table import Card, Fact
+from rules_core.table import DIRECTOR, Card, Fact
+
+_DIGEST_WORDS = 320
+_GOAL = -1  # the `part` of a sentence that tells a scene's goal
+_BLOWS = ("melee", "ranged")
+_RANKS = {"fate": 0, "fact": 1, "goal": 1, "opening": 2, "roll": 3, "action": 4}
 
 
 def facts_by_line(cards: Sequence[Card]) -> dict[int, list[tuple[Card, Fact]]]:
@@ -21,67 +26,90 @@ def facts_by_line(cards: Sequence[Card]) -> dict[int, list[tuple[Card, Fact]]]:
     return found
 
 
-def played_scenes(
+def played_draft(
     entries: Sequence[Entry], lines: Sequence[Line], cards: Sequence[Card], facts: Mapping[int, Sequence[str]]
-) -> list[Scene]:
+) -> Draft:
     """`facts` are by line id. One that the reader may not see is empty."""
     by_id = {line.id: line for line in lines}
     debuts: dict[int, list[str]] = defaultdict(list)
     for card in cards:
         if card.facts and card.facts[0].line and card.kind != "fact":
             debuts[card.facts[0].line].append(card.name)
-    scenes = []
-    for setting, within in _by_scene(entries):
-        if said := [(entry, by_id[entry.line]) for entry in within if entry.line in by_id]:
-            last = said[-1][1].number
-            summary = [each for entry, line in said for each in _of_note(entry, line, said, facts.get(line.id, ()))]
-            goal = [entry.told.partition(". ")[2] for entry in within if _judges_goal(entry)]
-            summary += [Sentence(text=text, lines=(last,), form="logged", part=-1) for text in goal]
-            scene = Scene(
-                title=setting,
-                first_line=said[0][1].number,
-                last_line=last,
-                present=tuple(
-                    dict.fromkeys(line.speaker for entry, line in said if entry.data["kind"] == "description")
-                ),
-                introduced=tuple(name for _, line in said for name in debuts[line.id]),
-                summary=tuple({each.text: each for each in summary}.values()),
-            )
-            scenes.append(scene)
-    return scenes
+    scenes, threads, played = [], [], _by_scene(entries)
+    for setting, goal, within in played:
+        if not (said := [(entry, by_id[entry.line]) for entry in within if entry.line in by_id]):
+            continue
+        first, last = said[0][1].number, said[-1][1].number
+        summary = [each for entry, line in said for each in _of_note(entry, line, said, facts.get(line.id, ()))]
+        met = next((judged for e in within if (judged := staging(e.type, e.data).goal_met()) is not None), None)
+        if goal and met is not None:
+            text = f"Goal {'met' if met else 'missed'}: {goal}"
+            summary.append(Sentence(text=text, lines=(last,), form="logged", part=_GOAL, rank=_RANKS["goal"]))
+        if goal and (met is False or (met is None and within is played[-1][2])):
+            threads.append(Sentence(text=goal, lines=(first,), form="logged", part=_GOAL, section="thread"))
+        scene = Scene(
+            title=setting,
+            first_line=first,
+            last_line=last,
+            present=tuple(dict.fromkeys(line.speaker for entry, line in said if entry.data["kind"] == "description")),
+            introduced=tuple(name for _, line in said for name in debuts[line.id]),
+            summary=tuple({each.text: each for each in summary}.values()),
+        )
+        scenes.append(scene)
+    return Draft(scenes=_with_digest(scenes), threads=tuple(threads))
 
 
-def _judges_goal(entry: Entry) -> bool:
-    return staging(entry.type, entry.data).goal_met() is not None
+def _with_digest(scenes: Sequence[Scene]) -> tuple[Scene, ...]:
+    """The weightiest that fit, and of equals the latest."""
+    chosen, room = set(), _DIGEST_WORDS
+    for each in sorted((each for scene in scenes for each in scene.summary), key=lambda e: (e.rank, -e.lines[-1])):
+        if (words := len(each.text.split())) <= room:
+            chosen.add(each.anchor)
+            room -= words
+    return tuple(
+        scene.but(summary=tuple(each.but(in_digest=each.anchor in chosen) for each in scene.summary))
+        for scene in scenes
+    )
 
 
-def _by_scene(entries: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:
-    scenes: list[tuple[str, list[Entry]]] = []
+def _by_scene(entries: Sequence[Entry]) -> list[tuple[str, str, list[Entry]]]:
+    """Each scene's place, goal and entries."""
+    scenes: list[tuple[str, str, list[Entry]]] = []
     for entry in entries:
-        if place := staging(entry.type, entry.data).setting():
-            scenes.append((place, []))
+        if place := (staged := staging(entry.type, entry.data)).setting():
+            scenes.append((place, staged.scene_goal(), []))
         elif scenes:
-            scenes[-1][1].append(entry)
+            scenes[-1][2].append(entry)
     return scenes
 
 
 def _of_note(entry: Entry, line: Line, said: Sequence[tuple[Entry, Line]], facts: Sequence[str]) -> Iterator[Sentence]:
-    """How a scene opened, what was established, and how anybody was beaten."""
-    told: list[tuple[str, tuple[int, ...]]] = [(text, (line.number,)) for text in facts]
+    """How a scene opened, what was established, and who was beaten, and what else the players tried."""
+    here: tuple[int, ...] = (line.number,)
+    # A fact's part is its place among its line's facts, and revisions go by that.
+    told = [(text, here, "fact", part) for part, text in enumerate(facts)]
     if entry.data["kind"] == "opening":
-        told.append((" ".join(sentences(line.text.rpartition("\n")[2])[:2]), (line.number,)))
+        told.append((" ".join(sentences(line.text.rpartition("\n")[2])[:2]), here, "opening", len(told)))
     for result in entry.data.get("results", ()):
-        if any(effect["kind"] in FATES for effect in result["effects"]):
-            acts = [each for _, each in said if each.number < line.number and each.text == result["description"]][-1:]
-            deed = "".join(
-                f"{each.speaker}: “{each.text}” "
-                for each in acts
-                if each.speaker.casefold() not in each.text.casefold()
-            )
-            ending = " ".join(
-                each for each in sentences(line.text) if not any(each.split(" ", 1)[-1] in fact for fact in facts)
-            )
-            told.append((deed + ending, (*(each.number for each in acts if deed), line.number)))
-    for part, (text, cited) in enumerate(told):
+        fated = any(effect["kind"] in FATES for effect in result["effects"])
+        tried = [each for each in said if each[1].number < line.number and each[1].text == result["description"]][-1:]
+        by_director = any(each.data["seat"] == DIRECTOR for each, _ in tried)
+        # An outcome whose fact has since been hidden would tell it again.
+        if not fated and (result["stakes"] in _BLOWS or by_director or "" in facts):
+            continue
+        acts = [each for _, each in tried]
+        deed = "".join(
+            f"{each.speaker}: “{each.text}” " for each in acts if each.speaker.casefold() not in each.text.casefold()
+        )
+        untold = [each for each in sentences(line.text) if not any(each.split(" ", 1)[-1] in fact for fact in facts)]
+        kind = "fate" if fated else "roll" if result["grade"] != "unopposed" else "action"
+        ending = untold if fated else _fullest(untold)
+        told.append((deed + " ".join(ending), (*(each.number for each in acts if deed), *here), kind, len(told)))
+    for text, cited, kind, part in sorted(told, key=lambda each: each[2] == "fact"):
         if text:
-            yield Sentence(text=text, lines=cited, form="logged", part=part)
+            yield Sentence(text=text.strip(), lines=cited, form="logged", part=part, rank=_RANKS[kind])
+
+
+def _fullest(outcome: Sequence[str]) -> list[str]:
+    """The sentence that says most, after the first, which names who is acting or speaking."""
+    return [*outcome[:1], *sorted(outcome[1:], key=lambda each: len(stems(each)))[-1:]]

@@ -1,61 +1,112 @@
-"""The scenes of a recorded session, told in the table's own sentences."""
+"""A recorded session's scenes and moments, in the table's own words."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from assistant.progress import Progress
 from assistant.recap import scenes
-from assistant.recap.choosing import choose, reconsidered
-from assistant.recap.judging import Judge
-from assistant.recap.shapes import Scene
-from assistant.recap.talk import in_game, sort_talk
-from assistant.recap.telling import tell
+from assistant.recap.choosing import choose, marked
+from assistant.recap.passages import passages_of
+from assistant.recap.quoting import quote
+from assistant.recap.shapes import Draft, Scene, Sentence
+from assistant.recap.talk import THREADS, Scores, in_game, sort_talk
 from assistant.recap.weighing import weigh
 from assistant.recordings.cast import Cast, speakers_of
-from assistant.recordings.recurring_names import names_in
-from assistant.recordings.sayings import sayings_of
+from assistant.recordings.recurring_names import Name, names_in
+from assistant.recordings.sayings import Saying, sayings_of
 from memory.words import Line
 
 if TYPE_CHECKING:
     from memory.vectors import Embeds
 
+Opinions = Callable[[Sequence[Saying]], Scores]
+
 _SENTENCES_A_MENTION = 800  # in a longer session, a name has to come up more often to count as introduced
+_LEAST_WORDS, _SHARE, _MOST_WORDS = 150, 0.25, 1350  # of the scenes
+_DIGEST_WORDS, _DIGEST_MOMENTS = 400, 15  # a kept draft is shorter than its quotation
+_MOST_MOMENTS, _SPARE_MOMENTS = 60, 10
+_MOST_THREADS, _THREAD_ABOVE = 3, 0.4
+_MOST_JUDGED = 1500  # sentences
+_OPINION = 8.0  # the weight of the model's yes, beside those in weighing.py
 
 
-def recorded_scenes(
-    lines: Sequence[Line],
-    cast: Cast,
-    earlier: str,
-    embedder: "Embeds | None",
-    progress: Progress,
-    judge: Judge | None = None,
-) -> tuple[list[Scene], list[Line]]:
-    """The scenes, and the lines that are in game. `earlier` is all that was said before this session."""
-    if not (sayings := sayings_of(lines)):
-        return [], []
-    talk = sort_talk(sayings, embedder, progress)
-    talk = talk.only(in_game(talk))
-    if not (sayings := list(talk.sayings)):
-        return [], []
-    names = names_in(sayings, speakers_of(lines))
-    others = [name for name in names if not cast.has_character(name.text)]
-    new = [name for name in others if name.text not in earlier]
-    spans = [range(*each) for each in pairwise([*scenes.scene_starts(talk, cast), len(sayings)])]
-    weights = weigh(talk, cast, names)
-    weights = reconsidered(talk, weights, judge) if judge else weights
-    chosen = choose(talk, weights, spans, lambda at: tell(at, sayings, cast))
-    found: list[Scene] = []
-    for span in spans:
-        first = sayings[span.start].lines[0]
-        scene = Scene(
-            title=scenes.title_of(span, sayings, others, [each.title for each in found]),
-            first_line=first.number,
-            last_line=sayings[span[-1]].lines[-1].number,
-            start=first.start,
-            present=scenes.present(span, sayings, cast, others),
-            introduced=scenes.introduced(span, new, min(1 + len(sayings) // _SENTENCES_A_MENTION, 3)),
-            summary=tuple(told for at, told in chosen.items() if at in span),
+class Session:
+    """`earlier` is all that was said before it."""
+
+    def __init__(self, lines: Sequence[Line], earlier: str, embedder: "Embeds | None", progress: Progress) -> None:
+        self._speakers, self._earlier = speakers_of(lines), earlier
+        self.sayings = sayings_of(lines)
+        if self.sayings:
+            talk = sort_talk(self.sayings, embedder, progress)
+            self._talk = talk.only(in_game(talk))
+            self.sayings = list(self._talk.sayings)
+        self.lines = list({line.number: line for each in self.sayings for line in each.lines}.values())  # in game
+        self._names = names_in(self.sayings, self._speakers)
+
+    def quoted(self, cast: Cast, marks: Sequence[float] = (), opinions: Opinions | None = None) -> Draft:
+        if not self.sayings:
+            return Draft()
+        moments = self._moments(cast, marks, opinions)
+        room = np.clip(_SHARE * self._talk.words.sum(), _LEAST_WORDS, _MOST_WORDS)
+        words = accumulate(len(each.text.split()) for _, each in moments)
+        count = sum(each.in_digest or used <= room for (_, each), used in zip(moments, words, strict=True))
+        told = sorted(moments[:count], key=lambda moment: moment[0])
+        # A stretch with no moment is the end of the scene before it.
+        starts = [*scenes.scene_starts(self._talk, cast), len(self.sayings)]
+        cuts = [start for start, stop in pairwise(starts) if any(start <= at < stop for at, _ in told)][1:]
+        made: list[Scene] = []
+        for span in (range(*each) for each in pairwise([0, *cuts, len(self.sayings)])):
+            first = self.sayings[span.start].lines[0]
+            scene = Scene(
+                title=scenes.title_of(span, self.sayings, self._others(cast), [each.title for each in made]),
+                first_line=first.number,
+                last_line=self.sayings[span[-1]].lines[-1].number,
+                start=first.start,
+                summary=tuple(each for at, each in told if at in span),
+            )
+            made.append(self.with_names(scene, cast))
+        spare = moments[count : count + _SPARE_MOMENTS]
+        return Draft(scenes=tuple(made), runners_up=tuple(each for _, each in spare))
+
+    def with_names(self, scene: Scene, cast: Cast) -> Scene:
+        """Who was there, and which of the names in its summary are new."""
+        numbers = [each.lines[0].number for each in self.sayings]
+        span = range(bisect_left(numbers, scene.first_line), bisect_right(numbers, scene.last_line))
+        others, summary = self._others(cast), " ".join(each.text for each in scene.summary)
+        new = [name for name in others if name.text in summary and name.text not in self._earlier]
+        return scene.but(
+            present=scenes.present(span, self.sayings, cast, others),
+            introduced=scenes.introduced(span, new, min(1 + len(self.sayings) // _SENTENCES_A_MENTION, 3)),
         )
-        found.append(scene)
-    return found, list({line.number: line for each in sayings for line in each.lines}.values())
+
+    def _others(self, cast: Cast) -> list[Name]:
+        return [name for name in self._names if not cast.has_character(name.text)]
+
+    def _moments(self, cast: Cast, marks: Sequence[float], opinions: Opinions | None) -> list[tuple[int, Sentence]]:
+        """Each with its place among the sayings, the most important first."""
+        talk = self._talk
+        weights, open_ended = weigh(talk, cast, self._names), np.sum([talk.kinds[kind] for kind in THREADS], axis=0)
+        if opinions:
+            likeliest = np.argsort(-weights, kind="stable")
+            judged = np.sort(likeliest[((talk.words > 2) & ~talk.out_of_game)[likeliest]][:_MOST_JUDGED])
+            events, threads = np.zeros((2, len(weights)))
+            events[judged], threads[judged] = opinions([self.sayings[at] for at in judged])
+            weights, open_ended = weights + _OPINION * events, (open_ended + threads) / 2
+        real_names = [cast.director, *(who for who, name in cast.plays if name and not cast.has_character(who))]
+        passages = passages_of(talk, weights, self._names, [name for name in real_names if name])
+        first = marked(passages, marks)
+        spans = [passages.spans[at] for at in choose(passages, _MOST_MOMENTS + _SPARE_MOMENTS, first)]
+        quotes = [quote(span, self.sayings, cast) for span in spans]
+        room = min(_DIGEST_WORDS, max(_SHARE * float(talk.words.sum()), _LEAST_WORDS))
+        fitting = sum(used <= room for used in accumulate(len(each.text.split()) for each in quotes))
+        digest = max(min(fitting, _DIGEST_MOMENTS), len(set(first)), 1)
+        left_open = sorted(spans[: 2 * digest], key=lambda span: -open_ended[span].max())[:_MOST_THREADS]
+        threaded = [span for span in left_open if open_ended[span].max() > _THREAD_ABOVE]
+        return [
+            (span.start, each.but(rank=rank, in_digest=rank < digest, opens_thread=span in threaded))
+            for rank, (span, each) in enumerate(zip(spans, quotes, strict=True))
+        ]

@@ -1,19 +1,39 @@
 """The story's memory of who directs and who plays whom."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from assistant.recap.kept_names import agreed, has_kept_sentences, rename_in_kept
 from assistant.recordings.cast import Cast, guess_cast, speakers_of
 from memory import recaps
 from memory.story_file import StoryFile
+from memory.words import Line
 from rules_core.audience import DIRECTOR, can_see
 from rules_core.errors import CuecardError
-from rules_core.frozen import LONGEST_NAME
+from rules_core.frozen import LONGEST_NAME, Frozen
+
+
+class Proposal(Frozen):
+    """A model's cast for a session with these `speakers`, and the lines that it went by."""
+
+    model: str
+    speakers: tuple[str, ...]
+    line_ids: tuple[int, ...]
+    cast: Cast
 
 
 def cast_of(file: StoryFile, source: str) -> Cast:
     """Whoever has been cast before keeps their part, and the others' are guessed."""
-    return guess_cast(file.lines(source), known_cast(file, source))
+    lines = file.lines(source)
+    return guess_cast(lines, known_cast(file, source), proposed_cast(file, source, lines))
+
+
+def proposed_cast(file: StoryFile, source: str, lines: Sequence[Line]) -> Cast | None:
+    """What a model proposed, if it went only by these lines, and they have the same speakers."""
+    with file.database.read_transaction() as sql:
+        saved = recaps.read(sql, source, "proposed cast")
+    proposal = Proposal.model_validate(saved) if saved else None
+    fits = proposal and set(proposal.speakers) == set(speakers_of(lines))
+    return proposal.cast if proposal and fits and {line.id for line in lines}.issuperset(proposal.line_ids) else None
 
 
 def set_cast(file: StoryFile, source: str, cast: Cast) -> None:

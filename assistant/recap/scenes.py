@@ -92,7 +92,7 @@ def title_of(span: range, sayings: Sequence[Saying], others: Sequence[Name], tak
 
 def present(span: range, sayings: Sequence[Saying], cast: Cast, others: Sequence[Name]) -> tuple[str, ...]:
     spoke = {sayings[at].speaker.casefold() for at in span}
-    players = [name or speaker for speaker, name in cast.plays if speaker.casefold() in spoke]
+    players = [name for speaker, name in cast.plays if name and speaker.casefold() in spoke]
     narrated = [at for at in span if cast.directs(sayings[at].speaker) and not sayings[at].voiced]
     return (*players, *(name.shown for name in _actors(narrated, others)[:_MOST_NAMES]))
 

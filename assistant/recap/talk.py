@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -17,10 +18,12 @@ from prompts.table_talk import examples
 if TYPE_CHECKING:
     from memory.vectors import Embeds
 
-EVENTS = ("deal", "verdict", "discovery", "reveal", "fight", "ending", "journey", "decision")
+EVENTS = ("deal", "verdict", "discovery", "mystery", "reveal", "fight", "ending", "journey", "decision")
+THREADS = ("deal", "mystery")  # the events that leave something open
 
 _BATCH = 256
 _HASHED = 384
+_WORDS_ONLY_POWER = 1.5  # by words alone the chances are flatter than the thresholds expect
 _CHATTER_ABOVE = 0.25
 _SWITCH_COST = 1.5  # in sentences that are surely of the other sort
 
@@ -37,21 +40,27 @@ class Talk:
         sayings = [each for each, keep in zip(self.sayings, kept, strict=True) if keep]
         return Talk(sayings, self.vectors[kept], {kind: chances[kept] for kind, chances in self.kinds.items()})
 
-    @property
+    @cached_property
     def words(self) -> Scores:
         return np.array([each.words for each in self.sayings], float)
+
+    @cached_property
+    def out_of_game(self) -> NDArray[np.bool_]:
+        return self.kinds["chatter"] + self.kinds["rules"] > 0.5
 
 
 def sort_talk(sayings: Sequence[Saying], embedder: "Embeds | None", progress: Progress) -> Talk:
     classifier, vectors, chances = Classifier(examples(), embedder), [], []
     for first in range(0, len(sayings), _BATCH):
         texts = [each.text.replace('"', "") for each in sayings[first : first + _BATCH]]
-        vectors.append(embedder.embed(texts) if embedder else _by_words(texts))
+        vectors.append(vectors_of(texts, embedder))
         chances.append(classifier.chances(texts, vectors[-1] if embedder else None))
         if len(sayings) > _BATCH:
             progress(Step("Reading the session", first + len(texts), len(sayings)))
     # A kind is no likelier for having more examples.
     even = np.vstack(chances) / [each.count("\n") for each in examples().values()]
+    if not embedder:
+        even **= _WORDS_ONLY_POWER
     even /= even.sum(axis=1, keepdims=True)
     return Talk(sayings, np.vstack(vectors), dict(zip(classifier.kinds, even.T, strict=True)))
 
@@ -70,8 +79,10 @@ def in_game(talk: Talk) -> NDArray[np.bool_]:
     return np.array(kept[::-1])
 
 
-def _by_words(texts: Sequence[str]) -> Matrix:
+def vectors_of(texts: Sequence[str], embedder: "Embeds | None") -> Matrix:
     """With no embedder, sentences are alike as far as they share words."""
+    if embedder:
+        return embedder.embed(texts)
     vectors = np.zeros((len(texts), _HASHED), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         found = stems(text)

@@ -14,22 +14,29 @@ from assistant.text import stems
 
 # Chosen on the tuning sessions of evals/recap.py.
 WEIGHTS = {
-    "eventful": 1.0, "verdict": 1.0, "discovery": 1.0, "fight": 2.0, "ending": 1.5, "deal": 0.5, "rules": -1.5,
-    "chatter": -1.5, "director": 0.3, "length": 0.9, "question": -1.0, "broken off": -0.6, "rules words": -1.2,
-    "hedged": -0.5, "negated": -0.3, "leans back": -0.2, "names": 0.35, "party": 0.2, "debut": 0.25, "topic": 0.4,
-    "dwelt on": 1.5, "recalled": 3.0, "taken up": 0.3, "stir": 0.1, "earned": 0.5, "closing": 0.8, "last time": -5.0,
+    "eventful": 0.6, "verdict": 2.5, "ending": 3.0, "fight": 2.5, "discovery": 1.6, "mystery": 1.0, "reveal": 1.0,
+    "lore": -1.3, "blows": -1.0, "scenery": -1.0, "rules": -0.6, "chatter": -1.0, "director": 0.2, "voiced": 1.1,
+    "length": 0.5, "question": -0.5, "broken off": -0.9, "rules words": -0.8, "hedged": -0.2, "negated": -0.3,
+    "leans back": -0.3, "names": 0.5, "intends": -1.0, "party": 0.4, "topic": 0.7, "dwelt on": 3.0, "recalled": 3.5,
+    "taken up": 0.15, "stir": 0.4, "earned": 0.4, "closing": 1.5, "last time": -9.0,
 }  # fmt: skip
 
 _LATER = 60  # sentences on, after which a likeness is a reference back and not the same conversation
 _ECHOES = 3
 _BURST = 250  # sentences
 _BLOCK = 512
+RULES_TALK = re.compile(
+    r"\b(?:saving throw|initiative|(?:dis)?advantage on|hit points?|points? of (?:\w+ )?damage|bonus action|natural \d+"
+    r"|d\d+|your turn|armor class|(?:make|roll) an? [\w ]{1,25} (?:check|save)|roll damage)\b",
+    re.I,
+)
 _RULES = re.compile(
     r"\b(?:roll(?:s|ed|ing)?|checks?|saving throw|initiative|advantage|disadvantage|hit points?|points? of|damage"
     r"|bonus action|natural \w+|d\d+|modifier|cantrip|spell slots?|your turn|\d+ feet|armor class)\b",
     re.I,
 )
 _HEDGED = re.compile(r"\b(?:if|maybe|might|could|would|perhaps|probably|should|I think|I guess|I mean)\b", re.I)
+_INTENDS = re.compile(r"\bI(?:'m going to|'m gonna|'ll| will| cast| use| want to| would like)\b")
 _CRY = re.compile(
     r"\?!|^(?:oh,? )?(?:no|my god|god|shit|fuck|holy \w+|whoa|wow|what|yes|what the \w+)[!.?]|^(?:oh|holy) \w+!", re.I
 )
@@ -47,13 +54,12 @@ def weigh(talk: Talk, cast: Cast, names: Sequence[Name]) -> Scores:
 
 def signs(talk: Talk, cast: Cast, names: Sequence[Name]) -> dict[str, Scores]:
     sayings = talk.sayings
-    named, debuts, party = np.zeros((3, len(sayings)))
+    named, party = np.zeros((2, len(sayings)))
     for name in names:
         if cast.has_character(name.text):
             party[list(name.at)] += 1
         elif len(name.at) > 1:
             named[list(name.at)] += 1
-            debuts[name.at[0]] = max(debuts[name.at[0]], np.log(len(name.at)))
     eventful = np.sum([talk.kinds[kind] for kind in EVENTS], axis=0)
     directed = np.array([cast.directs(each.speaker) for each in sayings], float)
 
@@ -69,11 +75,12 @@ def signs(talk: Talk, cast: Cast, names: Sequence[Name]) -> dict[str, Scores]:
         "question": np.array(["?" in each.text for each in sayings], float),
         "broken off": np.array([bool(re.search(r"--|—|…$|\.\.\.$", each.text)) for each in sayings], float),
         "rules words": found(_RULES),
+        "intends": (1 - directed) * found(_INTENDS),
         "hedged": found(_HEDGED),
         "leans back": np.array([bool(_LEANS_BACK.match(each.text)) for each in sayings], float),
         "names": np.minimum(named, 2),
         "party": np.minimum(party, 2),
-        "debut": debuts,
+        "voiced": np.array([each.voiced for each in sayings], float),
         "topic": _topicality(talk),
         "taken up": _uptake(talk),
         "stir": _stir(talk, directed),
@@ -133,8 +140,9 @@ def _earned(talk: Talk, directed: Scores) -> Scores:
 
 def _last_time(talk: Talk) -> Scores:
     """The "previously on" that opens a session is full of events, all of them old."""
-    opening = talk.sayings[:_LATER]
-    since = next((each.turn for each in opening if _LAST_TIME.search(each.text)), None)
+    opening = talk.sayings[: max(_LATER, len(talk.sayings) // 8)]
+    length = Counter(each.turn for each in opening)
+    since = max((each.turn for each in opening if _LAST_TIME.search(each.text)), key=length.__getitem__, default=None)
     return np.array([since is not None and since <= each.turn <= since + 2 for each in talk.sayings], float)
 
 

@@ -1,74 +1,237 @@
-"""A scene as a capable model tells it, a piece at a time within its context."""
+"""A recap as a capable model writes it: the scenes a piece at a time, then the digest and the threads."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from pydantic import BaseModel
 
 from assistant.cards.spotting import proper_names
 from assistant.models.budget import estimate
 from assistant.models.chat import Chat, ModelError
-from assistant.recap.shapes import Scene, Sentence
-from assistant.recordings.cast import Cast
+from assistant.progress import Progress, Step
+from assistant.recap.campaign import Campaign
+from assistant.recap.choosing import MARKED_WITHIN
+from assistant.recap.material import Material
+from assistant.recap.quoting import DIRECTOR
+from assistant.recap.replies import Replies
+from assistant.recap.shapes import Closing, Draft, Scene, Section, Sentence
 from assistant.text import stems
-from memory.words import Line, plain
+from memory.words import PLAY, Line, plain
 from prompts.template import template
 
-_REPLY_TOKENS = 900
+T = TypeVar("T", bound=BaseModel)
+
+_REPLY_TOKENS = 1600
 _ROOM = 0.45  # of the context, for the transcript
 _MOST_TOKENS = 12_000  # more than this at once, and the middle gets skimmed
-_LEAST_WORDS = 40
+_DIGEST_WORDS = 300
 _LONGEST_TITLE = 80
+_RECALLED_SENTENCES = 12  # of those just written, shown with the next piece
+_MOST_THREADS = 40  # of the earlier ones, shown at once
 
 
-class _Sentence(BaseModel):
+class _Cited(BaseModel):
     text: str
     lines: list[int]
 
 
-class _Account(BaseModel):
+class _Scene(BaseModel):
     title: str
-    sentences: list[_Sentence]
+    continues: bool
+    first_line: int
+    sentences: list[_Cited]
 
 
-def write_scene(chat: Chat, scene: Scene, lines: Sequence[Line], cast: Cast, words: int) -> Scene:
-    """A sentence is kept only if it cites lines that it was shown, and shares words and all its names with them."""
-    rows = {line.number: f"{line.number} {_who(line, cast)}: {line.text}" for line in lines}
-    pieces = list(_pieces(rows, min(int(_ROOM * chat.context), _MOST_TOKENS)))
-    starts, parts = {line.number: line.start for line in lines}, Counter[int]()
-    titles, summary = [], list[Sentence]()
-    for piece in pieces:
-        shown = "\n".join(piece.values())
-        before = f"Just before this: {summary[-1].text}\n" if summary else ""
-        request = f"{before}{shown}\n\nWrite about {max(words // len(pieces), _LEAST_WORDS)} words."
-        account = chat.structured(
-            "recap", template("recap").messages(request), _Account, max_tokens=_REPLY_TOKENS, temperature=0.3
+class _Scenes(BaseModel):
+    scenes: list[_Scene]
+
+
+class _Derived(BaseModel):
+    text: str
+    rests_on: list[int]
+
+
+class _DigestSentence(_Derived):
+    vital: bool
+
+
+class _Digest(BaseModel):
+    digest: list[_DigestSentence]
+    threads: list[_Derived]
+
+
+class _Resolved(BaseModel):
+    thread: int
+    rests_on: list[int]
+
+
+class _Threads(BaseModel):
+    resolved: list[_Resolved]
+    repeated: list[int]
+
+
+class Writer:
+    """A sentence is kept only if it cites what it was shown, shares words with that, and invents no name."""
+
+    def __init__(self, chat: Chat, material: Material, replies: Replies, progress: Progress) -> None:
+        self._chat, self._material, self._replies, self._progress = chat, material, replies, progress
+        cast = material.cast
+        self._rows = {line.number: f"{line.number} {self._who(line)}: {line.text}" for line in material.lines}
+        self._starts = {line.number: line.start for line in material.lines}
+        characters = " ".join(name for _, name in cast.plays)
+        self._known = set(re.findall(r"\w+", " ".join([characters, *self._rows.values()]).casefold()))
+        players = [cast.director, *(who for who, name in cast.plays if name)]
+        self._real_names = {who.casefold() for who in players} - set(characters.casefold().split())
+        self._parts = Counter[tuple[int, Section]]()
+        self.failed = False
+
+    def scenes(self, quoted: Sequence[Scene], lines: Sequence[Line]) -> list[Scene]:
+        """`lines` are those that are in game. Where the model fails, the `quoted` scene stays."""
+        made: list[Scene] = []
+        for at, scene in enumerate(quoted):
+            self._progress(Step("Writing the scenes", at, len(quoted)))
+            within = [line for line in lines if scene.first_line <= line.number <= scene.last_line]
+            try:
+                made = self._with_scene(made, scene, within)
+            except ModelError as error:
+                self._fail(f"{error} Lines {scene.first_line} to {scene.last_line} are told in the table's own words.")
+                made.append(scene)
+        return made
+
+    def summed_up(self, draft: Draft, earlier: Callable[[], Campaign]) -> Draft:
+        """With a digest, the threads that it opens, and those that it closes."""
+        if not any(scene.is_written for scene in draft.scenes):
+            return draft
+        self._progress(Step("Writing the digest", 0, 1))
+        told = dict(enumerate(draft.sentences, 1))
+        listed = "\n".join(f"{number} {each.text}" for number, each in told.items())
+        words = min(_DIGEST_WORDS, 2 * len(listed.split()) // 3)
+        try:
+            reply = self._ask("recap_digest", f"{listed}\n\nWrite about {words} words.", _Digest)
+            derived = [(self._derived(each, told, "digest"), each.vital) for each in reply.digest]
+            if not (digest := tuple(each.but(rank=int(not vital)) for each, vital in derived if each)):
+                raise ModelError(f"{self._chat.name} wrote no digest that its citations support.")
+            threads = tuple(filter(None, (self._derived(each, told, "thread") for each in reply.threads)))
+            plain_scenes = (
+                scene.but(summary=tuple(each.but(in_digest=False, opens_thread=False) for each in scene.summary))
+                for scene in draft.scenes
+            )
+            draft = draft.but(scenes=tuple(plain_scenes), digest=digest, threads=threads)
+            return self._with_closings(draft, earlier(), told, listed)
+        except ModelError as error:
+            self._fail(f"{error} Make the recap again to finish its digest and threads.")
+            return draft
+
+    def _with_scene(self, made: list[Scene], quoted: Scene, lines: Sequence[Line]) -> list[Scene]:
+        made, kept_apart = list(made), self._material.source == PLAY  # The log says where a played scene begins.
+        for at, piece in enumerate(self._pieces(lines)):
+            reply = self._ask("recap", self._request(made, piece), _Scenes)
+            shown = {line.number for line in piece}
+            written = [
+                (scene, summary)
+                for scene in reply.scenes
+                if (summary := tuple(filter(None, (self._cited(e.text, shown & {*e.lines}) for e in scene.sentences))))
+            ]
+            if not written and any(scene.sentences for scene in reply.scenes):
+                raise ModelError(f"{self._chat.name} wrote nothing that its citations support.")
+            for number, (scene, summary) in enumerate(written):
+                first = min(scene.first_line, *(each.lines[0] for each in summary)) if number else piece[0].number
+                continues = bool(at or number) if kept_apart else scene.continues and not number
+                if made and made[-1].is_written and (continues or first <= made[-1].first_line or first not in shown):
+                    made[-1] = made[-1].but(summary=made[-1].summary + summary, last_line=piece[-1].number)
+                    continue
+                if made and made[-1].last_line >= first:
+                    made[-1] = made[-1].but(last_line=first - 1)
+                title = " ".join(plain(scene.title).split())[:_LONGEST_TITLE] or quoted.title
+                place = {"first_line": first, "last_line": piece[-1].number, "start": self._starts[first]}
+                made.append(quoted.but(title=title, summary=summary, titled_by_model=True, **place))
+        return made
+
+    def _request(self, made: Sequence[Scene], piece: Sequence[Line]) -> str:
+        told = [each.text for scene in made for each in scene.summary][-_RECALLED_SENTENCES:]
+        before = f"Told just before, ending in the scene “{made[-1].title}”: {' '.join(told)}\n\n" if made else ""
+        marked = [
+            str(line.number)
+            for line in piece
+            if line.start is not None and any(0 <= mark - line.start <= MARKED_WITHIN for mark in self._material.marks)
+        ]
+        after = f"\n\nThe table marked something in lines {', '.join(marked)} as important: tell it." if marked else ""
+        return before + "\n".join(self._rows[line.number] for line in piece) + after
+
+    def _with_closings(self, draft: Draft, campaign: Campaign, told: dict[int, Sentence], listed: str) -> Draft:
+        """Only numbers are taken from this reply, so no words of an earlier session are saved with this one."""
+        if not (earlier := dict(enumerate(list(campaign.threads.items())[-_MOST_THREADS:], 1))):
+            return draft
+        request = "\n".join(
+            [
+                "Earlier threads:",
+                *(f"{number} {thread.text}" for number, (_, thread) in earlier.items()),
+                f"\nRecap:\n{listed}\n\nNew threads:",
+                *(f"{number} {each.text}" for number, each in enumerate(draft.threads, 1)),
+            ]
         )
-        titles.append(" ".join(plain(account.title).split())[:_LONGEST_TITLE])
-        for each in account.sentences:
-            text, cited = " ".join(plain(each.text).split()), tuple(sorted(piece.keys() & each.lines))
-            known = all(word in before + shown for name in proper_names(text) for word in name.name.split())
-            if cited and known and stems(text) & stems(" ".join(piece[number] for number in cited)):
-                summary.append(
-                    Sentence(text=text, lines=cited, form="written", start=starts[cited[0]], part=parts[cited[0]])
-                )
-                parts[cited[0]] += 1
-    if not summary:
-        raise ModelError(f"{chat.name} wrote nothing that its citations support.")
-    return scene.but(title=titles[0] or scene.title, summary=tuple(summary))
+        reply = self._ask("recap_threads", request, _Threads)
+        closes = [
+            Closing(line_id=earlier[each.thread][0][0], part=earlier[each.thread][0][1], lines=tuple(sorted(lines)))
+            for each in reply.resolved
+            if each.thread in earlier and (lines := _lines_of(each.rests_on, told))
+        ]
+        new = (each for number, each in enumerate(draft.threads, 1) if number not in reply.repeated)
+        return draft.but(closes=tuple(closes), threads=tuple(new))
 
+    def _derived(self, derived: _Derived, told: dict[int, Sentence], section: Section) -> Sentence | None:
+        basis = " ".join(told[number].text for number in derived.rests_on if number in told)
+        return self._cited(derived.text, _lines_of(derived.rests_on, told), section, basis)
 
-def _who(line: Line, cast: Cast) -> str:
-    return "Game master" if cast.directs(line.speaker) else cast.character(line.speaker) or line.speaker or "Someone"
+    def _cited(self, text: str, lines: set[int], section: Section = "scene", basis: str = "") -> Sentence | None:
+        text, cited = " ".join(plain(text).split()), tuple(sorted(lines))
+        named = {word for name in proper_names(text) for word in re.findall(r"\w+", name.name.casefold())}
+        basis = basis or " ".join(self._rows[number] for number in cited)
+        if not cited or not named <= self._known or named & self._real_names or not stems(text) & stems(basis):
+            return None
+        part = self._parts[cited[0], section]
+        self._parts[cited[0], section] += 1
+        return Sentence(
+            text=text, lines=cited, form="written", start=self._starts[cited[0]], part=part, section=section
+        )
 
+    def _ask(self, name: str, request: str, schema: type[T]) -> T:
+        messages = template(name).messages(request)
+        if saved := self._replies.get(messages):
+            return schema.model_validate_json(saved)
+        reply = self._chat.structured("recap", messages, schema, max_tokens=self._reply_tokens, temperature=0.3)
+        self._replies.keep([messages], [reply.model_dump_json()])
+        return reply
 
-def _pieces(rows: dict[int, str], room: int) -> Iterator[dict[int, str]]:
-    piece: dict[int, str] = {}
-    used = 0
-    for number, row in rows.items():
-        if piece and used + estimate(row) > room:
+    @property
+    def _reply_tokens(self) -> int:
+        return min(_REPLY_TOKENS, self._chat.context // 4)
+
+    def _pieces(self, lines: Sequence[Line]) -> Iterator[list[Line]]:
+        """As few as fit, and of about the same size."""
+        costs = [estimate(self._rows[line.number]) + 1 for line in lines]
+        room = min(int(_ROOM * self._chat.context), _MOST_TOKENS)
+        share = sum(costs) / (sum(costs) // room + 1)
+        piece, used = list[Line](), 0
+        for line, cost in zip(lines, costs, strict=True):
+            if piece and (used >= share or used + cost > room):
+                yield piece
+                piece, used = [], 0
+            piece.append(line)
+            used += cost
+        if piece:
             yield piece
-            piece, used = {}, 0
-        piece[number], used = row, used + estimate(row) + 1
-    if piece:
-        yield piece
+
+    def _who(self, line: Line) -> str:
+        cast = self._material.cast
+        return DIRECTOR if cast.directs(line.speaker) else cast.character(line.speaker) or line.speaker or "Someone"
+
+    def _fail(self, notice: str) -> None:
+        self.failed = True
+        self._progress(Step(notice))
+
+
+def _lines_of(numbers: Sequence[int], told: dict[int, Sentence]) -> set[int]:
+    return {line for number in numbers if number in told for line in told[number].lines}

@@ -16,6 +16,7 @@ _NARRATES = re.compile(
 _TOGETHER = re.compile(r" and | ?[,&/] ?|^(?:all|both|everyone)$", re.I)
 _AS = re.compile(r"(.+?) \((?:as )?([^()]+)\)")
 _LEAST_SIGNS = 3
+_AMPLE_SIGNS = 6
 
 
 class Cast(Frozen):
@@ -47,20 +48,29 @@ def speakers_of(lines: Sequence[Line]) -> list[str]:
     return [speaker for speaker, _ in words.most_common()]
 
 
-def guess_cast(lines: Sequence[Line], known: Cast) -> Cast:
-    """What is known stands, and the rest is guessed."""
-    speakers, sayings = speakers_of(lines), sayings_of(lines)
+def guess_cast(lines: Sequence[Line], known: Cast, proposed: Cast | None = None, *, sure: bool = False) -> Cast:
+    """What is known stands. The rest is as a model `proposed`, or else guessed: with `sure`, only on ample signs."""
+    speakers = speakers_of(lines)
     director = next(filter(known.directs, speakers), "")
     new = [each for each in speakers if not known.knows(each)]
-    if not director and new:
+    sayings = sayings_of(lines) if new and not proposed else []
+    if not director and proposed:
+        director = next(filter(proposed.directs, new), "")
+    elif not director and new:
         narrating = Counter(each.speaker for each in sayings if _NARRATES.search(each.text))
         director = max(new, key=lambda each: (bool(_DIRECTS.search(each)), narrating[each]))
-    guessed = _characters(sayings, speakers, director, {name for _, name in known.plays})
+    taken = {name for _, name in known.plays}
+    if proposed:
+        guessed = {who: name for who, name in proposed.plays if not known.has_character(name)}
+    else:
+        guessed = _characters(sayings, speakers, director, taken, _AMPLE_SIGNS if sure else _LEAST_SIGNS)
     plays = [(each, guessed.get(each, "") if each in new else known.character(each)) for each in speakers]
     return Cast(director=director, plays=tuple(each for each in plays if each[0] != director))
 
 
-def _characters(sayings: Sequence[Saying], speakers: Sequence[str], director: str, taken: set[str]) -> dict[str, str]:
+def _characters(
+    sayings: Sequence[Saying], speakers: Sequence[str], director: str, taken: set[str], least: int
+) -> dict[str, str]:
     """Whoever answers when a name is called, or gives it as their own, plays it."""
     answers = {each.turn - 1: each.speaker for each in sayings}
     last_part = {each.turn: each.part for each in sayings}
@@ -87,7 +97,7 @@ def _characters(sayings: Sequence[Saying], speakers: Sequence[str], director: st
     found = {each: match[2] for each in speakers if (match := _AS.fullmatch(each))}
     for (speaker, called_by), count in signs.most_common():
         same = any(_same_name(called_by, other) for other in (*found.values(), *taken))
-        if count >= _LEAST_SIGNS and speaker in speakers and speaker not in (director, *found) and not same:
+        if count >= least and speaker in speakers and speaker not in (director, *found) and not same:
             found[speaker] = called_by
     return found
 

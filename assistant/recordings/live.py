@@ -15,12 +15,13 @@ from assistant.recordings.speech.passages import PASSAGE_SECONDS, finished_speec
 from assistant.recordings.speech.transcriber import transcriber_of
 from assistant.recordings.speech.wav import BYTES_A_SECOND, GrowingWav
 from assistant.story_files import media_folder
-from memory import corrections
+from memory import corrections, recaps
 from memory.sources import NewLine, Source
 from rules_core.errors import CuecardError
 from rules_core.table import DIRECTOR
 
 _LARGEST = LONGEST_HOURS * 3600 * BYTES_A_SECOND
+_MOST_MARKS = 200
 _LOST_AT_MOST = 60 * BYTES_A_SECOND  # what a power cut may have kept from the disk
 
 
@@ -71,6 +72,14 @@ class LiveSession:
         if at + len(sound) > _LARGEST:
             raise CuecardError(f"A session can be {LONGEST_HOURS} hours long. End this one, and start another.")
         self._sound.write(at, sound)
+
+    def mark(self) -> None:
+        """Have the recap tell what has just been said."""
+        with self._context.file.database.write_transaction() as sql:
+            marks = recaps.read(sql, self.name, "marks") or []
+            if len(marks) >= _MOST_MARKS:
+                raise CuecardError(f"A session can have {_MOST_MARKS} marks. Pin further lines in its recap.")
+            recaps.write(sql, self.name, "marks", sorted({*marks, round(self.seconds)}))
 
     def catch_up(self, *, paused: bool) -> bool:
         """Write down the next stretch of finished speech, and say whether any sound was dealt with."""

@@ -26,3 +26,8 @@ def make_recap(seat: TheSeat, source: str, speakers: Annotated[int | None, Body(
 @router.post("/session/sentence")
 def revise(seat: TheSeat, source: str, revision: Revision) -> None:
     recaps.revise(seat, source, revision.sentence, revision.text, strike=revision.strike)
+
+
+@router.get("/session/digest")
+def digest(seat: TheSeat, source: str) -> list[str]:
+    return recaps.digest_messages(seat, source)

@@ -41,6 +41,11 @@ def record(seat: TheSeat, take: str, at: int, pausing: bool = False, sound: Soun
     listening.record(seat, take, at, sound, pausing=pausing)
 
 
+@router.post("/listening/mark")
+def mark(seat: TheSeat) -> None:
+    listening.mark(seat)
+
+
 @router.post("/listening/end")
 def end_session(seat: TheSeat) -> dict[str, str]:
     return {"session": listening.end(seat)}

@@ -1,49 +1,19 @@
 import random
 import re
-from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from assistant import Cast, Command, CuecardError, Models, Story
-from assistant.models.chat import ModelError
+from assistant.progress import quietly
 from assistant.recap.pins import quotation_of
-from assistant.recap.recorded import recorded_scenes
-from assistant.recap.telling import tell
+from assistant.recap.quoting import quote
+from assistant.recap.recorded import Session
 from assistant.recordings.cast import guess_cast
 from assistant.recordings.sayings import sayings_of
 from assistant.story_files import story_path
 from evals.turns import to_description
-from memory import recaps
 from memory.sources import NewLine
-from memory.words import Line
-
-MILL = Path(__file__).parents[2] / "fixtures" / "mill.txt"
-CAST = Cast(director="Ann", plays=(("Ben", "Osric"), ("Cat", "Wren")))
-
-
-@pytest.fixture
-def story():
-    with Story.open_or_start("tale", Models()) as story:
-        story.add(MILL)
-        yield story
-
-
-def lines(*rows):
-    said = (row.split(": ", 1) for row in rows)
-    return [Line(id=n, source="s", number=n, speaker=who, text=text) for n, (who, text) in enumerate(said, 1)]
-
-
-def told(recap):
-    return [each for scene in recap.scenes for each in scene.summary]
-
-
-def prose(recap):
-    return " ".join(each.text for each in told(recap))
-
-
-def about(recap, word):
-    return next(each for each in told(recap) if word in each.text)
+from tests.fakes.recaps import CAST, MILL, about, lines, prose, told, writer
 
 
 def test_the_events_are_told_and_chatter_rules_and_retractions_are_not(story):
@@ -84,27 +54,33 @@ def test_rolls_are_listed_and_not_applied(story):
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
-        (["Ann: Okay, so you all ride north."], "The party ride north."),
-        (["Ann: You all ride north on your mules."], "You all ride north on your mules."),
-        (["Ann: As you turn, you watch as the tower falls. (laughter)"], "The tower falls."),
+        (["Ann: Okay, so you all ride north."], "Director, to the party: “You all ride north.”"),
+        (["Ann: The tower falls. (laughter)"], "Director: “The tower falls.”"),
+        (["Ben: I climb up.", "Cat: Nice!", "Ann: You slip and fall."], "Director, to Osric: “You slip and fall.”"),
+        (["Ben: We run.", "Ann: You get away."], "Director, to the party: “You get away.”"),
+        (["Ben: I hide.", "Ann: Wren, you wake. You are bound."], "Director, to Wren: “You are bound.”"),
+        (["Ben: Ha!", "Ann: You get away."], "Director: “You get away.”"),
         (['Ann: Gant says, "Wait. The bridge is down."'], "Gant: “The bridge is down.”"),
-        (['Ann: She says, "Wait. The bridge is down."'], "Someone: “The bridge is down.”"),
-        (["Ann: The clerk was called Pim. He drowned in May."], "The clerk was called Pim. He drowned in May."),
-        (["Ben: I'm going to cut the rope."], "Osric sets out to cut the rope."),
+        (['Ann: She turns to Gant and says, "Wait. It is down."'], "Director, in character: “It is down.”"),
+        (["Ben: And?", 'Ann: "Gant, you fool. You owe me."'], "Director, in character, to Gant: “You owe me.”"),
         (["Ben: I'm going to cut my rope."], "Osric: “I'm going to cut my rope.”"),
         (["Dee: we sail at", "Dee: dawn"], "Dee: “We sail at dawn.”"),
     ],
 )
-def test_a_sentence_is_reworded_only_where_nothing_is_guessed(rows, expected):
+def test_a_quotation_names_its_speaker_and_its_you_where_the_lines_show_them(rows, expected):
     sayings = sayings_of(lines(*rows))
-    sentence = tell(len(sayings) - 1, sayings, CAST)
-    assert (sentence.text, sentence.lines) == (expected, tuple(range(1, len(rows) + 1)))
+    assert quote(range(len(sayings) - 1, len(sayings)), sayings, CAST).text == expected
+
+
+def test_a_players_real_name_is_never_quoted():
+    rows = ["Ann: Ben, you find the stolen crown under the altar.", "Ann: The priest is killed, and the temple burns."]
+    assert [each.lines for each in Session(lines(*rows), "", None, quietly).quoted(CAST).sentences] == [(2,)]
 
 
 def test_scenes_part_where_the_subject_does():
     ship = [f"Ann: The sailors haul rope {n} while the ship rolls through the stormy waves." for n in range(50)]
     mine = [f"Ann: The miners dig tunnel {n} under the mountain with picks and lanterns." for n in range(90)]
-    scenes, _ = recorded_scenes(lines(*ship, *mine), CAST, "", None, lambda step: None)
+    scenes = Session(lines(*ship, *mine), "", None, quietly).quoted(CAST).scenes
     assert [(each.first_line, each.last_line) for each in scenes] == [(1, 50), (51, 140)]
 
 
@@ -112,7 +88,7 @@ def test_scenes_part_where_the_subject_does():
     "rows", [["Ann: (laughter)"], ["Ann: Hi."], [": no stops at all " * 400], ["Ann: Yeah."] * 2000]
 )
 def test_a_session_with_little_in_it_gets_a_recap_with_little_in_it(rows):
-    scenes, _ = recorded_scenes(lines(*rows), CAST, "", None, lambda step: None)
+    scenes = Session(lines(*rows), "", None, quietly).quoted(CAST).scenes
     assert sum(len(each.text.split()) for scene in scenes for each in scene.summary) <= 300
 
 
@@ -157,7 +133,8 @@ def labels(recap):
 
 @pytest.mark.parametrize("name", ["Harrowmere", "Miller Gant"])
 def test_a_struck_card_leaves_the_draft_but_not_its_name(story, name):
-    asked = writer(story, [("Wolves attacked the mill.", [15])])
+    met = ("At Harrowmere they met Miller Gant, and learned of the Bailiff.", [6, 8, 12])
+    asked = writer(story, [met, ("Wolves attacked the mill.", [15])])
     assert name in labels(story.recap())
     card = next(each for each in story.cards() if each.name == name)
     list(story.play(Command(seat="director", move="strike_card", values={"card": card.id})))
@@ -176,7 +153,7 @@ def test_striking_a_line_that_is_only_a_name_keeps_the_name_in_the_recap(story):
 def test_a_pinned_sentence_follows_its_line_its_speaker_and_the_cast(story):
     story.set_cast(CAST)
     story.revise_recap(about(story.recap(), "fifty crowns"))
-    story.revise_recap(tell(0, sayings_of([story.line(16, "mill")]), CAST))
+    story.revise_recap(quote(range(1), sayings_of([story.line(16, "mill")]), CAST))
     line = story.line(8, "mill")
     story.edit_line(line.id, "It is late. " + line.text.replace("fifty", "sixty"))
     assert about(story.recap(), "sixty crowns").pinned and prose(story.recap()).count("crowns") == 1
@@ -274,109 +251,6 @@ def test_a_secret_session_is_reviewed_and_shared_in_the_terminal(story, cuecard)
     assert "crowns" in shown and "letter" not in shown
 
 
-def writer(story, *replies):
-    def structured(purpose, messages, schema, **_):
-        asked.append(messages[-1][1])
-        if isinstance(reply := replies[min(len(asked), len(replies)) - 1], Exception):
-            raise reply
-        return schema(title="The mill", sentences=[{"text": text, "lines": cited} for text, cited in reply])
-
-    asked = []
-    chat = SimpleNamespace(name="big", context=4096, structured=structured)
-    story._context.models = SimpleNamespace(
-        chosen="big", capable=True, chat=chat, embedder=None, progress=lambda step: None
-    )
-    return asked
-
-
-def test_a_capable_models_sentence_stands_only_on_its_citations(story):
-    good = ("Gant offered fifty crowns for his daughter.", [8])
-    asked = writer(story, [good, ("A dragon came.", [8]), ("Wolves attacked.", [99]), ("Wolves attacked Zork.", [15])])
-    recap = story.recap()
-    assert (recap.kind, recap.scenes[0].title, prose(recap)) == ("written", "The mill", good[0])
-    assert "7 Osric: I'm going" in asked[0] and "sponsor" not in asked[0]
-    assert story.recap() == recap and len(asked) == 1
-
-
-def test_a_failed_model_leaves_the_selection_and_is_tried_again(story):
-    writer(story, ModelError("It timed out."), [("Wolves attacked the mill.", [15])])
-    assert [story.recap().kind for _ in range(2)] == ["selected", "written"]
-
-
-def sorter(story, event, fails_after=None):
-    """A small model that takes only the sentences with this word for events."""
-    asked = []
-
-    def label_odds(purpose, messages, labels):
-        if len(asked) == fails_after:
-            raise ModelError("It timed out.")
-        asked.append(messages[-1][1])
-        return {"event": float(event in asked[-1])}
-
-    chat = SimpleNamespace(label_odds=label_odds)
-    story._context.models = SimpleNamespace(
-        chosen="small", capable=False, chat=chat, embedder=None, progress=lambda _: None
-    )
-    return asked
-
-
-def test_a_small_model_sways_the_choice_and_writes_nothing(story, tmp_path):
-    things = [
-        "anvil",
-        "barrel",
-        "candle",
-        "drum",
-        "easel",
-        "flute",
-        "goblet",
-        "harp",
-        "inkpot",
-        "jug",
-        "kettle",
-        "loom",
-    ]
-    said = [f"The watchman on the gate finds a stolen {each} hidden under the straw in the cart." for each in things]
-    (tmp_path / "cart.txt").write_text("".join(f"Ann: {each}\nBen: Right.\n" for each in said))
-    story.add(tmp_path / "cart.txt")
-    missed = next(each for each in things if each not in prose(story.recap()))
-    sorter(story, missed)
-    recap = story.recap()
-    assert missed in prose(recap)
-    assert recap.kind == "selected" and {each.text for each in told(recap)} <= set(said)
-
-
-def test_a_small_model_is_asked_about_each_sentence_once_through_a_failure_and_a_rename(story):
-    plain = story.recap()
-    before = sorter(story, "wolf", fails_after=3)
-    assert story.recap() == plain
-    after = sorter(story, "wolf")
-    story.recap()
-    assert after and not {*before} & {*after}
-    story.rename("Harrowmere", "Harrowmoor")
-    again = sorter(story, "wolf")
-    assert "Harrowmoor" in prose(story.recap())
-    assert again == []
-
-
-def test_only_an_edited_sentence_is_judged_again(story):
-    sorter(story, "wolf")
-    line = story._file.line_at(story.recap().source, about(story.recap(), "is killed").lines[0])
-    story._file.edit_line(line.id, text=line.text.replace("is killed", "is wounded and driven off"))
-    asked = sorter(story, "wolf")
-    story.recap()
-    assert len(asked) == 1 and "driven off" in asked[0]
-
-
-def test_opinions_that_were_kept_by_line_alone_are_ignored(story):
-    source = story.recap().source
-    old = {f"{line.id}.0": 4.6 for line in story._file.lines(source)}
-    with story._file.database.write_transaction() as sql:
-        recaps.write(sql, source, "opinions", {"small": old})
-    asked = sorter(story, "wolf")
-    story.recap()
-    assert any(each.startswith("After three days") for each in asked)
-
-
 @pytest.mark.parametrize("game", ["screenplay", "keystone"])
 def test_a_played_story_is_told_from_its_log(start_story, game):
     story = start_story(game=game, treatment="low-water")
@@ -387,7 +261,9 @@ def test_a_played_story_is_told_from_its_log(start_story, game):
     first, second = story.recap().scenes
     assert (first.title, second.title) == ("The salt quay, at midnight", "The lamp room at Gannet Reach")
     assert "Ida Marsh" in first.present and "The crates" in first.introduced
-    assert "never been wet" in story.line(about(story.recap(), "never been wet").lines[0]).text
+    assert "never been wet" in story.line(about(story.recap(), "never been wet").lines[-1]).text
+    assert "never been wet" in " ".join(each.text for each in story.recap().digest)
+    assert story.recap().threads[-1].text == story.view().scene.goal
 
 
 def test_the_log_beats_what_was_heard(start_story, tmp_path):

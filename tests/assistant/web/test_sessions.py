@@ -7,6 +7,7 @@ import numpy as np
 
 from assistant import Story
 from assistant.folders import stories_folder
+from assistant.recap.material import Material
 from assistant.recordings.speech.audio import SAMPLE_RATE
 from assistant.story_files import media_folder, story_path
 
@@ -135,3 +136,13 @@ def test_a_stopped_job_is_cleared_away_before_its_story_can_be_renamed(table):
     table.create()
     table.add(MILL)
     assert table.finished()["state"] == "done"
+
+
+def test_a_mark_is_kept_at_its_second_and_needs_a_session_that_is_being_listened_to(table, speech):
+    table.create()
+    assert "Nothing is being listened to" in table.post("/listening/mark").text
+    table.sound("/listening/sound", silence(3), **table.post("/listening").json())
+    for _ in range(2):
+        table.post("/listening/mark").raise_for_status()
+    with Story.open("demo") as story:
+        assert Material(story._file, story.sessions()[0], "director").marks == [3]

@@ -1,7 +1,8 @@
 // Sending the table's sound to the server. It goes on from screen to screen, and holds sound back while offline.
 
 import { Offline, storyRoutes } from "./api.js";
-import { report } from "./dialogs.js";
+import { attempt, report, toast } from "./dialogs.js";
+import { button, icon } from "./dom.js";
 import { openMicrophone } from "./microphone.js";
 
 const EVERY_MS = 400;
@@ -93,5 +94,10 @@ class Listener {
 }
 
 export const listener = new Listener();
+
+export const markButton = (table) => button("plain", [icon("pin"), "Mark that"], attempt(async () => {
+  await table.api.post("/listening/mark");
+  toast("Marked. The recap will tell what was just said.");
+}));
 
 addEventListener("beforeunload", (event) => listener.holdsSound && event.preventDefault());

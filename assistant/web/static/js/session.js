@@ -5,16 +5,19 @@ import { undoButton } from "./cards.js";
 import { attempt, confirmFirst, formDialog, report } from "./dialogs.js";
 import { button, clock, counted, fill, h, icon, iconButton, labelled, region } from "./dom.js";
 import { exportDialog } from "./exporting.js";
+import { modelButton } from "./models.js";
+import { copyButton, reviewMoments, runsOf } from "./moments.js";
 import { attachDialog, sharingCard } from "./reviewing.js";
 import { editDialog } from "./script.js";
 import { speakersDialog, voicesDialog } from "./speakers.js";
 import { spellingDialog } from "./spelling.js";
 
 const KINDS = {
-  selected: "The table’s own sentences, selected and trimmed.",
+  selected: "The key moments, in the table’s own words.",
   written: "A model wrote this account from the lines that it cites.",
   mixed: "A model wrote some scenes. The others are the table’s own sentences.",
 };
+const TABS = { digest: "In short", scenes: "Scenes", story: "Story so far" };
 const AROUND = 2;
 const A_PAGE = 200;
 
@@ -27,20 +30,22 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
   let opened = null;
   let shownLines = kind === "notes" || table.story.sources.some((each) => each.name === source && each.secret) ? A_PAGE : 0;
   let asPlayers = false;
+  let tab = "digest";
   const reviewed = table.story.directed && kind !== "play";
 
   const remake = (body = {}) => (kind === "notes" ? null : api.post("/recap", body));
   const working = () => table.now.jobs.some((job) => ["waiting", "running"].includes(job.state) && [source, ""].includes(job.session));
 
-  async function hear(first, last) {
+  async function hear(first, last, from = source) {
     audio.pause();
-    const sound = await (await table.api.file("/session/sound", { source, first, last })).blob();
+    const sound = await (await table.api.file("/session/sound", { source: from, first, last })).blob();
     URL.revokeObjectURL(audio.src);
     audio.src = URL.createObjectURL(sound);
     if (!left) await audio.play().catch(() => {});
   }
 
   function lineRow(line, cited) {
+    if (line.source !== source) return h(`div.heard.line${cited ? ".cited" : ""}`, h("span.when", line.number), h("p", { dir: "auto" }, line.speaker && h("b", `${line.speaker}: `), line.text));
     const speaker = kind === "session" && labelled("Speaker", h("input", { name: "speaker", value: line.speaker }));
     const edit = () => editDialog(table, line.id, line.text, {
       field: speaker,
@@ -63,63 +68,106 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
       iconButton("pen", `Edit line ${line.number}`, edit));
   }
 
+  async function linesOf(sentence, from = source) {
+    const runs = runsOf(sentence.lines).map(([first, last]) => api.get("/lines", { source: from, first: Math.max(first - AROUND, 0), last: last + AROUND }));
+    return (await Promise.all(runs)).flat();
+  }
+
+  const canHear = (sentence, from = source) => sentence.lines.length > 0 && sentence.start !== null && (from !== source || (about.sound && !about.moved.length));
+
   async function showEvidence() {
-    const { sentence, box } = opened;
-    const [first, last] = [sentence.lines[0], sentence.lines.at(-1)];
-    const lines = first ? await api.get("/lines", { first: Math.max(first - AROUND, 0), last: last + AROUND }) : [];
-    const revise = (body) => api.post("/sentence", { sentence, ...body });
+    const { sentence, from, box } = opened;
+    const runs = runsOf(sentence.lines);
+    const lines = await linesOf(sentence, from);
+    const revise = (body) => table.api.post("/session/sentence", { sentence, ...body }, { source: from });
+    const thread = sentence.section === "thread";
     const reword = () => formDialog("Reword the sentence", labelled("Words", h("textarea", { name: "text", rows: 4, value: sentence.text }),
       table.story.directed && "The players see it if they may see its lines."), "Save", revise);
     opened.draw ??= region(box, (lines) => [
       lines.map((line) => lineRow(line, sentence.lines.includes(line.number))),
-      !first && h("p.goal", "Its lines were erased."),
+      !runs.length && h("p.goal", "Its lines were erased."),
+      sentence.draft && h("p.drafted", h("span.label", "The model’s draft, not yet checked"), sentence.draft),
       h("div.row",
-        about.sound && first && [button("plain", [icon("play"), "Hear it"], attempt(() => hear(first, last))), button("plain", [icon("pause"), "Stop"], () => audio.pause())],
+        canHear(sentence, from) && [
+          runs.map((run, at) => button("plain", [icon("play"), at ? `Part ${at + 1}` : "Hear it"], attempt(() => hear(...run, from)))),
+          button("plain", [icon("pause"), "Stop"], () => audio.pause())],
+        sentence.draft && button("plain", "Keep the draft", attempt(() => revise({ text: sentence.draft }))),
         button("plain", "Reword", reword),
         !sentence.pinned && button("plain", "Always keep", attempt(() => revise({}))),
-        button("plain", "Leave out", attempt(() => revise({ strike: true })))),
+        !thread && !sentence.opens_thread && button("plain", "Make it a thread", attempt(() => revise({ sentence: { ...sentence, section: "thread" } }))),
+        button("plain", thread ? "It is resolved" : "Leave out", attempt(() => revise({ strike: true })))),
     ]);
     opened.draw(lines);
   }
 
-  function sentenceRow(sentence) {
+  function sentenceRow({ source: from = source, ...sentence }) {
     const box = h("div.evidence", { hidden: true });
-    const toggle = button("sentence", [sentence.text, sentence.pinned && h("span.stamp.key", "kept")], attempt(async () => {
+    const toggle = button("sentence", [sentence.text, from !== source && sentence.section === "thread" && h("span.stamp.proposed", from), sentence.pinned && h("span.stamp.key", "kept")], attempt(async () => {
       const closing = opened?.box === box;
       audio.pause();
       if (opened) opened.box.hidden = true;
       opened?.toggle.setAttribute("aria-expanded", false);
-      opened = closing ? null : { sentence, box, toggle };
+      opened = closing ? null : { sentence, from, box, toggle };
       if (closing) return;
       await showEvidence();
       box.hidden = false;
       toggle.setAttribute("aria-expanded", true);
-      if (about.sound && !about.moved.length && sentence.lines.length) await hear(sentence.lines[0], sentence.lines.at(-1));
+      if (from === source && canHear(sentence)) await hear(...runsOf(sentence.lines)[0]);
     }), { "aria-expanded": false, dir: "auto" });
     return [toggle, box];
   }
 
-  const drawScenes = region(scenes, (recap) => {
+  const review = () => reviewMoments(recap, {
+    linesOf,
+    revise: (sentence, body) => api.post("/sentence", { sentence, ...body }),
+    hear: (sentence) => canHear(sentence) && hear(...runsOf(sentence.lines)[0]),
+    hush: () => audio.pause(),
+    hasSound: about.sound && !about.moved.length,
+  });
+
+  function digestTab(recap) {
+    const quoted = recap.kind === "selected" && kind !== "play";
+    const waiting = recap.digest.filter((each) => !each.pinned).length;
+    return [
+      h("div.row.centred.digest-tools",
+        quoted && !recap.unfinished && waiting + recap.runners_up.length > 0 && button(waiting ? "primary" : "plain", waiting ? `Review ${counted(waiting, "moment")}` : "Add more moments", review),
+        !about.secret && copyButton(() => api.get("/digest"))),
+      quoted && !about.capable && h("p.byline.offer", "A larger model writes all of this for you. ", button("link", "Choose one", () => modelButton(table).click())),
+      h("section.scene", { "aria-label": "Digest" }, recap.digest.map(sentenceRow)),
+      recap.threads.length + recap.resolved.length > 0 && h("section.scene", { "aria-label": "Open threads" },
+        h("h2.slug", "Open threads"), recap.threads.map(sentenceRow), recap.resolved.map((each) => h("p.goal", `Resolved: ${each.text}`))),
+    ];
+  }
+
+  const storyTab = (recap) => recap.story_so_far.map((chapter) =>
+    h("section.scene", h("h2.slug", chapter.source), chapter.summary.map((each) => sentenceRow({ ...each, source: chapter.source }))));
+
+  const drawScenes = region(scenes, (recap, shown) => {
     opened = null;
-    return recap && [
-      !recap.scenes.length && h("p.byline", "No play was found in it. Read the lines below to check that this is the right file."),
-      recap.scenes.map((scene, at) => h("section.scene",
+    if (!recap) return null;
+    if (!recap.scenes.length) return h("p.byline", "No play was found in it. Read the lines below to check that this is the right file.");
+    const tabs = Object.entries(TABS).filter(([name]) => name !== "story" || recap.story_so_far.length > 1);
+    return [
+      h("div.recap-tabs", tabs.map(([name, label]) => button("bare", label, () => drawScenes(recap, (tab = name), about.secret), { "aria-pressed": name === shown }))),
+      shown === "digest" && digestTab(recap),
+      shown === "story" && storyTab(recap),
+      shown === "scenes" && recap.scenes.map((scene, at) => h("section.scene",
         h("h2.slug", h("span.number", at + 1), scene.title),
         h("p.goal", [scene.start === null ? `Lines ${scene.first_line}–${scene.last_line}` : clock(scene.start), scene.present.length && `with ${scene.present.join(", ")}`].filter(Boolean).join(" · ")),
         scene.summary.map(sentenceRow))),
-      recap.rolls.length > 0 && h("details", h("summary", `${counted(recap.rolls.length, "roll")} heard, and not applied`),
+      shown === "scenes" && recap.rolls.length > 0 && h("details", h("summary", `${counted(recap.rolls.length, "roll")} heard, and not applied`),
         recap.rolls.map((roll) => h("p.mechanics", `${roll.who}, ${roll.check}: ${roll.total} (line ${roll.lines[0]})`))),
     ];
   });
 
   const remove = () => confirmFirst(`Remove ${source}?`, "Its lines, its recap, the facts that it established and the copy of its sound are erased. This cannot be undone.",
     "Remove for good", () => table.api.delete("/session", { source }));
-  const drawHead = region(head, (kindOfRecap, current, busy) => [
+  const drawHead = region(head, (kindOfRecap, current, busy, unfinished) => [
     h("p.title-page", label ?? source),
     kind !== "notes" && h("p.byline", { role: "status" },
-      busy && !current ? "Making the recap…" : current ? `${KINDS[kindOfRecap]} Click a sentence for its lines.` : kindOfRecap ? "The session has changed since this recap." : "This session has no recap yet."),
+      busy && !current ? "Making the recap…" : current && unfinished ? `A quick first version.${busy ? " The model is improving it." : ""} Click a sentence for its lines.` : current ? `${kind === "play" && kindOfRecap === "selected" ? "From the story’s log." : KINDS[kindOfRecap]} Click a sentence for its lines.` : kindOfRecap ? "The session has changed since this recap." : "This session has no recap yet."),
     h("div.row.centred",
-      kind !== "notes" && !busy && button(current ? "plain" : "primary", kindOfRecap ? "Make it again" : "Make the recap", attempt(() => remake())),
+      kind !== "notes" && !busy && button(current ? "plain" : "primary", current && unfinished ? "Finish it" : kindOfRecap ? "Make it again" : "Make the recap", attempt(() => remake())),
       kind !== "notes" && button("plain", "Export", () => exportDialog(table, source)),
       button("plain", "Fix a name", () => spellingDialog(table, () => recap && remake())),
       undoButton(table),
@@ -171,18 +219,18 @@ export function sessionPaper(table, { name: source, label, kind }, side) {
     if (left) return;
     // While a new recap is being made, the last one stays in view.
     recap = about.recap ?? (asPlayers ? null : recap);
-    drawScenes(recap);
+    drawScenes(recap, tab, about.secret);
     drawLines(lines, about.last_line);
     drawSide(about, asPlayers);
     if (opened) await showEvidence();
   }
 
   function update() {
-    if (about) drawHead(recap?.kind, Boolean(about.recap), working());
+    if (about) drawHead(recap?.kind, Boolean(about.recap), working(), recap?.unfinished);
     if (loading || left || seen === table.stamp) return;
     [loading, seen] = [true, table.stamp];
     load().catch((error) => left || report(error)).finally(() => {
-      if (about && !left) drawHead(recap?.kind, Boolean(about.recap), working());
+      if (about && !left) drawHead(recap?.kind, Boolean(about.recap), working(), recap?.unfinished);
       // A recap is made in hundreds of small writes, and each would be worth another look.
       setTimeout(() => {
         loading = false;

@@ -1,0 +1,176 @@
+"""A small model's drafts, which count for nothing until a person keeps them."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from assistant import Cast, CuecardError
+from assistant.recap import sessions, small_model
+from assistant.recap.drafts import leave_unfinished, unfinished_sessions
+from assistant.recap.established import established
+from assistant.recap.recorded import Session
+from assistant.recap.shapes import Sentence
+from assistant.recap.talk import EVENTS
+from assistant.story_files import story_path
+from prompts.table_talk import examples
+from rules_core.audience import EVERYONE
+from tests.fakes.recaps import CAST, about, drafter, lines, prose, told
+
+DRAFTS = {"letter": "Wren found a zyzzyva in the loft.", "burst": "Wolves attacked the mill."}
+
+
+def test_a_draft_is_in_no_text_export_or_memory_until_it_is_kept(story, tmp_path):
+    def everywhere():
+        story.export("markdown", tmp_path / "tale.md", overwrite=True)
+        remembered = " ".join(each.text for each in established(story._file, "mill", EVERYONE).sentences)
+        posted = "".join(sessions.digest_messages(story._context))
+        return [
+            "zyzzyva" in each for each in (prose(story.recap()), (tmp_path / "tale.md").read_text(), remembered, posted)
+        ]
+
+    drafter(story, DRAFTS)
+    moment = about(story.recap(), "letter")
+    assert (moment.draft, story.recap().scenes[0].title) == (DRAFTS["letter"], "Wolves at the Mill")
+    assert not any(everywhere())
+    story.revise_recap(moment, text=moment.draft)
+    assert all(everywhere()) and about(story.recap(), "zyzzyva").draft is None
+
+
+@pytest.mark.parametrize("draft", ["You found a letter.", "Wren gave the letter to Zork.", "Wren found a letter and"])
+def test_a_draft_that_is_plainly_unfit_is_not_offered(story, draft):
+    drafter(story, {"letter": draft}, title="The Dragon's Hoard")
+    assert about(story.recap(), "letter").draft is None and "Dragon" not in story.recap().scenes[0].title
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_draft_goes_with_any_line_that_it_was_written_from(story, kept):
+    drafter(story, DRAFTS)
+    moment = about(story.recap(), "letter")
+    if kept:
+        story.revise_recap(moment, text=moment.draft)
+    assert moment.draft_lines[0] < moment.lines[0]
+    story.strike_line(story.line(moment.draft_lines[0], "mill").id)
+    assert b"zyzzyva" not in story_path("tale").read_bytes() and "letter" in prose(story.saved_recap())
+
+
+def test_a_kept_draft_is_secret_if_a_line_that_it_was_written_from_is(story):
+    story.share_line(story.line(11, "mill").id, shared=False)
+    drafter(story, DRAFTS)
+    moment = about(story.recap(players=False), "letter")
+    story.revise_recap(moment, text=moment.draft)
+    assert "zyzzyva" in prose(story.recap(players=False)) and "zyzzyva" not in prose(story.recap())
+
+
+def test_a_first_version_is_saved_before_the_model_starts_and_a_stop_loses_nothing(story):
+    def stop(first):
+        assert first.unfinished and first.digest and story.saved_recap() == first
+        raise KeyboardInterrupt
+
+    asked = drafter(story, DRAFTS)
+    with pytest.raises(KeyboardInterrupt):
+        sessions.recap(story._context, on_first_version=stop)
+    assert not asked and unfinished_sessions(story._file) == ["mill"]
+    leave_unfinished(story._file, "mill")
+    assert unfinished_sessions(story._file) == []
+    before = drafter(story, DRAFTS, fails_after=3)
+    assert not any(each.draft for each in told(story.recap()))
+    after = drafter(story, DRAFTS)
+    assert about(story.recap(), "letter").draft and not story.recap().unfinished
+    assert after and not {*before} & {*after}
+
+
+def test_a_rename_keeps_the_recap_and_asks_only_about_what_it_changed(story):
+    asked = drafter(story, {"Harrowmere": "They reached Harrowmere."})
+    story.recap()
+    story.rename("Harrowmere", "Harrowmoor")
+    assert about(story.saved_recap(), "Harrowmoor").draft == "They reached Harrowmoor."
+    asked.clear()
+    story.recap()
+    assert asked and all("Harrowmoor" in each for each in asked)
+
+
+def test_the_built_in_model_chooses_the_moments_and_reads_each_sentence_once(story, tmp_path, monkeypatch):
+    class Batch:
+        def states(self, texts):
+            read.extend(texts)
+            return np.array([["drum" in each or each in events, 1] for each in texts], np.float32)
+
+        def complete(self, system, requests, start, max_tokens):
+            return [""] * len(requests)
+
+        def close(self):
+            pass
+
+    events = {row for kind in EVENTS for row in examples()[kind].splitlines()}
+    things = ["anvil", "barrel", "candle", "drum", "easel", "flute", "goblet", "harp", "inkpot", "kettle", "loom"]
+    said = [f"The watchman on the gate finds a stolen {each} hidden under the straw in the cart." for each in things]
+    (tmp_path / "cart.txt").write_text("".join(f"Ann: {each}\nBen: Right.\n" for each in said))
+    story.add(tmp_path / "cart.txt")
+    assert "drum" not in min(told(story.recap()), key=lambda each: each.rank).text
+    read = []
+    monkeypatch.setattr(small_model.SmallModel, "batch", Batch())
+    drafter(story, {})
+    assert "drum" in min(told(story.recap()), key=lambda each: each.rank).text
+    read.clear()
+    story.edit_line(story.line(1, "cart").id, said[0].replace("anvil", "apron"))
+    story.recap()
+    assert read == [said[0].replace("anvil", "apron")]
+
+
+def test_a_small_model_proposes_a_part_only_from_the_names_around_that_speaker(story, tmp_path):
+    rows = ["Dee: You see the gate. Go on, Pim.", "Eve: I knock.", "Dee: You hear a dog. What now, Pim?", "Eve: I run."]
+    (tmp_path / "gate.txt").write_text("\n".join(rows))
+    story.add(tmp_path / "gate.txt")
+    drafter(story, {}, part="Pim.")
+    assert sessions.propose_cast(story._context) == Cast(director="Dee", plays=(("Eve", "Pim"),))
+    assert story.uncast() == ["Dee", "Eve"]
+
+
+def test_a_mark_makes_a_moment_of_what_was_just_said():
+    names = ["".join(each) for each in product("bdfkm", "aeiou", ["lk", "rn", "sp"])]
+    rows = [f"Ann: The guards arrest the {each} smuggler, and the {each}ish captain is killed." for each in names]
+    rows[30] = "Ben: I buy a pear from the stall."
+    timed = [line.but(start=60.0 * line.number) for line in lines(*rows)]
+    session = Session(timed, "", None, lambda step: None)
+    assert not any("pear" in each.text and each.in_digest for each in session.quoted(CAST).sentences)
+    assert any("pear" in each.text and each.in_digest for each in session.quoted(CAST, [60 * 31 + 10]).sentences)
+
+
+def test_a_revision_replaces_any_quotation_that_overlaps_it(story):
+    moment = about(story.recap(), "fifty crowns")
+    story.revise_recap(Sentence(text="x", lines=(8,), form="quote", part=0, size=2), text="Gant hired them.")
+    assert moment.lines == (8,) and "crowns" not in prose(story.recap())
+
+
+def test_one_key_keeps_edits_or_drops_a_moment_in_the_terminal(story, cuecard):
+    first, second, third, *rest = story.recap().digest
+    run = cuecard("recap", "tale", "--review", lines=["?", "k", "e", "They knocked.", "d", "q"])
+    assert f"Moment 4 of {3 + len(rest)}" in run.out
+    kept, edited, *others = story.recap().digest
+    assert (kept.text, kept.pinned, edited.text, edited.lines) == (first.text, True, "They knocked.", second.lines)
+    assert others == rest and third not in told(story.recap())
+    assert "cannot be used with --json" in cuecard("recap", "tale", "--review", "--json").err
+
+
+def test_a_runner_up_joins_the_digest_when_it_is_kept(story, tmp_path):
+    rows = [
+        f"Ann: The guards arrest the thief of ward {n}, and {n} sailors drown in the {n}th storm." for n in range(9)
+    ]
+    words = ["anvil", "barrel", "candle", "drum", "easel", "flute", "goblet", "harp", "inkpot"]
+    (tmp_path / "long.txt").write_text(
+        "\n".join(f"{row} The {word} is lost for good." for row, word in zip(rows, words, strict=True))
+    )
+    story.add(tmp_path / "long.txt")
+    runner_up = story.recap().runners_up[-1]
+    story.revise_recap(runner_up, text="A zyzzyva was lost.")
+    assert "A zyzzyva was lost." in [each.text for each in story.recap().digest]
+    assert runner_up not in story.recap().runners_up
+
+
+def test_a_draft_whose_lines_have_gone_cannot_be_kept(story):
+    drafter(story, DRAFTS)
+    moment = about(story.recap(), "letter")
+    story.strike_line(story.line(moment.draft_lines[0], "mill").id)
+    with pytest.raises(CuecardError, match="no longer in the story"):
+        story.revise_recap(moment, text=moment.draft)
