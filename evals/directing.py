@@ -27,10 +27,12 @@ _QUESTIONS = {
 
 
 def load(cases: Path) -> tuple[list[Json], dict[str, str], dict[str, Json]]:
-    """The moments, numbered from 1; a line about each lead; and each page's key."""
-    listed, key = (tomllib.loads((cases / name).read_text(encoding="utf-8")) for name in ("moments.toml", "notes.toml"))
+    """The moments, numbered from 1; a line about each lead; and each page's key, with its path."""
+    listed = tomllib.loads((cases / "moments.toml").read_text(encoding="utf-8"))
+    folder = (cases / listed.get("notes", "notes")).resolve()
+    pages = tomllib.loads(folder.with_suffix(".toml").read_text(encoding="utf-8"))["pages"]
     moments = [each | {"number": number} for number, each in enumerate(listed["moments"], 1)]
-    return moments, listed["leads"], {page["file"]: page for page in key["pages"]}
+    return moments, listed["leads"], {page["file"]: page | {"path": str(folder / page["file"])} for page in pages}
 
 
 def run(options: argparse.Namespace) -> None:
@@ -42,7 +44,7 @@ def run(options: argparse.Namespace) -> None:
     def play(page: str) -> None:
         own = [each for each in moments if each["page"] == page]
         job = {
-            "page": str((options.cases / "notes" / page).resolve()),
+            "page": keys[page]["path"],
             "key": keys[page],
             "moments": own,
             "leads": {each["lead"]: leads[each["lead"]] for each in own},
@@ -61,13 +63,13 @@ def run(options: argparse.Namespace) -> None:
 
 def write_sheets(options: argparse.Namespace) -> None:
     """A sheet for each page, of the moments that both runs have. Sources are left out, since they give a run away."""
-    moments, leads, _ = load(options.cases)
+    moments, leads, keys = load(options.cases)
     sheets, runs = RUNS / "sheets" / options.folder.name, {"this": options.run, "baseline": options.baseline}
     key: Json = {}
     texts: dict[str, list[str]] = {}
     for moment in moments:
         page, name = moment["page"], f"{moment['number']:02}.json"
-        notes = (options.cases / "notes" / page).read_text(encoding="utf-8")
+        notes = Path(keys[page]["path"]).read_text(encoding="utf-8")
         lines = texts.setdefault(page, ["# The Director's notes", notes, "# The moments, in order"])
         lines.append(f"## {moment['number']}. At: {moment['scene']}")
         lines.append(f"{moment['lead']} ({leads[moment['lead']]}) says: {moment['said']}")
@@ -119,7 +121,9 @@ def score(folder: Path) -> str:
 
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m evals directing", description=__doc__)
-    parser.add_argument("--cases", type=Path, default=CASES, help="a folder of moments.toml, notes.toml and notes/")
+    parser.add_argument(
+        "--cases", type=Path, default=CASES, help="a folder with moments.toml, and the pages that it names"
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     running = commands.add_parser("run", help="save the suggestions for each moment that is not saved yet")
     running.add_argument("folder", type=Path)
