@@ -92,7 +92,7 @@ def _trim_sources(sql: Connection) -> None:
 
 def _trim_recaps(sql: Connection) -> None:
     """A recap is drafted again. People's revisions stay, if they are about lines that the branch has."""
-    sql.execute("DELETE FROM recaps WHERE kind NOT IN ('cast', 'revisions')")
+    sql.execute("DELETE FROM recaps WHERE kind NOT IN ('cast', 'marks', 'revisions')")
     held = {line for (line,) in sql.execute("SELECT id FROM lines")}
     for source, value in sql.execute("SELECT source, value FROM recaps WHERE kind = 'revisions'").fetchall():
         kept = [each for each in json.loads(value) if held.issuperset(each["line_ids"])]

@@ -1,14 +1,14 @@
 """Reading an imported story as the table will, so that a bad one is refused at the door and not in mid-play."""
 
-from pydantic import BaseModel, TypeAdapter, field_validator
+from pydantic import BaseModel, field_validator
 
 import rules_core
 from assistant.context import Context
 from assistant.happenings import from_entries
 from assistant.models.loaded import Models
 from assistant.play.orders import standing
+from assistant.recap.drafts import check_saved
 from assistant.recap.revising import revisions
-from assistant.recap.shapes import Scene
 from assistant.recordings.cast import Cast
 from assistant.recordings.speech.lines import Gap
 from assistant.recordings.voices import known_voices
@@ -53,13 +53,9 @@ def read_through(file: StoryFile) -> None:
     from_entries(file.script())
     for each in file.sources():
         _Origin.model_validate(each.origin)
-    opinions = TypeAdapter(dict[str, dict[str, float]])
     with file.database.read_transaction() as sql:
         for source in (PLAY, *(each.name for each in file.sources())):
             revisions(file, source)
             Cast.model_validate(recaps.read(sql, source, "cast") or {})
-            opinions.validate_python(recaps.read(sql, source, "opinions") or {})
-            for draft in (recaps.read(sql, source, "draft"), recaps.read(sql, source, "players' draft")):
-                for scene in draft["scenes"] if draft else ():
-                    Scene.model_validate(scene)
+            check_saved(sql, source)
         struck_names.finder(sql)

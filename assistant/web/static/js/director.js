@@ -7,7 +7,7 @@ import { cueCard } from "./cue.js";
 import { attempt, report } from "./dialogs.js";
 import { button, clock, counted, fill, following, h, icon, labelled, region, select } from "./dom.js";
 import { priceTag } from "./fields.js";
-import { listener } from "./listening.js";
+import { listener, markButton } from "./listening.js";
 import { toolbar } from "./play.js";
 import { clocksAndDice, prepPanel } from "./prep.js";
 import { scriptPaper } from "./script.js";
@@ -55,6 +55,7 @@ function recorder(table) {
     here
       ? button("plain", [icon("pause"), "Pause"], attempt(() => listener.pause()))
       : button("danger", [icon("mic"), elsewhere ? "Listen here instead" : begun ? "Listen again" : "Listen"], attempt(() => listener.start(table.name))),
+    begun && markButton(table),
     begun && button("plain", "End and recap", end),
   ]);
   return {
