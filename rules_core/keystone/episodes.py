@@ -1,8 +1,9 @@
 """The frame around the Scenes: the table's options, Episodes, Series and the end of the Narrative Arc."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
-from rules_core.decisions import Decision, Field, Number, choose, yes_or_no
+from rules_core.decisions import Decision, Field, Number, Purpose, choose, yes_or_no
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.keystone.state import Keystone, Options
@@ -22,7 +23,7 @@ class OptionsAgreed(Event):
 
 class AgreeOptions(Move[Keystone]):
     rule = "options"
-    purpose = "setup"
+    purpose: ClassVar[Purpose] = "setup"
 
     def offer(self, state: Keystone) -> Iterator[Decision]:
         if state.options is None:

@@ -1,8 +1,9 @@
 """The formats and optional rules that a table agrees before making characters."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
-from rules_core.decisions import Decision, Field, Text, choose, yes_or_no
+from rules_core.decisions import Decision, Field, Purpose, Text, choose, yes_or_no
 from rules_core.events import Event
 from rules_core.game import Answer, Move, Play
 from rules_core.screenplay.pools import ChallengesChanged
@@ -26,7 +27,7 @@ class FormatsSet(Event):
 
 class SetFormats(Move[ScreenPlay]):
     rule = "formats"
-    purpose = "setup"
+    purpose: ClassVar[Purpose] = "setup"
 
     def offer(self, state: ScreenPlay) -> Iterator[Decision]:
         if state.formats is not None:
