@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Literal
 from rapidfuzz.distance import OSA
 
 from assistant.narrator.reading import Person
-from assistant.sentence_classifier import Classifier
 from assistant.text import stems
 from prompts.moves import move_examples
 
 if TYPE_CHECKING:
+    from assistant.sentence_classifier import Classifier
     from memory.vectors import Embeds
 
 Span = tuple[int, int]
@@ -30,7 +30,7 @@ _LISTENER_VERB = re.compile(
 _SHORTEST_MISSPELT = 5
 _NOUN_ABOVE = 0.65
 
-_FITTED: dict[str, Classifier] = {}  # by embedder
+_FITTED: "dict[str, Classifier]" = {}  # by embedder
 
 
 @dataclass(frozen=True)
@@ -210,7 +210,9 @@ def _noun_kind(word: str, embedder: "Embeds | None") -> str:
     return classifier.kinds[chances.argmax()] if chances.max() > _NOUN_ABOVE else "thing"
 
 
-def noun_classifier(embedder: "Embeds") -> Classifier:
+def noun_classifier(embedder: "Embeds") -> "Classifier":
+    from assistant.sentence_classifier import Classifier  # It loads numpy, which quick commands do without.
+
     if embedder.name not in _FITTED:
         examples = {kind: "\n".join(words.split()) for kind, words in move_examples().nouns.items()}
         _FITTED[embedder.name] = Classifier(examples, embedder)

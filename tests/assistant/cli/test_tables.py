@@ -18,7 +18,20 @@ def characters():
 
 
 def test_a_lead_can_be_made_by_answering_questions(cuecard):
-    answers = ["/create_lead", "Ana", "Boxer", "Cook", "Singer", "Pan", "two-handed", "", "", "Get home", "Bad knee"]
+    answers = [
+        "/create_lead",
+        "Ana",
+        "",
+        "Boxer",
+        "Cook",
+        "Singer",
+        "Pan",
+        "two-handed",
+        "",
+        "",
+        "Get home",
+        "Bad knee",
+    ]
     cuecard("play", "demo", lines=answers)
     traits = {trait.name: trait.rating for trait in characters()["Ana"].traits}
     assert (traits["Boxer"], traits["Cook"], traits["Pan"]) == ("d8/5/3", "d6/3/2", "+2 damage")
