@@ -91,7 +91,7 @@ def _of_note(entry: Entry, line: Line, said: Sequence[tuple[Entry, Line]], facts
     if entry.data["kind"] == "opening":
         told.append((" ".join(sentences(line.text.rpartition("\n")[2])[:2]), here, "opening", len(told)))
     for result in entry.data.get("results", ()):
-        fated = any(effect["kind"] in FATES for effect in result["effects"])
+        fated = any(effect["kind"] in FATES or effect.get("fallen") for effect in result["effects"])
         tried = [each for each in said if each[1].number < line.number and each[1].text == result["description"]][-1:]
         by_director = any(each.data["seat"] == DIRECTOR for each, _ in tried)
         # An outcome whose fact has since been hidden would tell it again.

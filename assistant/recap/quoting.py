@@ -25,7 +25,8 @@ _CALLED = re.compile(
 )
 _SAYS = re.compile(r'\b(?:says|goes|replies|adds|asks|shouts|whispers)[,:]? "')
 _SPEAKS_OF_SELF = re.compile(r"\b(?:(I|me|my)|[Ww]e|us)\b|\b\d+[.!]$")
-_LINES_BACK = 2  # in which to look for whoever the Director is answering
+_ANSWERS_WITHIN = 2  # sentences, in which a turn is still about the line before it
+_ADDRESSED_WITHIN = 2  # sentences before a passage
 _SUBJECT_WITHIN = 5  # characters from the start of a sentence
 
 
@@ -81,7 +82,7 @@ def _voice(before: Sequence[Saying], first: Saying, cast: Cast) -> str:
 
 
 def _hearer(before: Sequence[Saying], said: Sequence[Saying], cast: Cast, *, voiced: bool) -> str:
-    """Who "you" is: whoever the turn last addressed, or else whoever the Director is answering."""
+    """Who "you" is: whoever was just addressed, or else the player whose action the Director is answering."""
     first = said[0]
     if not (you := next((at for at, each in enumerate(said, 1) if _YOU.search(each.text)), 0)):
         return ""
@@ -90,21 +91,18 @@ def _hearer(before: Sequence[Saying], said: Sequence[Saying], cast: Cast, *, voi
     own = (
         list(takewhile(lambda each: each.voiced, reversed(turn)))[::-1] if voiced else [e for e in turn if not e.voiced]
     )
-    for each in reversed([*own, *said[:you]]):
+    for each in reversed([*own[-_ADDRESSED_WITHIN:], *said[:you]]):
         if named := _addressed(each, cast):
             return named
     if any(_SEVERAL.search(each.text) for each in said):
         return PARTY
-    if voiced and len(turn) - len(own) > 1:
-        return ""  # The narration may have turned the speaker to somebody else.
-    opener = next(iter(turn), first).lines[0].number
-    answered = [
-        each for each in before if each.lines[-1].number >= opener - _LINES_BACK and cast.character(each.speaker)
-    ]
+    # A character may be speaking to anybody, and narration soon moves on from the player whom it answers.
+    if voiced or any(each.voiced for each in said) or first.part >= _ANSWERS_WITHIN:
+        return ""
+    answered = [each for each in before if each.turn == first.turn - 1 and cast.character(each.speaker)]
     for each in reversed(answered):
-        if (own_part := _SPEAKS_OF_SELF.search(each.text)) or voiced or each.text.endswith("?"):
-            together = own_part and not voiced and own_part[0].casefold() in ("we", "us")
-            return PARTY if together else cast.character(each.speaker)
+        if own_part := _SPEAKS_OF_SELF.search(each.text):
+            return PARTY if own_part[0].casefold() in ("we", "us") else cast.character(each.speaker)
     return ""
 
 

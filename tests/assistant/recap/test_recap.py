@@ -56,7 +56,9 @@ def test_rolls_are_listed_and_not_applied(story):
     [
         (["Ann: Okay, so you all ride north."], "Director, to the party: “You all ride north.”"),
         (["Ann: The tower falls. (laughter)"], "Director: “The tower falls.”"),
-        (["Ben: I climb up.", "Cat: Nice!", "Ann: You slip and fall."], "Director, to Osric: “You slip and fall.”"),
+        (["Ben: I climb up.", "Ann: You slip and fall."], "Director, to Osric: “You slip and fall.”"),
+        (["Ben: I climb up.", "Ann: It holds. Night comes. You sleep."], "Director: “You sleep.”"),
+        (["Ben: I glare.", 'Ann: "You will hang."'], "Director, in character: “You will hang.”"),
         (["Ben: We run.", "Ann: You get away."], "Director, to the party: “You get away.”"),
         (["Ben: I hide.", "Ann: Wren, you wake. You are bound."], "Director, to Wren: “You are bound.”"),
         (["Ben: Ha!", "Ann: You get away."], "Director: “You get away.”"),
