@@ -9,6 +9,7 @@ from assistant.context import Context
 from assistant.narrator.brief import Brief
 from assistant.narrator.history import scene_entries
 from assistant.narrator.plot import EPILOGUE, IMPROVISED, Plot, scene_mark
+from assistant.narrator.rulings import sole_lead
 from assistant.narrator.secrets import likeness
 from assistant.narrator.tables import TablesNarrator
 from assistant.play.opposition import CALM
@@ -211,8 +212,9 @@ def twist(context: Context, view: View) -> tuple[Brief, str, dict[str, int]]:
 def _personal(plot: Plot, view: View, job: str) -> list[str]:
     """A direction for each lead whom the treatment's own text was not written for."""
     stock = [each for each in plot.treatment.leads if not (each.hook or plot.treatment.opposition)]
+    # A small model that is given a sole lead's name tells the story about them, and not to them.
     return [
-        personal_direction(job, lead=each.name, drive=plot.limits.keep(each.drive))
+        personal_direction(job, lead="the player" if sole_lead(view) else each.name, drive=plot.limits.keep(each.drive))
         for each in plot.leads(view)
         if each not in stock
     ][:_MOST_PERSONAL]
