@@ -30,6 +30,9 @@ def guided(brief: Brief, sentences: int, *, begun: bool) -> list[Part]:
     """`begun` says that the treatment's own text comes first."""
     if brief.job == "action":
         return [] if begun else [Part(capitalised(brief.actor), 1)]
+    if brief.job == "opening" and not begun and sole_lead(brief.view):
+        # Otherwise it tells of the lead by name, and keeps that habit for the whole scene.
+        return [Part(phrase("jobs", "opening_first_words"), sentences)]
     if brief.job != "outcome":
         return [Part("", 1 if begun and brief.job == "twist" else sentences)]
     parts = []

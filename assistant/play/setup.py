@@ -146,7 +146,7 @@ def draft_lead(context: Context, sentence: str) -> Lead:
 def lead_sheet(context: Context, lead: Lead) -> dict[str, Any]:
     if lead.sheet and context.treatment.game == context.file.state.game:
         return {"name": lead.name, **lead.sheet}
-    outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw"}))
+    outline = Outline(rank="lead", **lead.model_dump(include={"name", "traits", "gear", "drive", "flaw", "roles"}))
     return rules_core.draft(context.file.state, outline)
 
 

@@ -205,3 +205,10 @@ def test_a_small_models_prompt_only_grows_but_for_a_rare_restart(narrated):
     prompts = [[each for each in messages if each["role"] != "user"] for messages in model.asked["write"][1:]]
     restarts = sum(later[: len(earlier) - 1] != earlier[:-1] for earlier, later in pairwise(prompts))
     assert 0 < restarts <= 5 and max(map(len, prompts)) < 30
+
+
+def test_a_small_model_opens_a_scene_that_has_no_text_by_speaking_to_the_player(narrated, tmp_path):
+    plan = 'title = "T"\npremise = "P"\nleads = [{ name = "Rocky" }]\nscenes = [{ place = "The office" }]\n'
+    (tmp_path / "office.toml").write_text(plan)
+    story, _ = narrated(small=True, treatment=str(tmp_path / "office.toml"))
+    assert next(each.text for each in story.script() if each.type == "opening").startswith("Around you,")
