@@ -30,6 +30,10 @@ class StaminaChanged(Event):
         return f"{character.name}: {change:+} {state.stamina_name} ({self.why}), now {left}." if change else ""
 
 
+def _milestones(change: int) -> str:
+    return f"{change:+} milestone{'s' * (abs(change) != 1)}"
+
+
 class MilestonesChanged(Event):
     seat: str
     by: int
@@ -40,7 +44,7 @@ class MilestonesChanged(Event):
 
     def tell(self, state: ScreenPlay) -> str:
         now = state.milestones.get(self.seat, 0) + self.by
-        return f"Milestones for {state.seats[self.seat].name}: {self.by:+} ({self.why}), now {now}."
+        return f"{state.seats[self.seat].name}: {_milestones(self.by)} ({self.why}), now {now}."
 
 
 class MilestonesEarned(Event):
@@ -55,7 +59,7 @@ class MilestonesEarned(Event):
         return state.with_scene(earned={**earned, self.seat: earned.get(self.seat, 0) + self.count})
 
     def tell(self, state: ScreenPlay) -> str:
-        return f"Milestones for {state.seats[self.seat].name} at the cut: +{self.count} ({self.why})."
+        return f"{state.seats[self.seat].name}: {_milestones(self.count)} at the cut ({self.why})."
 
 
 class ChallengesChanged(Event):
