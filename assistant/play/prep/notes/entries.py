@@ -48,8 +48,22 @@ def kind_of(label: str) -> str:
     return "cast" if section == "cast" else field_of(label) or ("clue" if section == "clues" else "")
 
 
-def describe(person: Person, text: str, kind: str = "") -> None:
-    """`kind` is that of the label which the text stands under."""
+def describe(person: Person, text: str, kind: str = "", *, hidden: bool = False) -> None:
+    """`kind` is that of the label which the text stands under. Nothing `hidden` goes where the players can read it."""
+    abouts, wants = len(person.about), len(person.wants)
+    _describe(person, text, kind)
+    if hidden:
+        person.notes += person.about[abouts:]
+        del person.about[abouts:]
+    if person.is_lead:  # Their want goes on a sheet that everybody sees.
+        marked = wording("secret").search(text)
+        ends = [0 if hidden else None, secret_starts(text), marked.start() if marked else None]
+        public = text[: min((end for end in ends if end is not None), default=len(text))]
+        person.secrets += [each for each in person.wants[wants:] if each not in public]
+        person.wants[wants:] = [each for each in person.wants[wants:] if each in public]
+
+
+def _describe(person: Person, text: str, kind: str) -> None:
     if pronouns := _PRONOUNS.search(text):
         person.pronoun, text = pronouns[1], _PRONOUNS.sub("", text)
     for label, words in _labelled(text):
@@ -109,10 +123,12 @@ def _clause_start(sentence: str, at: int) -> int:
     return max((each.start() for each in re.finditer(r"[,;(]| [-–—]+ | (?:but|and|who) ", sentence[:at])), default=0)
 
 
-def set_out(scene: Scene, text: str, kind: str = "") -> None:
-    """`kind` is that of the label which the text stands under."""
+def set_out(scene: Scene, text: str, kind: str = "", *, hidden: bool = False) -> None:
+    """`kind` is that of the label which the text stands under. Nothing `hidden` goes where the players can read it."""
     for own, words in fields(text):
         match own or kind:
+            case "want" | "opening" | "place" if hidden:
+                scene.notes.append(words)
             case "want" if not scene.goal:
                 scene.goal, *others = sentences(words)
                 scene.notes += others

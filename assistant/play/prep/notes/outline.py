@@ -10,7 +10,7 @@ from typing import Literal
 
 from assistant.recordings.readers.lore import inline_text
 from assistant.recordings.readers.secret_markup import CLOSE, OPEN
-from memory.secret_labels import is_secret_callout
+from memory.secret_labels import is_secret_callout, secret_starts
 from prompts.prep_labels import field_of, kind_of_entry, labels, section_of
 
 _HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[A-Z]\w* ))(.*?)[\s#]*")
@@ -161,7 +161,7 @@ class _Tree:
         elif text.startswith(">"):
             self._add_quoted(text.lstrip("> "), secret, below)
         elif self._is_table_row(text, below):
-            self._add_cells(text)
+            self._add_cells(text, secret)
         else:
             self._add_text(text, indent, secret, below)
 
@@ -246,7 +246,10 @@ class _Tree:
             self._callout = Node(title.strip(), "heading", secret=secret, callout=True)
             self._place(self._callout, _LABEL + 1)
         elif self._callout and text:
-            self._add_cells(text) if self._is_table_row(text, below) else self._add_text(text, 0, secret, below)
+            if self._is_table_row(text, below):
+                self._add_cells(text, secret or self._callout.text.startswith("Secret:"))
+            else:
+                self._add_text(text, 0, secret, below)
         elif words := inline_text(text):
             self._place(Node(words, "quote", secret=secret), _TEXT)
 
@@ -269,10 +272,11 @@ class _Tree:
         ruled = bool(below and re.fullmatch(r"[\s|:-]*-\s*\|[\s|:-]*", below[0]))
         return text.startswith("|") or (ruled and "|" in text) or bool(re.fullmatch(r"[\s|:-]+|\d[\d–-]* ?\|.*", text))
 
-    def _add_cells(self, text: str) -> None:
+    def _add_cells(self, text: str, secret: bool) -> None:
         if self._last is None or self._last.kind != "table":
             self._place(Node("", "table"), _TEXT + 1)
         assert self._last
+        self._last.secret |= secret
         if not re.fullmatch(r"[\s|:-]*", text):
             cells = re.split(r"(?<!\\)\|(?![^\[]*\]\])", text.removeprefix("|").removesuffix("|"))
             self._last.rows.append(
@@ -280,6 +284,9 @@ class _Tree:
             )
 
     def _place(self, node: Node, rank: float) -> None:
+        if node.kind == "heading" and (at := secret_starts(node.text)):
+            node.children.append(Node(node.text[at:], secret=True))
+            node.text = node.text[:at].strip()
         if self._callout and node is not self._callout:
             rank = max(rank, _TEXT)
         # After a blank row, plain text is no longer part of the list that a label introduced.

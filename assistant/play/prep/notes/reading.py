@@ -15,6 +15,7 @@ from assistant.progress import Progress
 from assistant.recordings.readers import notes_in, notes_text, read_file
 from assistant.recordings.readers.lore import inline_text
 from assistant.recordings.readers.vault_markup import read_note
+from memory.secret_labels import secret_starts
 from prompts.prep_labels import field_of, kind_of_entry, section_of, wording
 from prompts.treatment import Treatment
 from rules_core.errors import CuecardError
@@ -100,6 +101,8 @@ def _page(name: str, text: str, folders: tuple[str, ...]) -> Node:
 def _is_title(first: Node) -> bool:
     short = len(first.text.split()) < 12 and not first.text.endswith(".") and first.kind == "text"
     label = first.parts()[0]
+    if first.secret or secret_starts(first.text) is not None:
+        return False
     if first.callout or field_of(label) or (short and wording("want").search(first.text)):
         return False
     return (

@@ -171,7 +171,9 @@ class _Reader:
         if _TIME.fullmatch(found[0]) and found[1]:
             found = Node(found[1]).parts()
         title, *more = sentences(found[0]) or ["Scene"]
-        title = title.strip(" .:") or "Scene"
+        if (at := secret_starts(title)) is not None:
+            title, more = title[:at], [title[at:], *more]
+        title = title.strip(" .:(") or "Scene"
         scene = self._found.scene(title.capitalize() if title.isupper() else title, place.heading)
         inside = _Place(heading=title, scene=scene)
         if text := ": ".join(filter(None, (" ".join(more), found[1]))):
@@ -185,7 +187,7 @@ class _Reader:
         kind = field_of(label) or ("" if rest else kind_of(label))
         if kind in ("", "cast") or not (node.children and place.in_entry) or node.holds:
             return False
-        inside = replace(place, field=kind)
+        inside = replace(place, field=kind, secret=place.secret or "secret" in (kind, place.field))
         if rest and not rest.startswith("("):
             self._keep(Node(rest), inside)
         self.read(node.children, inside)
@@ -207,7 +209,8 @@ class _Reader:
         exact = re.fullmatch(rf"(the )?{labels('sections')[section]}", label, re.I)
         if place.section in ("cast", "scenes") and not exact and (not is_heading or self._is_entry(node)):
             return False
-        inside = replace(place, section=section, heading=label, person=None, field="")
+        secret = place.secret or is_secret_heading(node.text)
+        inside = replace(place, section=section, heading=label, person=None, field="", secret=secret)
         if rest and not (is_heading and node.children) and not re.fullmatch(r"\(.*\):?", rest):
             self.read(_listed(rest, section), inside)
         self.read(node.children, inside)
@@ -231,8 +234,8 @@ class _Reader:
             person.group = label if is_wording("one_person", label) else place.heading
         if place.scene:
             place.scene.present.append(person.name)
-        inside = _Place(heading=name, person=person, secret=node.secret)
-        describe(person, about, "note" if node.secret else "")
+        inside = _Place(heading=name, person=person, secret=place.secret)
+        describe(person, about, "note" if node.secret else "", hidden=place.secret)
         self.read(node.children, inside)
         return inside
 
@@ -257,6 +260,7 @@ class _Reader:
         """Give some text to whatever it is part of."""
         text, (label, rest) = node.text, node.parts()
         kind = "secret" if node.secret and place.field != "clue" else place.field
+        hidden = node.secret or place.secret or place.field == "secret"
         if not text:
             return
         if rest and wording("anywhere").search(label) and not place.person:
@@ -264,13 +268,13 @@ class _Reader:
         elif place.section == "clues" or (rest and not place.in_entry and field_of(label) == "clue"):
             self._keep_clue(node, place)
         elif place.person:
-            describe(place.person, text, kind or ("note" if node.kind == "quote" else ""))
+            describe(place.person, text, kind or ("note" if node.kind == "quote" else ""), hidden=hidden)
         elif place.scene and place.section == "cast":
             place.scene.cast.append(text)
         elif place.scene:
             place.scene.paragraphs.append(text)
             aloud = node.kind == "quote" and not kind and secret_starts(text) is None
-            set_out(place.scene, text, "opening" if aloud else kind)
+            set_out(place.scene, text, "opening" if aloud else kind, hidden=hidden)
         elif place.section == "public" and not (place.secret or _tells_a_secret(text)):
             self._found.public.append(text)
         else:
