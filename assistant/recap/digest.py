@@ -21,14 +21,15 @@ def digest_of(revised: Revised) -> list[Sentence]:
     own = [each for each in draft.digest if each.pinned or changed.isdisjoint(each.lines)]
     told = {number for each in own for number in each.lines}
     untold = {number for each in draft.digest for number in each.lines} - told
+    # A draft that version 0.1 saved has no digest, so each scene's first sentence stands in.
+    chosen = draft.digest or any(each.in_digest for each in draft.sentences)
+    firsts = [] if chosen else [scene.summary[0] for scene in draft.scenes if scene.summary]
     from_scenes = [
         each
         for each in draft.sentences
-        if (each.in_digest or each.pinned or not untold.isdisjoint(each.lines))
+        if (each.in_digest or each.pinned or each in firsts or not untold.isdisjoint(each.lines))
         and (each.form == "edited" or not told.issuperset(each.lines))
     ]
-    if not own and not from_scenes:  # A draft that version 0.1 saved has no digest.
-        return [scene.summary[0] for scene in draft.scenes if scene.summary]
     return sorted([*own, *from_scenes], key=lambda each: each.anchor[0])
 
 

@@ -41,16 +41,23 @@ def revise(material: Material, sentence: Sentence, text: str | None, *, struck: 
         replaced = [old for old, shown in earlier if _same_moment(shown, sentence)]
         # A thread that is made of a reworded sentence is as secret as that is.
         alike = [old for old, shown in earlier if shown.text == sentence.text]
-        new = next((old for old in (*replaced, *alike) if old.sentence.form == "edited"), None)
-        new = new or _new(material, sentence)
+        edit = next((old for old in (*replaced, *alike) if old.sentence.form == "edited"), None)
+        # The sentence may be from a recap that hides an edit of it. Pinning it then leaves that edit standing.
+        of_the_edit = edit and (sentence.form == "edited" or edit in alike)
+        standing = [edit] if edit in replaced and not of_the_edit and text is None and not struck else []
+        new = edit if edit and of_the_edit else _new(material, sentence)
         worded = sentence if text is None else sentence.but(text=text, form="edited")
         kept = worded.but(text="" if struck else worded.text, pinned=True, draft=None, draft_lines=())
         new = new.but(sentence=kept, struck=struck, said=new.said if text is None and not struck else ())
-        if text is not None and not struck:
+        if struck:
+            new = new.but(read_ids=(), as_drafted=False)
+        elif text is not None:
             read = _ids(material, sentence.draft_lines) if sentence.draft else new.read_ids
-            new = new.but(read_ids=read, as_drafted=text == sentence.draft)
+            new = new.but(
+                read_ids=read, as_drafted=text == sentence.draft or (new.as_drafted and text == sentence.text)
+            )
         others = [each for each in revisions(file, source) if each not in replaced]
-        recaps.write(sql, source, "revisions", [each.model_dump() for each in (*others, new)])
+        recaps.write(sql, source, "revisions", [each.model_dump() for each in (*others, new, *filter(None, standing))])
 
 
 class Revised(NamedTuple):
@@ -76,11 +83,13 @@ def revised(draft: Draft, material: Material) -> Revised:
         summary = summaries[max(sum(scene.first_line <= sentence.anchor[0] for scene in scenes) - 1, 0)]
         summary.insert(sum(each.anchor < sentence.anchor for each in summary), sentence)
     opened = [each.but(section="thread") for summary in summaries for each in summary if each.opens_thread]
+    struck = {number for revision, each in made if revision.struck and each.section == "scene" for number in each.lines}
+    threads = [each for each in draft.threads if each.form != "written" or struck.isdisjoint(each.lines)]
     return Revised(
         draft.but(
             scenes=tuple(scene.but(summary=tuple(summary)) for scene, summary in zip(scenes, summaries, strict=True)),
             digest=(*untouched(draft.digest), *added("digest")),
-            threads=tuple(sorted((*untouched((*draft.threads, *opened)), *added("thread")), key=lambda e: e.anchor)),
+            threads=tuple(sorted((*untouched((*threads, *opened)), *added("thread")), key=lambda e: e.anchor)),
             runners_up=tuple(untouched(draft.runners_up)),
         ),
         [each for revision, each in made if each.section == "scene" and (revision.struck or each.form == "edited")],

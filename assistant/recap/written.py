@@ -105,7 +105,9 @@ class Writer:
         if not any(scene.is_written for scene in draft.scenes):
             return draft
         self._progress(Step("Writing the digest", 0, 1))
-        told = dict(enumerate(draft.sentences, 1))
+        # A played scene that was not written holds facts from the log, which may be secret.
+        usable = (each for each in draft.sentences if self._material.source != PLAY or each.form == "written")
+        told = dict(enumerate(usable, 1))
         listed = "\n".join(f"{number} {each.text}" for number, each in told.items())
         words = min(_DIGEST_WORDS, 2 * len(listed.split()) // 3)
         try:

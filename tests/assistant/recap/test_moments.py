@@ -174,3 +174,24 @@ def test_a_draft_whose_lines_have_gone_cannot_be_kept(story):
     story.strike_line(story.line(moment.draft_lines[0], "mill").id)
     with pytest.raises(CuecardError, match="no longer in the story"):
         story.revise_recap(moment, text=moment.draft)
+
+
+def test_saving_a_kept_draft_again_unchanged_does_not_let_it_outlive_its_line(story):
+    drafter(story, DRAFTS)
+    moment = about(story.recap(), "letter")
+    story.revise_recap(moment, text=moment.draft)
+    story.revise_recap(about(story.recap(), "zyzzyva"), text=moment.draft)
+    story.strike_line(story.line(moment.lines[0], "mill").id)
+    assert b"zyzzyva" not in story_path(story.name).read_bytes()
+
+
+@pytest.mark.parametrize("strike", [False, True])
+def test_revising_the_players_recap_takes_effect_beside_an_edit_that_they_cannot_see(story, strike):
+    drafter(story, DRAFTS)
+    moment = about(story.recap(), "letter")
+    story.revise_recap(moment, text="Wren pocketed a quokka.")
+    hidden = next(number for number in moment.draft_lines if number not in moment.lines)
+    story.share_lines("mill", [hidden], shared=False)
+    story.revise_recap(about(story.recap(), "letter"), strike=strike)
+    assert "quokka" not in prose(story.recap()) and ("hidden letter" in prose(story.recap())) != strike
+    assert ("quokka" in prose(story.recap(players=False))) != strike
