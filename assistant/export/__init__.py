@@ -12,6 +12,11 @@ SUFFIXES: dict[str, str] = {
 }
 
 
+def check_format(format: str) -> None:
+    if format not in SUFFIXES:
+        raise CuecardError(f"There is no such format. Choose from: {', '.join(SUFFIXES)}.")
+
+
 class WouldOverwrite(CuecardError):
     """An export would replace or move something that a person wrote. Nothing has been changed."""
 

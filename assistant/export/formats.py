@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assistant.context import Context
-from assistant.export import SUFFIXES
+from assistant.export import SUFFIXES, check_format
 from assistant.progress import Step
 from assistant.story_files import story_path
 from memory.database import Database
@@ -28,8 +28,7 @@ def export(
 ) -> Path:
     from assistant.export.saving import save_file
 
-    if format not in SUFFIXES:
-        raise CuecardError(f"There is no such format. Choose from: {', '.join(SUFFIXES)}.")
+    check_format(format)
     if source is not None and format not in _SCRIPTS:
         raise CuecardError(f"Only a script can be of one session. Choose from: {', '.join(_SCRIPTS)}.")
     if sound and format != "json":
